@@ -1,0 +1,17 @@
+//! The sieve of Eratosthenes.
+
+/// The odd primes up to `bound`, inclusive, in increasing order.
+pub(crate) fn odd_primes_up_to(bound: u32) -> Vec<u32> {
+    // Index i stands for 2i + 1.
+    let mut composite = vec![false; (bound as usize).div_ceil(2)];
+    let mut primes = Vec::new();
+    for i in 1..composite.len() {
+        if !composite[i] {
+            let prime = 2 * i + 1;
+            primes.push(prime as u32);
+            let square = prime.saturating_mul(prime) / 2;
+            composite.iter_mut().skip(square).step_by(prime).for_each(|flag| *flag = true);
+        }
+    }
+    primes
+}
