@@ -4,3 +4,4 @@
 pub mod expression;
 pub mod named;
 mod small_primes;
+pub mod strategy;

@@ -1,0 +1,148 @@
+//! The search for chains whose steps, after the first, all cost the same.
+//!
+//! A subtree's cost then depends only on its size and on the number `k` of points pending below
+//! it. Every multiplication on a subtree's left edge happens on its first curve, so that edge and
+//! its leaf share one choice of formulas, and the edge removes `size − 1` steps however it is cut.
+//!
+//! With one formula, no set-up cost and a push cost that never falls, splitting a leaf costs more
+//! the deeper it lies. The best tree is then the set of the cheapest splits, its cost is convex in
+//! its size, and the best cut moves by at most one when the size grows by one: the search is linear.
+
+use super::{Strategy, StrategyError, argmin, min_sum};
+
+/// Without convexity, every cut of a subtree up to this size is tried.
+const EXHAUSTIVE: usize = 1024;
+/// Larger subtrees try the cuts this near to the best cut of the size before.
+const RADIUS: usize = 48;
+
+/// One way to work on one curve.
+pub(super) struct Formulas {
+    pub inverting: bool,
+    /// Paid once if any multiplication happens on the curve.
+    pub prepare: f64,
+    /// Paid for each multiplication instruction.
+    pub call: f64,
+    /// Paid for each step that a multiplication removes.
+    pub multiply: f64,
+    /// The isogeny, by the number of pending points.
+    pub isogeny: Vec<f64>,
+    /// Added to the isogeny if `prepare` was not paid.
+    pub unprepared: f64,
+}
+
+impl Formulas {
+    fn is_convex(&self) -> bool {
+        self.prepare == 0.0 && self.call == 0.0 && self.unprepared == 0.0 && self.isogeny.is_sorted()
+    }
+
+    /// What a subtree pays on its first curve, beside `call` and `isogeny`.
+    fn edge(&self, size: usize) -> f64 {
+        if size == 1 { self.unprepared } else { self.prepare + (size - 1) as f64 * self.multiply }
+    }
+}
+
+/// The min-plus convolution of a finished table with one that may still be growing.
+struct Convolution {
+    reversed: Vec<f64>,
+    exhaustive: usize,
+    radius: usize,
+    cut: usize,
+}
+
+impl Convolution {
+    fn new(left: &[f64], convex: bool) -> Self {
+        let (exhaustive, radius) = if convex { (2 * super::MAX_PENDING, 1) } else { (EXHAUSTIVE, RADIUS) };
+        Self { reversed: left.iter().rev().copied().collect(), exhaustive, radius, cut: 1 }
+    }
+
+    /// The least `left[size − i] + right[i]` for `1 ≤ i < right.len()`. Sizes come in order.
+    fn at(&mut self, size: usize, right: &[f64]) -> f64 {
+        let left = &self.reversed[self.reversed.len() - 1 - size..][..right.len()];
+        if size < self.exhaustive {
+            return min_sum(&left[1..], &right[1..]);
+        }
+        let radius = if size == self.exhaustive { size } else { self.radius };
+        let window = self.cut.saturating_sub(radius).max(1)..(self.cut + radius + 1).min(right.len());
+        self.cut = argmin(window, |i| left[i] + right[i]);
+        left[self.cut] + right[self.cut]
+    }
+}
+
+/// The costs of subtrees with a given number of pending points, by size.
+struct Layer {
+    /// By formulas, and without their `edge`.
+    by_formulas: Vec<Vec<f64>>,
+    best: Vec<f64>,
+}
+
+fn layer(n: usize, k: usize, above: Option<&Layer>, rest: &[Formulas], convex: bool) -> Layer {
+    let mut by_formulas: Vec<_> = rest.iter().map(|f| vec![f64::INFINITY, f.isogeny[k]]).collect();
+    let mut convolutions: Option<Vec<_>> =
+        above.map(|above| above.by_formulas.iter().map(|left| Convolution::new(left, convex)).collect());
+    let mut best = vec![f64::INFINITY];
+    for size in 1..=n {
+        let mut least = f64::INFINITY;
+        for (f, formulas) in rest.iter().enumerate() {
+            if size > 1 {
+                let cut = convolutions.as_mut().map_or(f64::INFINITY, |all| all[f].at(size, &best));
+                by_formulas[f].push(formulas.call + cut);
+            }
+            least = least.min(by_formulas[f][size] + formulas.edge(size));
+        }
+        best.push(least);
+    }
+    Layer { by_formulas, best }
+}
+
+/// The best strategy for `n ≥ 1` steps with at most `limit ≥ 1` pending points, not yet priced.
+pub(super) fn plan(
+    n: usize,
+    limit: usize,
+    first: &[Formulas],
+    rest: &[Formulas],
+) -> Result<Strategy, StrategyError> {
+    let limit = limit.min(n - 1);
+    let convex = matches!(rest, [only] if only.is_convex());
+    let mut layers: Vec<Layer> = Vec::new();
+    for k in (0..=limit).rev() {
+        layers.push(layer(n, k, layers.last(), rest, convex));
+    }
+    layers.reverse();
+
+    // forests[d][s]: d subtrees with 0, …, d − 1 pending points and s steps in all. They hang from
+    // the tree's own left edge, whose leaf is the first step.
+    let mut forests = vec![vec![f64::INFINITY; n]];
+    forests[0][0] = 0.0;
+    for (d, layer) in layers[..limit].iter().enumerate() {
+        let mut convolution = Convolution::new(&forests[d], convex);
+        forests.push((0..n).map(|size| convolution.at(size, &layer.best[..=size])).collect());
+    }
+    let total = |f: &Formulas, d: usize| f.edge(n) + d as f64 * f.call + f.isogeny[d] + forests[d][n - 1];
+    let best_depth = |f| argmin(0..limit + 1, |d| total(f, d));
+    let chosen = &first[argmin(0..first.len(), |f| total(&first[f], best_depth(&first[f])))];
+
+    let mut splits = Vec::with_capacity(n);
+    let mut left = n - 1;
+    for d in (0..best_depth(chosen)).rev() {
+        let size = argmin(1..left + 1, |i| forests[d][left - i] + layers[d].best[i]);
+        splits.push(size);
+        left -= size;
+    }
+    splits.reverse();
+
+    let mut inverting = vec![chosen.inverting];
+    let mut subtrees = splits.clone();
+    while let Some(mut size) = subtrees.pop() {
+        let costs = &layers[subtrees.len()].by_formulas;
+        let f = argmin(0..rest.len(), |f| costs[f][size] + rest[f].edge(size));
+        inverting.push(rest[f].inverting);
+        while size > 1 {
+            let k = subtrees.len();
+            let cut = argmin(1..size, |i| layers[k + 1].by_formulas[f][size - i] + layers[k].best[i]);
+            splits.push(cut);
+            subtrees.push(cut);
+            size -= cut;
+        }
+    }
+    Ok(Strategy { inverting, optimal: convex || n <= EXHAUSTIVE, ..Strategy::from_splits(n, &splits)? })
+}

@@ -1,0 +1,165 @@
+//! Strategies against exhaustive search and the theta paper's Table 3.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use isogenie_plan::strategy::{Chain, MAX_LENGTH, StrategyError, ThetaChain, ThetaFormulas, Vertex};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+/// Every full binary tree with `n` leaves, as splits.
+fn trees(n: usize) -> Vec<Vec<usize>> {
+    if n <= 1 {
+        return vec![vec![]];
+    }
+    let mut all = Vec::new();
+    for cut in 1..n {
+        for left in trees(n - cut) {
+            all.extend(trees(cut).iter().map(|right| [&[cut], &left[..], right].concat()));
+        }
+    }
+    all
+}
+
+/// The plain recurrence for equal steps, with no window.
+fn recurrence(
+    n: usize,
+    k: usize,
+    cost: &impl Fn(usize) -> u64,
+    memo: &mut HashMap<(usize, usize), u64>,
+) -> u64 {
+    if n == 1 || k == 32 {
+        return if n == 1 { cost(k) } else { u64::MAX / 4 };
+    }
+    if let Some(&known) = memo.get(&(n, k)) {
+        return known;
+    }
+    let cuts =
+        (1..n).map(|i| 11 * i as u64 + recurrence(n - i, k + 1, cost, memo) + recurrence(i, k, cost, memo));
+    let best = cuts.min().unwrap();
+    memo.insert((n, k), best);
+    best
+}
+
+fn formulas() -> impl Strategy<Value = (ThetaFormulas, u64)> {
+    any::<[u8; 6]>().prop_map(|costs| {
+        let [precomputation, doubling, recovery, codomain, unprepared, push] = costs.map(u64::from);
+        (ThetaFormulas { inverting: false, precomputation, doubling, recovery, codomain, unprepared }, push)
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn no_tree_is_cheaper(
+        runs in prop::collection::vec((0..4usize, 0..50u64, 0..50u64), 0..4),
+        lanes in 1..4usize,
+        jagged in any::<bool>(),
+        extra in 0..4usize,
+        limit in 1..8usize,
+    ) {
+        let chain = runs.iter().fold(Chain::new(extra).max_pending(limit), |chain, &(count, multiply, push)| {
+            let cost = |k: usize| push * (k.div_ceil(lanes) + if jagged { 2 * (k % 2) } else { 0 }) as u64;
+            chain.steps_in_lanes(count, multiply, cost)
+        });
+        let best = chain.optimal().unwrap();
+        best.check().unwrap();
+        prop_assert!(best.is_optimal() && best.max_pending() <= limit);
+        let costs = trees(best.length()).into_iter().filter_map(|tree| chain.price(&tree).ok());
+        prop_assert_eq!(costs.map(|strategy| strategy.cost()).min(), Some(best.cost()));
+    }
+
+    #[test]
+    fn no_tree_or_choice_of_formulas_is_cheaper(n in 1..6usize, offers in [formulas(), formulas(), formulas(), formulas()]) {
+        let mut chain = ThetaChain::new(n, 1);
+        for (i, (formulas, push)) in offers.into_iter().enumerate() {
+            let formulas = ThetaFormulas { inverting: i % 2 == 1, ..formulas };
+            let push = |k: usize| push * k.div_ceil(3) as u64;
+            chain = if i < 2 { chain.gluing(formulas, push) } else { chain.generic(formulas, push) };
+        }
+        let cheapest = |tree: &Vec<usize>| {
+            (0..1 << n).map(|choice: u32| chain.price(tree, |s| choice >> s & 1 == 1).unwrap().cost()).min()
+        };
+        prop_assert_eq!(trees(n).iter().filter_map(cheapest).min(), Some(chain.optimal().unwrap().cost()));
+    }
+}
+
+#[test]
+fn the_convex_window_loses_nothing() {
+    for (lanes, push) in [(1, 7), (4, 9), (8, 40), (8, 1)] {
+        let cost = |k: usize| push * k.div_ceil(lanes) as u64;
+        let planned = Chain::new(0).steps_in_lanes(150, 11, cost).optimal().unwrap();
+        assert_eq!(planned.cost(), recurrence(150, 0, &cost, &mut HashMap::new()));
+    }
+}
+
+#[test]
+fn long_chains_are_valid_and_blocks_lose_little() {
+    // The last step's evaluation is never paid, so both chains have the same optimum; only the
+    // first is searched exactly.
+    for (n, lanes) in [(1000, 4), (16384, 1)] {
+        let push = |k: usize| 8 * k.div_ceil(lanes) as u64;
+        let alike = Chain::new(0).steps_in_lanes(n, 12, push).optimal().unwrap();
+        let unlike = Chain::new(0).steps_in_lanes(n - 1, 12, push).steps(1, 12, 9).optimal().unwrap();
+        assert_eq!((alike.check(), unlike.check()), (Ok(()), Ok(())));
+        assert!(alike.is_optimal() && !unlike.is_optimal());
+        assert!((alike.cost()..alike.cost() * 102 / 100).contains(&unlike.cost()), "{alike} {unlike}");
+    }
+    let narrow = Chain::new(0).steps(500, 3, 4).steps(500, 5, 6).max_pending(1).optimal().unwrap();
+    assert_eq!((narrow.check(), narrow.max_pending()), (Ok(()), 1));
+    ThetaChain::from_field_costs(3000, 2, 74, 52, 3314).optimal().unwrap().check().unwrap();
+}
+
+#[test]
+fn table_3_of_the_theta_paper() {
+    let rows = [
+        (126, [74, 52, 3314], 35025, 25235, 22493),
+        (208, [188, 153, 5939], 56678, 46356, 41434),
+        (632, [2717, 2265, 54823], 175031, 160744, 143727),
+    ];
+    for (n, [m, s, i], original, latest, mixed) in rows {
+        let in_products = |cost: u64| (cost + m / 2) / m;
+        // The baselines plan with doublings and evaluations alone, and precompute at every step.
+        let baseline = |generic_step: u64, doubling: u64, push: u64| {
+            let formulas = |doubling, codomain| ThetaFormulas { doubling, codomain, ..Default::default() };
+            let chain = |step, doubling: u64, push: u64| {
+                ThetaChain::new(n, 0)
+                    .gluing(formulas(24 * (s + m), 8 * s + 13 * m + i), |k| k as u64 * (18 * s + 82 * m + i))
+                    .generic(formulas(2 * doubling, step), |k| k as u64 * push)
+            };
+            let splits = chain(0, 8 * (s + m), 4 * (s + m)).optimal().unwrap().splits();
+            in_products(chain(generic_step, doubling, push).price(&splits, |_| false).unwrap().cost())
+        };
+        assert_eq!(baseline(12 * s + 34 * m + 2 * i, 8 * s + 6 * m, 4 * s + 3 * m), original);
+        assert_eq!(baseline(14 * s + 27 * m, 8 * s + 8 * m, 4 * s + 4 * m), latest);
+        let best = ThetaChain::from_field_costs(n, 0, m as u32, s as u32, i as u32).optimal().unwrap();
+        assert_eq!(in_products(best.cost()), mixed);
+        assert!((0..n).any(|step| best.inverts(step)) && !(0..n).all(|step| best.inverts(step)));
+    }
+}
+
+#[test]
+fn a_strategy_is_printed_drawn_and_cached() {
+    let chain = Chain::new(1).steps(2, 5, 3);
+    let strategy = chain.optimal().unwrap();
+    assert_eq!(
+        format!("{strategy:#}"),
+        "strategy for 2 steps: cost 14, at most 1 pending points\n\
+         multiply by the degrees of steps 1..2\nisogeny 0, push 1\nisogeny 1, push 0"
+    );
+    let at = |curve, end| Vertex { curve, end };
+    assert_eq!(strategy.edges(), [(at(0, 2), at(0, 1)), (at(0, 2), at(1, 2))]);
+    // Other tests may empty the cache between two calls, but not every time.
+    assert!((0..9).any(|_| Arc::ptr_eq(&chain.optimal().unwrap(), &chain.optimal().unwrap())));
+}
+
+#[test]
+fn bad_input_is_refused() {
+    let chain = Chain::new(0).steps(3, 1, 1);
+    for splits in [&[][..], &[0, 1], &[3, 1], &[1, 1, 1]] {
+        assert!(matches!(chain.price(splits), Err(StrategyError::Invalid { .. })));
+    }
+    assert_eq!(chain.steps(MAX_LENGTH, 1, 1).optimal(), Err(StrategyError::TooLong(MAX_LENGTH + 3)));
+    assert!(matches!(ThetaChain::new(5, 0).optimal(), Err(StrategyError::Costs(_))));
+}
