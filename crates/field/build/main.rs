@@ -1,0 +1,15 @@
+//! Writes the MULX/ADX kernels that `src/scalar/adx.rs` includes. They depend on the number of limbs and
+//! on the shape of the prime, never on the prime.
+
+mod assembly;
+mod registers;
+mod strips;
+
+use std::{env, fs, path::Path};
+
+fn main() {
+    let source = registers::kernels() + &strips::kernels();
+    let folder = env::var("OUT_DIR").expect("cargo sets OUT_DIR");
+    fs::write(Path::new(&folder).join("adx.rs"), source).expect("OUT_DIR is writable");
+    println!("cargo::rerun-if-changed=build");
+}

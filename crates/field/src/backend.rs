@@ -1,0 +1,139 @@
+//! The choice of kernels, and what they cost.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::Error;
+use crate::scalar::has_adx;
+
+/// A family of kernels. All are in every build, and all give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Backend {
+    /// AVX-512 IFMA in 8 and 4 lanes, with [`Backend::Adx`] for serial work.
+    Ifma,
+    /// AVX2 in 4 lanes, with [`Backend::Adx`] for serial work.
+    Avx2,
+    /// MULX/ADX assembly.
+    Adx,
+    /// Plain Rust, for every CPU.
+    Portable,
+    /// The lane code of [`Backend::Ifma`] on a slow software model of its instructions, for testing.
+    IfmaModel,
+}
+
+const NAMES: [(Backend, &str); 5] = [
+    (Backend::Ifma, "ifma"),
+    (Backend::Avx2, "avx2"),
+    (Backend::Adx, "adx"),
+    (Backend::Portable, "portable"),
+    (Backend::IfmaModel, "ifma-model"),
+];
+
+/// Each CPU feature that a backend uses, and whether this CPU has it.
+pub fn cpu_features() -> Vec<(&'static str, bool)> {
+    #[cfg(target_arch = "x86_64")]
+    {
+        macro_rules! detect {
+            ($($name:tt)*) => { vec![$(($name, is_x86_feature_detected!($name))),*] };
+        }
+        detect!("bmi2" "adx" "avx2" "avx512f" "avx512vl" "avx512ifma")
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    Vec::new()
+}
+
+impl Backend {
+    /// The backends for any prime that this CPU runs, fastest first.
+    pub fn available() -> Vec<Backend> {
+        let general = [Backend::Ifma, Backend::Avx2, Backend::Adx, Backend::Portable];
+        general.into_iter().filter(|backend| backend.is_supported()).collect()
+    }
+
+    /// Whether this CPU runs it.
+    pub fn is_supported(self) -> bool {
+        let has = |names: &[&str]| names.iter().all(|&name| cpu_features().contains(&(name, true)));
+        match self {
+            Backend::Ifma => has(&["avx2", "avx512f", "avx512vl", "avx512ifma"]),
+            Backend::Avx2 => has(&["avx2"]),
+            Backend::Adx => has_adx(),
+            _ => true,
+        }
+    }
+
+    /// The one that the environment variable `ISOGENIE_BACKEND` names, or else the fastest.
+    pub fn from_environment() -> Result<Backend, Error> {
+        let name = std::env::var_os("ISOGENIE_BACKEND").unwrap_or_default();
+        if name.is_empty() { Ok(Backend::available()[0]) } else { name.to_string_lossy().parse() }
+    }
+
+    pub(crate) fn available_names() -> String {
+        Backend::available().iter().map(Backend::to_string).collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl fmt::Display for Backend {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(NAMES.iter().find(|(backend, _)| backend == self).map_or("", |entry| entry.1))
+    }
+}
+
+impl FromStr for Backend {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        let found = NAMES.iter().find(|(_, known)| known.eq_ignore_ascii_case(name.trim()));
+        found.map(|entry| entry.0).ok_or_else(|| Error::UnknownBackend(name.to_owned()))
+    }
+}
+
+/// How to compute Σ aᵢ·bᵢ. By default each formula takes whichever its [`Costs`] favour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum SumOfProducts {
+    /// LZYR: unreduced products are added and subtracted, also inside Karatsuba, and reduced once.
+    Lazy,
+    /// INTL: one Montgomery multiplication runs through all the terms a word at a time.
+    Interleaved,
+    /// Neither: every product is reduced.
+    Separate,
+}
+
+impl FromStr for SumOfProducts {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name.trim().to_ascii_lowercase().as_str() {
+            "lazy" | "lzyr" => Ok(SumOfProducts::Lazy),
+            "interleaved" | "intl" => Ok(SumOfProducts::Interleaved),
+            "separate" => Ok(SumOfProducts::Separate),
+            _ => Err(Error::UnknownSumOfProducts(name.to_owned())),
+        }
+    }
+}
+
+/// Estimated CPU cycles of one operation in Fp when all lanes are full. They come from the size and shape of
+/// the prime, not from a measurement at run time, so plans are reproducible.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Costs {
+    /// The products that run at once.
+    pub lanes: usize,
+    /// An unreduced product.
+    pub product: f64,
+    /// An unreduced square.
+    pub square: f64,
+    /// A reduction.
+    pub reduction: f64,
+    /// An addition or subtraction.
+    pub addition: f64,
+    /// Moving a value into or out of the lanes.
+    pub transfer: f64,
+}
+
+impl Costs {
+    /// A reduced sum of `terms` products.
+    pub fn dot(&self, terms: usize) -> f64 {
+        terms as f64 * (self.product + 2.0 * self.transfer) + self.reduction + self.transfer
+    }
+}

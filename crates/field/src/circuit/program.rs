@@ -1,0 +1,205 @@
+//! Compiled formulas, and the calls that run them.
+
+use std::cell::RefCell;
+use std::hash::Hash;
+use std::sync::Arc;
+
+use zeroize::Zeroize;
+
+use super::frame::Frame;
+use super::vector::Format;
+use super::{Slice, Tracer, Vector};
+use crate::lanes::LaneCode;
+use crate::scalar::ScalarCode;
+use crate::{Count, Element, Field, Mask};
+
+thread_local! {
+    /// The frame of whichever program runs on this thread.
+    static SCRATCH: RefCell<Vec<u64>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Erases the intermediate values that programs have left on this thread.
+pub fn wipe_scratch() {
+    SCRATCH.with_borrow_mut(|scratch| scratch.as_mut_slice().zeroize());
+}
+
+enum Code {
+    Scalar(ScalarCode),
+    Lanes(LaneCode),
+}
+
+/// A formula compiled for one field. It has no branches, so it runs in constant time.
+///
+/// Its inputs are given as slices, which are read one after another. Running it panics unless they and
+/// the flags are as many as the formula asked for.
+pub struct Program {
+    code: Code,
+    frame: Frame,
+    format: Format,
+    flags: usize,
+    count: Count,
+    cycles: f64,
+}
+
+impl Program {
+    /// The operations in Fp of one run.
+    pub fn count(&self) -> Count {
+        self.count
+    }
+
+    /// An estimate of the CPU cycles of one run, for choosing between formulas, backends and strategies.
+    pub fn cycles(&self) -> f64 {
+        self.cycles
+    }
+
+    /// The share of the multiplier's lanes that do useful work; 1 on a scalar backend.
+    pub fn occupancy(&self) -> f64 {
+        match &self.code {
+            Code::Scalar(_) => 1.0,
+            Code::Lanes(code) => code.occupancy,
+        }
+    }
+
+    /// The outputs.
+    pub fn run(&self, inputs: &[Slice]) -> Vector {
+        let mut outputs = Vector { words: Vec::new(), format: self.format };
+        self.append(&mut outputs, inputs, &[]);
+        outputs
+    }
+
+    /// Appends the outputs to `outputs`.
+    pub fn append(&self, outputs: &mut Vector, inputs: &[Slice], flags: &[Mask]) {
+        outputs.all().checked(self.format);
+        SCRATCH.with_borrow_mut(|scratch| {
+            outputs.words.extend_from_slice(self.execute(scratch, &[], inputs, flags))
+        });
+    }
+
+    /// Replaces the elements of `state` from `start` on by the outputs. They are also the first inputs,
+    /// before `inputs`: the step of a ladder or of a chain, with no allocation.
+    pub fn update(&self, state: &mut Vector, start: usize, inputs: &[Slice], flags: &[Mask]) {
+        SCRATCH.with_borrow_mut(|scratch| {
+            let outputs = self.execute(scratch, state.slice(start..).checked(self.format), inputs, flags);
+            state.words.truncate(start * self.format.stride);
+            state.words.extend_from_slice(outputs);
+        });
+    }
+
+    fn execute<'s>(
+        &self,
+        scratch: &'s mut Vec<u64>,
+        first: &[u64],
+        inputs: &[Slice],
+        flags: &[Mask],
+    ) -> &'s [u64] {
+        let layout = &self.frame;
+        if scratch.len() < layout.words + LINE {
+            scratch.zeroize();
+            scratch.resize(layout.words + LINE, 0);
+        }
+        let (frame, mut filled) = (&mut aligned(scratch)[..layout.words], 0);
+        let mut fill = |words: &[u64]| {
+            if !words.is_empty() {
+                frame[filled..][..words.len()].copy_from_slice(words);
+            }
+            filled += words.len();
+        };
+        fill(first);
+        inputs.iter().for_each(|slice| fill(slice.checked(self.format)));
+        fill(&layout.constants);
+        assert!(filled == layout.input_words + layout.constants.len(), "wrong number of inputs");
+        assert!(flags.len() == self.flags, "wrong number of flags");
+        match &self.code {
+            Code::Scalar(code) => code.run(frame, flags),
+            Code::Lanes(code) => code.run(frame, flags),
+        }
+        layout.copies.iter().for_each(|&(from, to)| frame.copy_within(from..from + layout.stride, to));
+        &frame[layout.outputs.clone()]
+    }
+}
+
+/// The words of a cache line.
+const LINE: usize = 8;
+
+fn aligned(scratch: &mut [u64]) -> &mut [u64] {
+    let skip = scratch.as_ptr().addr().wrapping_neg() / 8 % LINE;
+    &mut scratch[skip..]
+}
+
+impl Field {
+    /// Traces and compiles a formula. [`Field::program`] also remembers it.
+    pub fn compile(&self, formula: impl FnOnce(&Tracer)) -> Program {
+        let tracer = Tracer::new(self);
+        formula(&tracer);
+        let graph = tracer.graph.into_inner();
+        let (code, frame, cycles) = match self.lane_engine() {
+            Some(lanes) => {
+                let (code, frame, cycles) = LaneCode::new(lanes, &graph);
+                (Code::Lanes(code), frame, cycles)
+            }
+            None => {
+                let (code, frame, cycles) = ScalarCode::new(self, &graph);
+                (Code::Scalar(code), frame, cycles)
+            }
+        };
+        let copying = 40.0 + 0.4 * frame.outputs.end as f64;
+        Program {
+            code,
+            frame,
+            format: self.format(),
+            flags: graph.flags,
+            count: graph.count(),
+            cycles: cycles + copying,
+        }
+    }
+
+    /// The program of a formula with the parameters `key`, compiled on first use. The formula cannot
+    /// capture anything, so that the key determines it.
+    ///
+    /// ```
+    /// use isogenie_field::Field;
+    ///
+    /// let field = Field::new("2^127 - 1")?;
+    /// let sum_of_squares = field.program(3, |t, &count| {
+    ///     let xs = t.input_list(count);
+    ///     t.output([t.dot(xs.iter().map(|&x| (x, x)))]);
+    /// });
+    /// let xs = field.load(&[field.element(1), field.element(2), field.element(3)]);
+    /// assert_eq!(field.read(sum_of_squares.run(&[xs.all()]).all()), [field.element(14)]);
+    /// # Ok::<(), isogenie_field::Error>(())
+    /// ```
+    pub fn program<K, F>(&self, key: K, formula: F) -> Arc<Program>
+    where
+        K: Hash + Eq + Send + Sync + 'static,
+        F: Fn(&Tracer, &K) + 'static,
+    {
+        self.remember(key, move |field, key| field.compile(|tracer| formula(tracer, key)))
+    }
+
+    /// Runs a formula once on elements, in lanes only if that repays the conversions.
+    pub fn evaluate<'a, K, F>(
+        &self,
+        key: K,
+        formula: F,
+        inputs: impl IntoIterator<Item = &'a Element>,
+    ) -> Vec<Element>
+    where
+        K: Hash + Eq + Send + Sync + 'static,
+        F: Fn(&Tracer, &K) + 'static,
+    {
+        let program = self.remember(key, move |field, key| {
+            let scalar = field.scalar().compile(|tracer| formula(tracer, key));
+            let lanes = field.lane_engine().map(|_| field.compile(|tracer| formula(tracer, key)));
+            let converted = |program: &Program| {
+                (program.frame.input_words + program.frame.outputs.len()) / program.format.stride
+            };
+            let total =
+                |program: &Program| program.cycles + converted(program) as f64 * field.conversion_cycles();
+            lanes.filter(|lanes| total(lanes) < scalar.cycles).unwrap_or(scalar)
+        });
+        let field = if program.format == self.format() { self } else { self.scalar() };
+        let mut outputs = field.read(program.run(&[field.load(inputs).all()]).all());
+        outputs.iter_mut().for_each(|output| output.adopt(self));
+        outputs
+    }
+}

@@ -1,0 +1,195 @@
+//! Lists of elements in the form that a field's programs compute on. Loading and reading convert the
+//! radix, so an algorithm does each once and keeps its state in vectors between programs.
+
+use std::ops::{Bound, Range, RangeBounds};
+
+use zeroize::Zeroize;
+
+use crate::{Element, Field, Mask};
+
+/// What a vector must share with a program: the field's identity, and the words of an element.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Format {
+    pub field: u64,
+    pub stride: usize,
+}
+
+/// Elements of one field, ready for its [`crate::Program`]s. Made by [`Field::load`].
+///
+/// Like slices, its methods panic on an index out of range; and on a vector of another field.
+#[derive(Clone)]
+pub struct Vector {
+    pub(crate) words: Vec<u64>,
+    pub(crate) format: Format,
+}
+
+/// A borrowed range of a [`Vector`].
+#[derive(Clone, Copy)]
+pub struct Slice<'a> {
+    pub(crate) words: &'a [u64],
+    pub(crate) format: Format,
+}
+
+impl Format {
+    fn words(self, range: impl RangeBounds<usize>) -> (Bound<usize>, Bound<usize>) {
+        let start = match range.start_bound() {
+            Bound::Excluded(index) => Bound::Included(index + 1),
+            bound => bound.cloned(),
+        };
+        let end = match range.end_bound() {
+            Bound::Included(index) => Bound::Excluded(index + 1),
+            bound => bound.cloned(),
+        };
+        (start.map(|index| index * self.stride), end.map(|index| index * self.stride))
+    }
+}
+
+impl<'a> Slice<'a> {
+    /// The number of elements.
+    pub fn len(self) -> usize {
+        self.words.len() / self.format.stride
+    }
+
+    /// Whether there is no element.
+    pub fn is_empty(self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// Some of the elements.
+    pub fn slice(self, range: impl RangeBounds<usize>) -> Slice<'a> {
+        Slice { words: &self.words[self.format.words(range)], ..self }
+    }
+
+    /// A copy.
+    pub fn to_vector(self) -> Vector {
+        Vector { words: self.words.to_vec(), format: self.format }
+    }
+
+    pub(crate) fn checked(self, format: Format) -> &'a [u64] {
+        assert!(self.format == format, "the vector belongs to another field");
+        self.words
+    }
+}
+
+impl Vector {
+    /// The number of elements.
+    pub fn len(&self) -> usize {
+        self.all().len()
+    }
+
+    /// Whether there is no element.
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// All the elements.
+    pub fn all(&self) -> Slice<'_> {
+        Slice { words: &self.words, format: self.format }
+    }
+
+    /// Some of the elements.
+    pub fn slice(&self, range: impl RangeBounds<usize>) -> Slice<'_> {
+        self.all().slice(range)
+    }
+
+    /// Appends a copy of `other`.
+    pub fn extend(&mut self, other: Slice) {
+        self.words.extend_from_slice(other.checked(self.format));
+    }
+
+    /// Appends a copy of some of its own elements.
+    pub fn extend_from_within(&mut self, range: Range<usize>) {
+        self.words.extend_from_within(self.format.words(range));
+    }
+
+    /// Drops elements from the end, or appends zeros.
+    pub fn resize(&mut self, len: usize) {
+        self.words.resize(len * self.format.stride, 0);
+    }
+
+    /// Reverses the order of the elements.
+    pub fn reverse(&mut self) {
+        self.words.reverse();
+        self.words.chunks_exact_mut(self.format.stride).for_each(<[u64]>::reverse);
+    }
+
+    /// Overwrites the elements from `start` on with `other`.
+    pub fn assign(&mut self, start: usize, other: Slice) {
+        self.words[start * self.format.stride..][..other.words.len()]
+            .copy_from_slice(other.checked(self.format));
+    }
+
+    /// [`Vector::assign`] if `condition` is set, in constant time.
+    pub fn assign_if(&mut self, start: usize, other: Slice, condition: Mask) {
+        condition.assign(
+            &mut self.words[start * self.format.stride..][..other.words.len()],
+            other.checked(self.format),
+        );
+    }
+
+    /// Exchanges the `len` elements at `first` with those at `second`, which lie after them, if `condition`
+    /// is set, in constant time.
+    pub fn swap_if(&mut self, first: usize, second: usize, len: usize, condition: Mask) {
+        let (stride, mask) = (self.format.stride, condition.word());
+        let (low, high) = self.words.split_at_mut(second * stride);
+        for (a, b) in low[first * stride..][..len * stride].iter_mut().zip(&mut high[..len * stride]) {
+            let difference = (*a ^ *b) & mask;
+            (*a, *b) = (*a ^ difference, *b ^ difference);
+        }
+    }
+}
+
+impl Zeroize for Vector {
+    fn zeroize(&mut self) {
+        self.words.zeroize();
+    }
+}
+
+impl Field {
+    /// `len` zeros.
+    pub fn zeros(&self, len: usize) -> Vector {
+        Vector { words: vec![0; len * self.format().stride], format: self.format() }
+    }
+
+    /// The elements as a vector.
+    ///
+    /// # Panics
+    /// If one belongs to another field; see [`Field::coerce`].
+    pub fn load<'a>(&self, elements: impl IntoIterator<Item = &'a Element>) -> Vector {
+        let (elements, format) = (elements.into_iter(), self.format());
+        let mut words = Vec::with_capacity(elements.size_hint().0 * format.stride);
+        for element in elements {
+            self.assert_owns(element);
+            match self.lane_engine() {
+                Some(lanes) => element.parts().for_each(|part| lanes.load(&mut words, part)),
+                None => words.extend_from_slice(element.words()),
+            }
+        }
+        Vector { words, format }
+    }
+
+    /// The elements of a slice.
+    pub fn read(&self, slice: Slice) -> Vec<Element> {
+        let Format { stride, .. } = self.format();
+        let read = |words: &[u64]| {
+            let mut element = self.zero();
+            match self.lane_engine() {
+                Some(lanes) => {
+                    let parts = words.chunks_exact(lanes.stride);
+                    element.parts_mut().zip(parts).for_each(|(out, part)| lanes.read(out, part));
+                }
+                None => element.words_mut().copy_from_slice(words),
+            }
+            element
+        };
+        slice.checked(self.format()).chunks_exact(stride).map(read).collect()
+    }
+
+    /// The `N` elements of a slice.
+    ///
+    /// # Panics
+    /// If it has another length.
+    pub fn read_array<const N: usize>(&self, slice: Slice) -> [Element; N] {
+        self.read(slice).try_into().ok().expect("the slice has the array's length")
+    }
+}

@@ -1,0 +1,334 @@
+//! Field elements with operators, on the scalar kernels.
+
+use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
+
+use num_bigint::{BigInt, BigUint};
+use zeroize::Zeroize;
+
+use crate::scalar::{limbs, with_words};
+use crate::{Error, Field, Mask};
+
+/// An element of a [`Field`].
+///
+/// The operators panic on elements of different fields, since they cannot return an error. Pass elements
+/// from outside through [`Field::coerce`] first.
+#[derive(Clone)]
+pub struct Element {
+    field: Field,
+    /// The stored form of each coefficient.
+    words: Box<[u64]>,
+}
+
+impl Field {
+    /// 0.
+    pub fn zero(&self) -> Element {
+        Element {
+            field: self.clone(),
+            words: std::iter::repeat_n(0, self.degree() * self.scalar_engine().words).collect(),
+        }
+    }
+
+    /// 1.
+    pub fn one(&self) -> Element {
+        self.with_parts([self.stored_one()])
+    }
+
+    /// An integer modulo p.
+    pub fn element(&self, value: impl Into<BigInt>) -> Element {
+        self.with_parts([&self.encode(&self.residue(&value.into()))[..]])
+    }
+
+    /// re + im·i. In Fp, `im` must be zero.
+    pub fn pair(&self, re: impl Into<BigInt>, im: impl Into<BigInt>) -> Result<Element, Error> {
+        let [re, im] = [re.into(), im.into()].map(|value| self.residue(&value));
+        if self.degree() == 1 && im != BigUint::ZERO {
+            return Err(Error::NotInPrimeField);
+        }
+        Ok(self.with_parts([&self.encode(&re)[..], &self.encode(&im)]))
+    }
+
+    /// The element with these coefficients in the prime subfield; missing ones are zero.
+    ///
+    /// # Panics
+    /// If there are too many, or one belongs to another field.
+    pub fn from_components(&self, components: &[Element]) -> Element {
+        assert!(components.len() <= self.degree(), "too many coefficients");
+        components.iter().for_each(|component| self.prime_subfield().assert_owns(component));
+        self.with_parts(components.iter().map(Element::words))
+    }
+
+    fn with_parts<'a>(&self, parts: impl IntoIterator<Item = &'a [u64]>) -> Element {
+        let mut element = self.zero();
+        element.parts_mut().zip(parts).for_each(|(out, part)| out.copy_from_slice(part));
+        element
+    }
+
+    /// The length of [`Element::to_bytes`].
+    pub fn byte_len(&self) -> usize {
+        self.degree() * self.characteristic().bits().div_ceil(8) as usize
+    }
+
+    /// The inverse of [`Element::to_bytes`]. Only whether it fails depends on the bytes.
+    pub fn from_bytes(&self, bytes: &[u8]) -> Result<Element, Error> {
+        if bytes.len() != self.byte_len() {
+            return Err(Error::Length { expected: self.byte_len(), found: bytes.len() });
+        }
+        let (scalar, mut element) = (self.scalar_engine(), self.zero());
+        for (out, bytes) in element.parts_mut().zip(bytes.chunks(bytes.len() / self.degree())) {
+            let limb = |bytes: &[u8]| bytes.iter().rev().fold(0, |limb, &byte| limb << 8 | u64::from(byte));
+            let value: Vec<u64> = bytes.chunks(8).map(limb).collect();
+            let pairs = value.iter().zip(self.characteristic().iter_u64_digits());
+            if !Mask::from(pairs.fold(false, |borrow, (&x, p)| x.borrowing_sub(p, borrow).1)).declassify() {
+                return Err(Error::NotCanonical);
+            }
+            scalar.codec.encode(scalar, out, &value);
+        }
+        Ok(element)
+    }
+}
+
+impl Element {
+    /// The field it belongs to.
+    pub fn field(&self) -> &Field {
+        &self.field
+    }
+
+    /// Its one or two coefficients, as integers below p.
+    pub fn coefficients(&self) -> Vec<BigUint> {
+        self.decoded().chunks(self.field.limbs()).map(limbs::to_integer).collect()
+    }
+
+    /// Its one or two coefficients, as elements of the prime subfield.
+    pub fn components(&self) -> Vec<Element> {
+        self.parts().map(|part| self.field.prime_subfield().with_parts([part])).collect()
+    }
+
+    /// Each coefficient, little-endian, in as many bytes as p takes.
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let len = self.field.byte_len() / self.field.degree();
+        let bytes =
+            |limbs: &[u64]| limbs.iter().flat_map(|limb| limb.to_le_bytes()).take(len).collect::<Vec<_>>();
+        self.decoded().chunks(self.field.limbs()).flat_map(bytes).collect()
+    }
+
+    /// The limbs of each coefficient.
+    pub(crate) fn decoded(&self) -> Vec<u64> {
+        let (scalar, len) = (self.field.scalar_engine(), self.field.limbs());
+        let mut limbs = vec![0; self.field.degree() * len];
+        limbs
+            .chunks_mut(len)
+            .zip(self.parts())
+            .for_each(|(out, part)| scalar.codec.decode(scalar, out, part));
+        limbs
+    }
+
+    /// Whether it is zero.
+    pub fn is_zero(&self) -> Mask {
+        let any = |words: &[u64]| words.iter().fold(0, |any, word| any | word);
+        Mask::is_zero(if self.field.scalar_engine().montgomery {
+            any(&self.words)
+        } else {
+            any(&self.decoded())
+        })
+    }
+
+    /// Whether it equals `other`.
+    pub fn equals(&self, other: &Element) -> Mask {
+        (self - other).is_zero()
+    }
+
+    /// Takes the value of `other` if `condition` is set.
+    pub fn assign_if(&mut self, other: &Element, condition: Mask) {
+        self.field.assert_owns(other);
+        condition.assign(&mut self.words, &other.words);
+    }
+
+    /// The square.
+    pub fn square(&self) -> Element {
+        let mut square = self.clone();
+        square.square_assign();
+        square
+    }
+
+    /// Replaces it by its square.
+    pub fn square_assign(&mut self) {
+        let scalar = self.field.scalar_engine();
+        match self.field.small_nonresidue() {
+            _ if self.field.degree() == 1 => scalar.square_assign(&mut self.words),
+            // (a + b)(a − b) + 2ab·i
+            Some(-1) => with_words(2 * scalar.words, |scratch| {
+                let ((a, b), (sum, double)) =
+                    (self.words.split_at_mut(scalar.words), scratch.split_at_mut(scalar.words));
+                scalar.add(sum, a, b);
+                scalar.add(double, a, a);
+                scalar.sub_assign(a, b);
+                scalar.mul_assign(a, sum);
+                scalar.mul_assign(b, double);
+            }),
+            _ => *self *= &self.clone(),
+        }
+    }
+
+    /// a − b·i for a + b·i.
+    pub fn conjugate(&self) -> Element {
+        self.field.with_parts([self.parts().next(), (-self).parts().nth(1)].into_iter().flatten())
+    }
+
+    /// The norm, in the prime subfield.
+    pub fn norm(&self) -> Element {
+        if self.field.degree() == 1 {
+            self.clone()
+        } else {
+            (self * &self.conjugate()).components().swap_remove(0)
+        }
+    }
+
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
+    }
+
+    pub(crate) fn parts(&self) -> impl Iterator<Item = &[u64]> {
+        self.words.chunks_exact(self.field.scalar_engine().words)
+    }
+
+    pub(crate) fn parts_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
+        self.words.chunks_exact_mut(self.field.scalar_engine().words)
+    }
+
+    /// Moves it to a field that owns it.
+    pub(crate) fn adopt(&mut self, field: &Field) {
+        self.field.clone_from(field);
+    }
+}
+
+macro_rules! linear {
+    ($($trait:ident $method:ident),*) => {$(
+        impl $trait<&Element> for Element {
+            fn $method(&mut self, other: &Element) {
+                self.field.assert_owns(other);
+                let scalar = self.field.scalar_engine();
+                self.words.chunks_exact_mut(scalar.words).zip(other.parts()).for_each(|(a, b)| scalar.$method(a, b));
+            }
+        }
+    )*};
+}
+linear!(AddAssign add_assign, SubAssign sub_assign);
+
+impl MulAssign<&Element> for Element {
+    fn mul_assign(&mut self, other: &Element) {
+        self.field.assert_owns(other);
+        let scalar = self.field.scalar_engine();
+        if self.field.degree() == 1 {
+            return scalar.mul_assign(&mut self.words, &other.words);
+        }
+        let ((a, b), (c, d)) = (self.words.split_at_mut(scalar.words), other.words.split_at(scalar.words));
+        with_words(2 * scalar.words, |scratch| {
+            let (twisted, result) = scratch.split_at_mut(scalar.words);
+            if self.field.small_nonresidue() == Some(-1) {
+                scalar.sub_assign(twisted, d);
+            } else {
+                scalar.mul(twisted, d, self.field.stored_nonresidue());
+            }
+            scalar.dot2(result, [a, c, b, twisted]);
+            scalar.dot2(twisted, [a, d, b, c]);
+            a.copy_from_slice(result);
+            b.copy_from_slice(twisted);
+        });
+    }
+}
+
+macro_rules! binary {
+    ($($trait:ident $method:ident $assign:ident),*) => {$(
+        impl $trait<&Element> for Element {
+            type Output = Element;
+            fn $method(mut self, other: &Element) -> Element {
+                self.$assign(other);
+                self
+            }
+        }
+
+        impl $trait for Element {
+            type Output = Element;
+            fn $method(self, other: Element) -> Element {
+                self.$method(&other)
+            }
+        }
+
+        impl $trait for &Element {
+            type Output = Element;
+            fn $method(self, other: &Element) -> Element {
+                self.clone().$method(other)
+            }
+        }
+
+        impl $trait<Element> for &Element {
+            type Output = Element;
+            fn $method(self, other: Element) -> Element {
+                self.clone().$method(&other)
+            }
+        }
+    )*};
+}
+binary!(Add add add_assign, Sub sub sub_assign, Mul mul mul_assign);
+
+impl Neg for &Element {
+    type Output = Element;
+    fn neg(self) -> Element {
+        self.field.zero() - self
+    }
+}
+
+impl Neg for Element {
+    type Output = Element;
+    fn neg(self) -> Element {
+        -&self
+    }
+}
+
+/// Makes the answer public; see [`Element::equals`]. Elements of different fields are unequal.
+impl PartialEq for Element {
+    fn eq(&self, other: &Element) -> bool {
+        self.field == other.field
+            && self.field.coerce(other).is_ok_and(|other| self.equals(&other).declassify())
+    }
+}
+
+impl Eq for Element {}
+
+impl Hash for Element {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.decoded().hash(state);
+    }
+}
+
+/// `7` or `3*i + 7`, as Sage prints them.
+impl fmt::Display for Element {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let coefficients = self.coefficients();
+        let Some(im) = coefficients.get(1).filter(|im| im.bits() > 0) else { return coefficients[0].fmt(f) };
+        if im.bits() > 1 {
+            write!(f, "{im}*i")?
+        } else {
+            write!(f, "i")?
+        };
+        if coefficients[0].bits() > 0 { write!(f, " + {}", coefficients[0]) } else { Ok(()) }
+    }
+}
+
+impl fmt::Debug for Element {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Zeroize for Element {
+    fn zeroize(&mut self) {
+        self.words.zeroize();
+    }
+}

@@ -1,0 +1,36 @@
+//! Why a field or an element was refused.
+
+use crate::Backend;
+
+/// Why a field or an element was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Error {
+    #[error(transparent)]
+    Expression(#[from] isogenie_plan::expression::Error),
+    #[error("p must be an odd prime, but it is {0}")]
+    NotAnOddPrime(&'static str),
+    #[error("p has {0} bits; the limit is {limit}", limit = crate::MAX_BITS)]
+    PrimeTooLarge(u64),
+    #[error(
+        "p = 1 mod 4, so i^2 = -1 does not define Fp2; give a non-square as nonresidue=, for example {0}"
+    )]
+    NeedsNonresidue(u32),
+    #[error("the nonresidue is a square modulo p, so it does not define Fp2")]
+    ResidueGiven,
+    #[error("unknown backend {0:?}; this CPU runs {list}", list = Backend::available_names())]
+    UnknownBackend(String),
+    #[error("this CPU lacks the instructions of the backend \"{0}\"; it runs {list}", list = Backend::available_names())]
+    UnsupportedBackend(Backend),
+    #[error("unknown sum of products {0:?}; choose lazy, interleaved or separate")]
+    UnknownSumOfProducts(String),
+    #[error("the operands belong to different fields: {0} and {1}")]
+    DifferentFields(String, String),
+    #[error("a pair with a non-zero second coefficient is an element of Fp2, not of Fp")]
+    NotInPrimeField,
+    #[error("a field element takes {expected} bytes, not {found}")]
+    Length { expected: usize, found: usize },
+    #[error("the encoded field element is not below p")]
+    NotCanonical,
+}

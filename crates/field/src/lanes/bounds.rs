@@ -1,0 +1,188 @@
+//! Proves that a graph cannot overflow its words, inserting the corrections that make it so.
+//!
+//! Every value is a non-negative integer. A narrow one is below `size`·p and a wide one below `size`·p·R;
+//! its words are below `load`·2^bits in absolute value. A difference adds a multiple of p that covers its
+//! subtrahend. Inputs and outputs have size at most 2 and words that are digits.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use rustc_hash::FxHashMap;
+
+use super::{Lanes, in_words};
+use crate::circuit::graph::{Graph, Id, Node, ZERO};
+
+/// The largest factor of a product, in multiples of p.
+const FACTOR: f64 = 32.0;
+/// The largest size of anything, half of what R allows.
+const SIZE: f64 = 256.0;
+/// The largest load: 2^62 in words of 56 bits, less the carries.
+const LOAD: u32 = 60;
+/// The offset of a wide difference is a multiple of p·R/2^FINE.
+const FINE: u64 = 10;
+
+pub enum Value {
+    Input(usize),
+    Constant(Vec<u64>),
+    /// a + b, or a − b, plus the words at `offset`.
+    Linear {
+        operands: [Id; 2],
+        subtract: bool,
+        offset: u32,
+    },
+    Select(usize, [Id; 2]),
+    /// The same residue below (1 + 2^−10)·p, with its carries made.
+    Tighten(Id),
+    Products(Vec<[Id; 2]>),
+    Reduce(Id),
+}
+
+impl Value {
+    pub fn operands(&self) -> &[Id] {
+        match self {
+            Value::Input(_) | Value::Constant(_) => &[],
+            Value::Linear { operands, .. } | Value::Select(_, operands) => operands,
+            Value::Tighten(a) | Value::Reduce(a) => std::slice::from_ref(a),
+            Value::Products(terms) => terms.as_flattened(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Bound {
+    pub wide: bool,
+    size: f64,
+    /// 1 means that the words are digits.
+    pub load: u32,
+}
+
+pub struct Bounded<'a> {
+    pub values: Vec<Value>,
+    pub bounds: Vec<Bound>,
+    pub outputs: Vec<Id>,
+    /// The offsets of additions (zero, at the start) and subtractions, which also hold the 1 of each
+    /// word's two's complement.
+    pub offsets: Vec<u64>,
+    known_offsets: FxHashMap<(bool, u64), u32>,
+    tightened: FxHashMap<Id, Id>,
+    /// An upper bound on p/R.
+    ratio: f64,
+    lanes: &'a Lanes,
+}
+
+impl<'a> Bounded<'a> {
+    pub fn new(lanes: &'a Lanes, graph: &Graph) -> Self {
+        let ratio = (((&lanes.p << 40u32) >> lanes.r_bits).to_f64().unwrap_or(0.0) + 1.0) / 2f64.powi(40);
+        let mut this = Bounded {
+            values: vec![Value::Constant(vec![])],
+            bounds: vec![Bound { wide: false, size: 0.0, load: 1 }],
+            outputs: vec![],
+            offsets: vec![0; lanes.wide_stride],
+            known_offsets: FxHashMap::default(),
+            tightened: FxHashMap::default(),
+            ratio,
+            lanes,
+        };
+        let mut ids = vec![ZERO; graph.nodes.len()];
+        for (id, node) in graph.live() {
+            let pair = |pair: &[Id; 2]| pair.map(|id| ids[id as usize]);
+            ids[id as usize] = match node {
+                Node::Zero => ZERO,
+                Node::Input(index) => this.push(Value::Input(*index), false, 2.0, 1),
+                Node::Constant(value) => this.constant(value),
+                Node::Add(operands) => this.linear(pair(operands), false),
+                Node::Sub(operands) => this.linear(pair(operands), true),
+                Node::Select(flag, operands) => {
+                    let [a, b] = pair(operands).map(|id| this.bound(id));
+                    this.push(
+                        Value::Select(*flag, pair(operands)),
+                        false,
+                        a.size.max(b.size),
+                        a.load.max(b.load),
+                    )
+                }
+                Node::Products { terms, wide } => this.products(terms.iter().map(pair).collect(), *wide),
+                Node::Reduce(wide) => this.reduce(ids[*wide as usize]),
+            };
+        }
+        for id in graph.outputs.iter().map(|&id| ids[id as usize]) {
+            let Bound { size, load, .. } = this.bound(id);
+            let output = if size <= 2.0 && load == 1 { id } else { this.tighten(id) };
+            this.outputs.push(output);
+        }
+        this
+    }
+
+    fn bound(&self, id: Id) -> Bound {
+        self.bounds[id as usize]
+    }
+
+    fn push(&mut self, value: Value, wide: bool, size: f64, load: u32) -> Id {
+        debug_assert!(size <= SIZE + 2.0 && load <= LOAD);
+        self.values.push(value);
+        self.bounds.push(Bound { wide, size, load });
+        (self.values.len() - 1) as Id
+    }
+
+    fn constant(&mut self, value: &BigUint) -> Id {
+        let Lanes { p, r_bits, word_bits, words, .. } = self.lanes;
+        self.push(Value::Constant(in_words(&((value << r_bits) % p), *word_bits, *words)), false, 1.0, 1)
+    }
+
+    /// The same residue with a small size and load 1. A wide value is reduced and multiplied by one.
+    fn tighten(&mut self, id: Id) -> Id {
+        if let Some(&tight) = self.tightened.get(&id) {
+            return tight;
+        }
+        let tight = if self.bound(id).wide {
+            let factors = [self.reduce(id), self.constant(&1u32.into())];
+            self.products(vec![factors], true)
+        } else {
+            self.push(Value::Tighten(id), false, 1.001, 1)
+        };
+        self.tightened.insert(id, tight);
+        tight
+    }
+
+    fn linear(&mut self, mut operands: [Id; 2], subtract: bool) -> Id {
+        let [a, b] = operands.map(|id| self.bound(id));
+        let (wide, load) = (a.wide || b.wide, a.load + b.load + u32::from(subtract));
+        let unit = if wide { 1.0 / (1 << FINE) as f64 } else { 1.0 };
+        let multiple = (b.size / unit).ceil();
+        let size = a.size + if subtract { multiple * unit } else { b.size };
+        if size > SIZE || load > LOAD {
+            let larger = usize::from(if size > SIZE { b.size > a.size } else { b.load > a.load });
+            operands[larger] = self.tighten(operands[larger]);
+            return self.linear(operands, subtract);
+        }
+        let offset = if subtract { self.offset(wide, multiple as u64) } else { 0 };
+        self.push(Value::Linear { operands, subtract, offset }, wide, size, load)
+    }
+
+    fn offset(&mut self, wide: bool, multiple: u64) -> u32 {
+        let Lanes { p, r_bits, word_bits, stride, wide_stride, .. } = self.lanes;
+        *self.known_offsets.entry((wide, multiple)).or_insert_with(|| {
+            let (shift, len) = if wide { (r_bits - FINE, *wide_stride) } else { (0, *stride) };
+            self.offsets
+                .extend(in_words(&((p * multiple) << shift), *word_bits, len).iter().map(|word| word + 1));
+            (self.offsets.len() - len) as u32
+        })
+    }
+
+    fn products(&mut self, mut terms: Vec<[Id; 2]>, wide: bool) -> Id {
+        for factor in terms.as_flattened_mut() {
+            if self.bound(*factor).size > FACTOR {
+                *factor = self.tighten(*factor);
+            }
+        }
+        let size =
+            terms.iter().map(|&[a, b]| self.bound(a).size * self.bound(b).size * self.ratio).sum::<f64>();
+        self.push(Value::Products(terms), wide, size + if wide { 0.0 } else { REDUCED }, 1)
+    }
+
+    fn reduce(&mut self, wide: Id) -> Id {
+        self.push(Value::Reduce(wide), false, self.bound(wide).size + REDUCED, 1)
+    }
+}
+
+/// What a reduction adds to the size: p from its last rows, and under p/2^28 from the others.
+const REDUCED: f64 = 1.001;

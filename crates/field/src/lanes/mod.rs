@@ -1,0 +1,182 @@
+//! Several products at a time in the lanes of vector registers.
+//!
+//! A value is stored on its own, as signed words of 52 or 56 bits in Montgomery form with R ≥ 2^9·p. Sums
+//! and differences are word-wise, with no carries. The scheduler packs independent products into lanes,
+//! and each multiplication transposes its operands on the way in and its results on the way out.
+#![allow(unsafe_code)]
+
+mod bounds;
+mod code;
+mod kernels;
+mod run;
+mod schedule;
+mod simd;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::sync::Arc;
+
+pub(crate) use code::LaneCode;
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive};
+use simd::{Model, Simd};
+
+use crate::scalar::{Scalar, limbs, with_words};
+use crate::{Backend, Costs, Mask};
+
+/// log₂(R/p) is at least this, which lets sums of up to 16 stored values be multiplied as they are.
+const SPARE_BITS: u64 = 9;
+
+/// The lane arithmetic of one prime.
+pub(crate) struct Lanes {
+    run: run::Runner,
+    pub costs: Costs,
+    /// The bits of a stored word.
+    pub word_bits: u32,
+    /// The digits of R and of a strip, and the digits of a word.
+    digits: usize,
+    width: usize,
+    split: usize,
+    /// The words of a narrow and of a wide value, and the same rounded up to whole registers.
+    pub words: usize,
+    wide_words: usize,
+    pub stride: usize,
+    wide_stride: usize,
+    p: BigUint,
+    pub r_bits: u64,
+    /// p in digits and in words, and −1/p modulo a digit.
+    prime: Vec<u64>,
+    prime_words: Vec<u64>,
+    inverse: u64,
+    /// (m + 1) without its `zeros` zero digits, for a multiple m of p. Reducing by m takes the quotient digit
+    /// straight from the column. m is p if p is `friendly`, and `inverse`·p otherwise.
+    multiple: Vec<u64>,
+    zeros: usize,
+    friendly: bool,
+    /// The digits of `multiple` that are added while the quotient is found.
+    low_digits: usize,
+    /// `(shift, μ)` such that (top two words >> shift)·μ >> 48 is at most one below value/p.
+    estimate: (u32, u64),
+    scalar: Arc<Scalar>,
+    /// The scalar factors that change the Montgomery constant on the way in and out.
+    entry: Vec<u64>,
+    exit: Vec<u64>,
+}
+
+/// The width of the fewest equal strips that cover `len`.
+fn even_width(len: usize, limit: usize) -> usize {
+    len.div_ceil(len.div_ceil(limit))
+}
+
+impl Lanes {
+    /// The lanes of `backend`, if it has any. This CPU must run it, and `scalar` must be in Montgomery form.
+    pub fn new(backend: Backend, p: &BigUint, scalar: &Arc<Scalar>) -> Option<Self> {
+        match backend {
+            #[cfg(target_arch = "x86_64")]
+            Backend::Ifma => Some(Self::on::<x86::Ifma8, x86::Ifma4>(p, scalar)),
+            #[cfg(target_arch = "x86_64")]
+            Backend::Avx2 => Some(Self::on::<x86::Avx2, x86::Avx2>(p, scalar)),
+            Backend::IfmaModel => Some(Self::on::<Model<8>, Model<4>>(p, scalar)),
+            _ => None,
+        }
+    }
+
+    fn on<S: Simd, Half: Simd>(p: &BigUint, scalar: &Arc<Scalar>) -> Self {
+        let (digit, word_bits) = (u64::from(S::DIGIT), S::DIGIT * S::SPLIT as u32);
+        let digits = ((p.bits() + SPARE_BITS).div_ceil(digit) as usize).max(S::SPLIT + 1);
+        let (words, wide_words) = (digits.div_ceil(S::SPLIT), (2 * digits).div_ceil(S::SPLIT));
+        let inverse = limbs::negated_inverse(p.iter_u64_digits().next().unwrap_or(1)) & ((1 << digit) - 1);
+        let friendly = inverse == 1;
+        let above = p * inverse + 1u32;
+        let zeros = if friendly {
+            ((above.bits() - 1).min(above.trailing_zeros().unwrap_or(0)) / digit) as usize
+        } else {
+            1
+        };
+        let multiple = above >> (digit * zeros as u64);
+        let multiple = in_words(&multiple, S::DIGIT, multiple.bits().div_ceil(digit) as usize);
+
+        let top = p >> (word_bits as usize * (words - 2));
+        let shift = top.bits().saturating_sub(24);
+        let divisor = (top >> shift).to_u64().unwrap_or(1) + u64::from(shift > 0);
+        let (r_bits, scalar_bits) = (digit * digits as u64, 64 * scalar.words as u64);
+        let r = (BigUint::one() << r_bits) % p;
+        let exit = (BigUint::one() << (2 * scalar_bits)) * r.modinv(p).unwrap_or_default() % p;
+        Lanes {
+            run: run::run::<S, Half>,
+            costs: costs::<S>(digits, multiple.len()),
+            word_bits,
+            digits,
+            width: even_width(digits, S::WIDTH),
+            split: S::SPLIT,
+            words,
+            wide_words,
+            stride: words.next_multiple_of(4),
+            wide_stride: wide_words.next_multiple_of(4),
+            p: p.clone(),
+            r_bits,
+            prime: in_words(p, S::DIGIT, digits),
+            prime_words: in_words(p, word_bits, words),
+            inverse,
+            low_digits: even_width(multiple.len(), S::WIDTH),
+            multiple,
+            zeros,
+            friendly,
+            estimate: (shift as u32, (1 << 48) / divisor),
+            scalar: scalar.clone(),
+            entry: limbs::from_integer(&r, scalar.words),
+            exit: limbs::from_integer(&exit, scalar.words),
+        }
+    }
+
+    /// Appends the stored form of a scalar value.
+    pub fn load(&self, out: &mut Vec<u64>, value: &[u64]) {
+        with_words(value.len(), |scaled| {
+            self.scalar.mul(scaled, value, &self.entry);
+            self.extend_from_limbs(out, scaled);
+        });
+    }
+
+    /// Appends the stored value whose integer is `limbs`.
+    pub fn extend_from_limbs(&self, out: &mut Vec<u64>, limbs: &[u64]) {
+        let start = out.len();
+        out.resize(start + self.stride, 0);
+        limbs::repack(&mut out[start..][..self.words], self.word_bits, limbs, 64);
+    }
+
+    /// The scalar value of a stored one, which is below 2p.
+    pub fn read(&self, out: &mut [u64], value: &[u64]) {
+        with_words(self.words, |reduced| {
+            let mut borrow = 0;
+            for ((word, &x), &p) in reduced.iter_mut().zip(value).zip(&self.prime_words) {
+                let difference = x.wrapping_sub(p).wrapping_sub(borrow);
+                (*word, borrow) = (difference & ((1 << self.word_bits) - 1), difference >> 63);
+            }
+            Mask::from_bit(borrow).assign(reduced, &value[..self.words]);
+            limbs::repack(out, 64, reduced, self.word_bits);
+        });
+        self.scalar.mul_assign(out, &self.exit);
+    }
+}
+
+fn in_words(x: &BigUint, bits: u32, len: usize) -> Vec<u64> {
+    let mut words = vec![0; len];
+    limbs::repack(&mut words, bits, &x.to_u64_digits(), 64);
+    words
+}
+
+/// Cycles an element when all lanes are full. AVX2 is fitted to the `kernels` benchmark; IFMA assumes one
+/// 512-bit instruction a cycle.
+fn costs<S: Simd>(digits: usize, multiple: usize) -> Costs {
+    let (lanes, d) = (S::LANES as f64, digits as f64);
+    let (product, word) = if S::SPLIT == 1 { (2.0, 3.5) } else { (0.62, 2.6) };
+    let words = digits.div_ceil(S::SPLIT).next_multiple_of(4) as f64;
+    Costs {
+        lanes: S::LANES,
+        product: (product * d * d + d + 10.0) / lanes,
+        square: (0.55 * product * d * d + 3.0 * d + 10.0) / lanes,
+        reduction: (d * (product * multiple as f64).max(6.0) + d + 25.0) / lanes,
+        addition: 3.0 + 0.4 * words,
+        transfer: (word * words + 8.0) / lanes,
+    }
+}

@@ -1,0 +1,104 @@
+//! The few vector instructions that the lane kernels need: AVX-512 IFMA with 8 and 4 lanes, AVX2, and a
+//! software model of IFMA that runs everywhere.
+
+/// The unit in which a value is stored.
+pub type Block = [u64; 4];
+
+/// A register of 64-bit lanes.
+///
+/// # Safety
+/// Every method needs the CPU features of its type, and is fast only when inlined into [`Simd::enter`].
+/// Pointers need no alignment and hold what the method reads or writes.
+pub trait Simd: Copy {
+    const LANES: usize;
+    /// The bits of a digit, which is what the multiplier takes.
+    const DIGIT: u32;
+    /// The digits in a stored word.
+    const SPLIT: usize;
+    /// How many digit products a column can take, after a carry pass, without overflow.
+    const CAPACITY: usize;
+    /// The widest strip whose accumulators fit in registers.
+    const WIDTH: usize;
+
+    /// Calls `work` in a function of its own that may use the instructions.
+    unsafe fn enter(work: impl FnOnce());
+    unsafe fn splat(word: u64) -> Self;
+    unsafe fn add(self, other: Self) -> Self;
+    unsafe fn and(self, other: Self) -> Self;
+    unsafe fn shift_left(self, bits: u32) -> Self;
+    unsafe fn shift_right(self, bits: u32) -> Self;
+    /// Adds the part of a·b that stays in its column.
+    unsafe fn add_low(self, a: Self, b: Self) -> Self;
+    /// Adds the part of a·b that belongs to the next column.
+    unsafe fn add_high(self, a: Self, b: Self) -> Self;
+    /// `out = a + (b ^ flip) + offset` on four consecutive words of one value.
+    unsafe fn linear(out: *mut Block, a: *const Block, b: *const Block, flip: u64, offset: *const Block);
+    /// Four words from each lane's pointer, transposed.
+    unsafe fn gather(lane: impl Fn(usize) -> *mut u64) -> [Self; 4];
+    unsafe fn scatter(words: [Self; 4], lane: impl Fn(usize) -> *mut u64);
+}
+
+/// The semantics of `vpmadd52luq` and `vpmadd52huq` on `L` lanes.
+#[derive(Clone, Copy)]
+pub struct Model<const L: usize>([u64; L]);
+
+impl<const L: usize> Model<L> {
+    fn zip(self, other: Self, operation: impl Fn(u64, u64) -> u64) -> Self {
+        Model(std::array::from_fn(|lane| operation(self.0[lane], other.0[lane])))
+    }
+
+    fn half_product(a: Self, b: Self, shift: u32) -> Self {
+        const MASK: u64 = (1 << 52) - 1;
+        a.zip(b, |a, b| ((u128::from(a & MASK) * u128::from(b & MASK)) >> shift) as u64 & MASK)
+    }
+}
+
+impl<const L: usize> Simd for Model<L> {
+    const LANES: usize = L;
+    const DIGIT: u32 = 52;
+    const SPLIT: usize = 1;
+    const CAPACITY: usize = 2040;
+    const WIDTH: usize = 12;
+
+    #[inline(never)]
+    unsafe fn enter(work: impl FnOnce()) {
+        work()
+    }
+    unsafe fn splat(word: u64) -> Self {
+        Model([word; L])
+    }
+    unsafe fn add(self, other: Self) -> Self {
+        self.zip(other, u64::wrapping_add)
+    }
+    unsafe fn and(self, other: Self) -> Self {
+        self.zip(other, |a, b| a & b)
+    }
+    unsafe fn shift_left(self, bits: u32) -> Self {
+        Model(self.0.map(|word| word << bits))
+    }
+    unsafe fn shift_right(self, bits: u32) -> Self {
+        Model(self.0.map(|word| word >> bits))
+    }
+    #[inline(never)]
+    unsafe fn add_low(self, a: Self, b: Self) -> Self {
+        self.zip(Self::half_product(a, b, 0), u64::wrapping_add)
+    }
+    #[inline(never)]
+    unsafe fn add_high(self, a: Self, b: Self) -> Self {
+        self.zip(Self::half_product(a, b, 52), u64::wrapping_add)
+    }
+    unsafe fn linear(out: *mut Block, a: *const Block, b: *const Block, flip: u64, offset: *const Block) {
+        // SAFETY: each pointer holds four words.
+        unsafe {
+            *out = std::array::from_fn(|k| (*a)[k].wrapping_add((*b)[k] ^ flip).wrapping_add((*offset)[k]))
+        }
+    }
+    unsafe fn gather(lane: impl Fn(usize) -> *mut u64) -> [Self; 4] {
+        // SAFETY: each pointer holds four words.
+        std::array::from_fn(|k| Model(std::array::from_fn(|l| unsafe { *lane(l).add(k) })))
+    }
+    unsafe fn scatter(words: [Self; 4], lane: impl Fn(usize) -> *mut u64) {
+        // SAFETY: each pointer holds four words.
+        (0..L).for_each(|l| unsafe { *lane(l).cast() = words.map(|word| word.0[l]) });
+    }
+}

@@ -1,0 +1,41 @@
+//! Fp and Fp² for any odd prime of up to 16384 bits, given at run time.
+//!
+//! A [`Field`] chooses its kernels once, from the CPU and the shape of the prime. There are two ways to
+//! compute in it. [`Element`]s have the usual operators, for set-up and for serial work such as inversions.
+//! Formulas written on [`Wire`]s are compiled to [`Program`]s, which share reductions and fill vector lanes.
+//!
+//! ```
+//! use isogenie_field::Field;
+//!
+//! let field = Field::builder("2^216 * 3^137 - 1").quadratic().build()?;
+//! let z = field.pair(3, 4)?;
+//! assert_eq!(&z * &z.conjugate(), field.element(25));
+//! assert_eq!(&z * &z.invert(), field.one());
+//! # Ok::<(), isogenie_field::Error>(())
+//! ```
+//!
+//! Arithmetic is constant-time in the elements, except where a name ends in `_vartime`, and in conversions
+//! to and from big integers. Nothing here is audited.
+
+mod backend;
+mod builder;
+mod circuit;
+mod element;
+mod error;
+mod field;
+mod inverse;
+mod lanes;
+mod mask;
+mod primality;
+mod roots;
+mod scalar;
+
+pub use backend::{Backend, Costs, SumOfProducts, cpu_features};
+pub use builder::{FieldBuilder, IntoInteger, MAX_BITS};
+pub use circuit::{Flag, Program, Slice, Tracer, Vector, Wide, Wire, wipe_scratch};
+pub use element::Element;
+pub use error::Error;
+pub use field::Field;
+pub use mask::Mask;
+pub use primality::is_prime;
+pub use scalar::Count;

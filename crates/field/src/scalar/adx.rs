@@ -1,0 +1,82 @@
+//! The MULX/ADX kernels that `build/` generates: straight-line up to eight limbs, strips above.
+
+use std::arch::naked_asm;
+
+use num_bigint::BigUint;
+
+use super::blocked::{self, Strips};
+use super::montgomery::{INVERSE, PRIME};
+use super::{Kernel, Kernels, Term};
+
+/// `(sum, strip, b, rows, carry)`; see [`Strips::multiply`].
+type Strip = unsafe extern "C" fn(*mut u64, *const u64, *const u64, usize, u64) -> u64;
+
+struct Generated {
+    /// Its `mul` needs 2p < R and its `dot2` needs 3p < R.
+    kernels: Kernels,
+    /// The product for a prime with no spare bit.
+    mul_full: Kernel,
+}
+
+include!(concat!(env!("OUT_DIR"), "/adx.rs"));
+
+struct Adx;
+
+impl Strips for Adx {
+    const WIDTH: usize = 8;
+    const KARATSUBA: usize = 44;
+
+    #[inline(always)]
+    unsafe fn multiply(
+        sum: *mut u64,
+        strip: *const u64,
+        width: usize,
+        b: *const u64,
+        rows: usize,
+        carry: u64,
+    ) -> u64 {
+        // SAFETY: the contract of the trait's method, with rows ≥ 1.
+        unsafe { MULTIPLY[width - 1](sum, strip, b, rows, carry) }
+    }
+
+    #[inline(always)]
+    unsafe fn reduce(sum: *mut u64, width: usize, context: *const u64, n: usize, carry: u64) -> u64 {
+        // SAFETY: the contract of the trait's method; strips are used only for n > 8 ≥ width.
+        unsafe { REDUCE[width - 1](sum, context.add(INVERSE), context.add(PRIME), n, carry) }
+    }
+
+    #[inline(always)]
+    unsafe fn square(out: *mut u64, a: *const u64, width: usize) {
+        // SAFETY: a wide square reads neither its second operand nor its context.
+        unsafe { (GENERATED[width - 1][0].kernels.wide_square)(out, a, a, a) }
+    }
+
+    #[inline(always)]
+    unsafe fn fold(sum: *mut u64, above: *const u64, n: usize, zeros: usize) -> Option<u64> {
+        // SAFETY: the strip is p + 1 and the rows are `sum` itself; row i reads limb i after row i − zeros stored it.
+        (n - zeros <= Self::WIDTH)
+            .then(|| unsafe { Self::multiply(sum.add(zeros), above, n - zeros, sum, n, 0) })
+    }
+}
+
+pub(super) fn kernels(p: &BigUint, n: usize, zeros: usize) -> Kernels {
+    match n {
+        ..=8 => {
+            let Generated { mut kernels, mul_full } = GENERATED[n - 1][zeros];
+            let fits = |multiple: u32| (p * multiple).bits() <= 64 * n as u64;
+            if !fits(2) {
+                kernels.mul = mul_full;
+            }
+            if !fits(3) {
+                kernels.dot2 = kernels.dot;
+            }
+            kernels
+        }
+        9 => blocked::kernels::<Adx, 9>(),
+        10 => blocked::kernels::<Adx, 10>(),
+        11 => blocked::kernels::<Adx, 11>(),
+        12 => blocked::kernels::<Adx, 12>(),
+        16 => blocked::kernels::<Adx, 16>(),
+        _ => blocked::kernels::<Adx, 0>(),
+    }
+}

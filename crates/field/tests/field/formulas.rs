@@ -1,0 +1,139 @@
+//! Random formulas, as programs and as elements, against pairs of big integers.
+
+use isogenie_field::{Element, Field, Mask, SumOfProducts, Tracer, Wire};
+use num_bigint::BigInt;
+use num_integer::Integer;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::{Rng, backends};
+
+/// An operation, and four operands counted back from the latest value.
+type Instruction = (u8, [usize; 4]);
+
+const INPUTS: usize = 4;
+
+fn run<T: Clone>(mut values: Vec<T>, code: &[Instruction], step: impl Fn(u8, [T; 4]) -> T) -> Vec<T> {
+    for (operation, back) in code {
+        values
+            .push(step(*operation, back.map(|back| values[values.len() - 1 - back % values.len()].clone())));
+    }
+    values
+}
+
+fn on_wires(t: &Tracer, code: &[Instruction]) {
+    let flag = t.flag();
+    t.output(run(t.input_list(INPUTS), code, |operation, [a, b, c, d]: [Wire; 4]| match operation {
+        0 => a + b,
+        1 => a - b,
+        2 => a * b,
+        3 => a.square(),
+        4 => t.dot([(a, b), (c, d), (a, t.constant(1))]),
+        5 => (a.wide_mul(b).times(1 << 20) - c.wide_mul(d).times(999)).reduce(),
+        6 => a.times(-12345) - b,
+        7 => a.select(b, flag),
+        _ => a.conjugate() * t.constant(-3),
+    }));
+}
+
+fn on_elements(operation: u8, [a, b, c, d]: [Element; 4], flag: bool) -> Element {
+    let constant = |value: i32| a.field().element(value);
+    match operation {
+        0 => a + b,
+        1 => a - b,
+        2 => a * b,
+        3 => a.square(),
+        4 => &a * b + c * d + a,
+        5 => &a * b * constant(1 << 20) - c * d * constant(999),
+        6 => &a * constant(-12345) - b,
+        7 => [a, b][usize::from(flag)].clone(),
+        _ => a.conjugate() * constant(-3),
+    }
+}
+
+fn fields() -> Vec<Field> {
+    let methods =
+        [None, Some(SumOfProducts::Lazy), Some(SumOfProducts::Interleaved), Some(SumOfProducts::Separate)];
+    let builders = [
+        Field::builder(3),
+        Field::builder("csidh-512"),
+        Field::builder("2^61-1").quadratic(),
+        Field::builder("5*2^248-1").quadratic(),
+        Field::builder("2^255-19").nonresidue(2),
+        Field::builder("2^255-19").nonresidue(2 * 1001 * 1001),
+        Field::builder("csidh-1024").quadratic(),
+    ];
+    let options = backends().into_iter().flat_map(|backend| methods.map(|method| (backend, method)));
+    let build = |(backend, method)| {
+        builders.clone().map(|builder| builder.backend(backend).sum_of_products(method).build().unwrap())
+    };
+    options.flat_map(build).collect()
+}
+
+fn random_element(field: &Field, rng: &mut Rng) -> Element {
+    let bits = field.characteristic().bits();
+    field.pair(rng.bits(bits), rng.bits(bits) * (field.degree() - 1)).unwrap()
+}
+
+#[test]
+fn programs_agree_with_elements() {
+    let fields = fields();
+    let code = prop::collection::vec((0..9u8, prop::array::uniform4(0..9usize)), 0..50);
+    let config = ProptestConfig {
+        cases: 8,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..Default::default()
+    };
+    proptest!(config, |(code in code, flag: bool, seed: u64)| {
+        for field in &fields {
+            let mut rng = Rng(seed);
+            let inputs: Vec<_> = (0..INPUTS).map(|_| random_element(field, &mut rng)).collect();
+            let mut state = field.load(&inputs);
+            field.compile(|t| on_wires(t, &code)).update(&mut state, 0, &[], &[Mask::from(flag)]);
+            let expected = run(inputs, &code, |operation, operands| on_elements(operation, operands, flag));
+            prop_assert_eq!(field.read(state.all()), expected, "{:?}", field);
+        }
+    });
+}
+
+#[test]
+fn elements_agree_with_big_integers() {
+    let mut rng = Rng(2);
+    for field in fields().iter().filter(|field| field.sum_of_products().is_none()) {
+        let [x, y] = [(); 2].map(|_| random_element(field, &mut rng));
+        let pair =
+            |x: &Element| [0, 1].map(|k| BigInt::from(x.coefficients().get(k).cloned().unwrap_or_default()));
+        let reduced = |pair: [BigInt; 2]| pair.map(|x| x.mod_floor(&field.characteristic().clone().into()));
+        let ([a, b], [c, d], i2) =
+            (pair(&x), pair(&y), BigInt::from(field.nonresidue().cloned().unwrap_or_default()));
+        assert_eq!(pair(&(&x * &y)), reduced([&a * &c + &i2 * &b * &d, &a * &d + &b * &c]));
+        assert_eq!(pair(&x.square()), reduced([&a * &a + &i2 * &b * &b, 2 * &a * &b]));
+        assert_eq!(pair(&(&x - &y)), reduced([&a - &c, &b - &d]));
+        assert_eq!(pair(&(&x + &y).conjugate()), reduced([a + c, -b - d]));
+        assert_eq!(&x * &x.invert() * &x, x);
+    }
+}
+
+#[test]
+fn the_counting_field_sees_what_a_program_claims() {
+    let field = Field::builder("csidh-512").counting().build().unwrap();
+    let program = field.compile(|t| {
+        let [a, b, c] = t.inputs();
+        let _unused = c * c;
+        t.output([t.dot([(a, b), (b, c), (a, c)]), (a + b).square() * (b + a).square()]);
+    });
+    program.run(&[field.zeros(3).all()]);
+    let count = field.count().unwrap();
+    assert_eq!((count.multiplications, count.squarings, count.reductions), (3, 2, 3));
+    assert_eq!(count, program.count());
+}
+
+#[test]
+fn independent_products_fill_the_lanes() {
+    let field =
+        Field::builder("5*2^248-1").quadratic().backend(isogenie_field::Backend::IfmaModel).build().unwrap();
+    let occupancy =
+        |count| field.compile(|t| t.output(t.input_list(count).into_iter().map(Wire::square))).occupancy();
+    assert!(occupancy(4) > 0.999 && occupancy(1) < 0.5);
+}

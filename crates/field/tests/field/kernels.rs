@@ -1,0 +1,117 @@
+//! Each kernel at each size, on values and primes that stress its carries.
+
+use isogenie_field::{Field, Tracer};
+use num_bigint::{BigInt, BigUint};
+use num_traits::One;
+
+use crate::{Rng, backends, prime_below};
+
+/// Values whose stored forms are extreme, for each Montgomery constant in use.
+fn values(p: &BigUint, rng: &mut Rng) -> Vec<BigUint> {
+    let mut values =
+        vec![BigUint::ZERO, BigUint::one(), p - 1u32, rng.bits(p.bits()) % p, rng.bits(p.bits()) % p];
+    for bits in [
+        p.bits().next_multiple_of(64),
+        (p.bits() + 9).next_multiple_of(52),
+        (p.bits() + 9).next_multiple_of(28),
+    ] {
+        let unit = (BigUint::one() << bits).modinv(p).unwrap();
+        let ones = (BigUint::one() << (p.bits() - 1)) - 1u32;
+        values.extend([p - 1u32, ones].map(|stored| stored * &unit % p));
+    }
+    values
+}
+
+const TERMS: [usize; 5] = [2, 3, 7, 20, 64];
+
+fn every_kernel(t: &Tracer) {
+    let [a, b, c] = t.inputs();
+    let (wide, square) = (a.wide_mul(b), c.wide_mul(c));
+    t.output([
+        a * b,
+        a.square(),
+        a + b,
+        a - b,
+        (a + b) * (a - c),
+        (wide + square).reduce(),
+        (wide - square).reduce(),
+    ]);
+    t.output(TERMS.map(|terms| t.dot((0..terms).map(|k| if k == 1 { (c, c) } else { (a, b) }))));
+}
+
+fn expected([a, b, c]: [BigInt; 3]) -> Vec<BigInt> {
+    let (ab, cc) = (&a * &b, &c * &c);
+    let mut outputs =
+        vec![ab.clone(), &a * &a, &a + &b, &a - &b, (&a + &b) * (&a - &c), &ab + &cc, &ab - &cc];
+    outputs.extend(TERMS.map(|terms| &ab * (terms - 1) + &cc));
+    outputs
+}
+
+fn check(p: &BigUint, rounds: usize) {
+    let mut rng = Rng(p.bits());
+    let values = values(p, &mut rng);
+    let mut triples: Vec<_> = (0..values.len()).rev().map(|i| [i; 3]).collect();
+    triples.extend((0..rounds).map(|_| [(); 3].map(|_| rng.below(values.len()))));
+    for backend in backends() {
+        let field = Field::builder(p).backend(backend).build().unwrap();
+        let program = field.compile(every_kernel);
+        let step = if p.bits() > 1100 { 3 } else { 1 };
+        for triple in
+            triples.iter().step_by(step).map(|triple| triple.map(|i| BigInt::from(values[i].clone())))
+        {
+            let inputs = triple.clone().map(|value| field.element(value));
+            let outputs = field.read(program.run(&[field.load(&inputs).all()]).all());
+            for (index, (output, value)) in outputs.iter().zip(expected(triple)).enumerate() {
+                let value = num_integer::Integer::mod_floor(&value, &p.clone().into()).into_parts().1;
+                assert!(output.coefficients() == [value], "output {index} on {backend} for p = {p:#x}");
+            }
+        }
+    }
+}
+
+fn power(bits: u64) -> BigUint {
+    BigUint::one() << bits
+}
+
+#[test]
+fn primes_with_no_spare_bit() {
+    (1..=20).for_each(|limbs| check(&prime_below(power(64 * limbs) - 1u32, &power(1)), 6));
+}
+
+#[test]
+fn primes_at_the_edges_of_each_radix() {
+    let edges = (1..=17).flat_map(|limbs| [64 * limbs - 63, 64 * limbs - 2, 64 * limbs - 1]);
+    let edges =
+        edges.chain((1..=21).map(|words| 52 * words - 9)).chain((2..=26).map(|digits| 28 * digits - 9));
+    for bits in edges.filter(|&bits| bits > 1).chain([2, 3, 4, 20]) {
+        let top = power(bits) - 1u32 - (Rng(bits).bits(bits.saturating_sub(5)) << 1u32);
+        check(&prime_below(top, &power(1)), 3);
+    }
+}
+
+#[test]
+fn primes_with_zero_limbs_in_p_plus_one() {
+    let small = (2..=8).flat_map(|limbs| (1..limbs).map(move |zeros| (limbs, zeros)));
+    for (limbs, zeros) in small.chain([(9, 1), (10, 1), (12, 5), (12, 11), (16, 4), (19, 9), (20, 3)]) {
+        for spare in [0, 1, 3] {
+            check(&prime_below(power(64 * limbs - spare) - 1u32, &power(64 * zeros + 3)), 2);
+        }
+    }
+}
+
+/// Mersenne primes, published ones, and the largest below a power of two: Karatsuba on odd and even halves,
+/// and carry passes in the lanes.
+#[test]
+fn large_primes() {
+    for text in [
+        "2^2048 - 1557",
+        "2^2203 - 1",
+        "2^3072 - 47",
+        "2^4096 - 2549",
+        "2^4423 - 1",
+        "sqale-6144",
+        "2^9689 - 1",
+    ] {
+        check(Field::new(text).unwrap().characteristic(), 0);
+    }
+}
