@@ -3,5 +3,6 @@
 
 pub mod expression;
 pub mod named;
+pub mod pmns;
 mod small_primes;
 pub mod strategy;
