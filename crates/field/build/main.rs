@@ -2,6 +2,7 @@
 //! on the shape of the prime, never on the prime.
 
 mod assembly;
+mod pmns;
 mod registers;
 mod strips;
 
@@ -11,5 +12,7 @@ fn main() {
     let source = registers::kernels() + &strips::kernels();
     let folder = env::var("OUT_DIR").expect("cargo sets OUT_DIR");
     fs::write(Path::new(&folder).join("adx.rs"), source).expect("OUT_DIR is writable");
+    fs::write(Path::new(&folder).join("pmns.rs"), pmns::kernels()).expect("OUT_DIR is writable");
     println!("cargo::rerun-if-changed=build");
+    println!("cargo::rerun-if-changed=src/pmns/context.rs");
 }

@@ -18,15 +18,18 @@ pub enum Backend {
     Adx,
     /// Plain Rust, for every CPU.
     Portable,
+    /// A polynomial modular number system, for primes γⁿ/e ± 1 that have a special basis. Scalar.
+    Pmns,
     /// The lane code of [`Backend::Ifma`] on a slow software model of its instructions, for testing.
     IfmaModel,
 }
 
-const NAMES: [(Backend, &str); 5] = [
+const NAMES: [(Backend, &str); 6] = [
     (Backend::Ifma, "ifma"),
     (Backend::Avx2, "avx2"),
     (Backend::Adx, "adx"),
     (Backend::Portable, "portable"),
+    (Backend::Pmns, "pmns"),
     (Backend::IfmaModel, "ifma-model"),
 ];
 

@@ -44,6 +44,7 @@ pub struct FieldBuilder {
     nonresidue: Option<BigInt>,
     backend: Option<Backend>,
     sums: Option<SumOfProducts>,
+    pmns_coefficients: Option<usize>,
     counting: bool,
 }
 
@@ -61,6 +62,7 @@ impl Field {
             nonresidue: None,
             backend: None,
             sums: None,
+            pmns_coefficients: None,
             counting: false,
         }
     }
@@ -82,6 +84,11 @@ impl FieldBuilder {
         FieldBuilder { backend: backend.into(), ..self }
     }
 
+    /// [`Backend::Pmns`] in the special basis with `n` coefficients, instead of the cheapest one.
+    pub fn pmns_coefficients(self, n: usize) -> Self {
+        FieldBuilder { pmns_coefficients: Some(n), ..self.backend(Backend::Pmns) }
+    }
+
     /// Uses one method everywhere, instead of the faster one in each place.
     pub fn sum_of_products(self, method: impl Into<Option<SumOfProducts>>) -> Self {
         FieldBuilder { sums: method.into(), ..self }
@@ -100,7 +107,10 @@ impl FieldBuilder {
         }
         let p = odd_prime(self.p?)?;
         let nonresidue = self.quadratic.then(|| nonresidue(&p, self.nonresidue)).transpose()?;
-        let scalar = Scalar::montgomery(&p, backend != Backend::Portable && has_adx());
+        let scalar = match backend {
+            Backend::Pmns => Scalar::pmns(&p, self.pmns_coefficients, has_adx())?,
+            _ => Scalar::montgomery(&p, backend != Backend::Portable && has_adx()),
+        };
         let (scalar, counter) = if self.counting {
             let (scalar, counter) = scalar.counting();
             (Arc::new(scalar), Some(counter))

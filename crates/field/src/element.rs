@@ -157,6 +157,7 @@ impl Element {
         let scalar = self.field.scalar_engine();
         match self.field.small_nonresidue() {
             _ if self.field.degree() == 1 => scalar.square_assign(&mut self.words),
+            Some(-1) if scalar.complex_assign(&mut self.words, None) => {}
             // (a + b)(a − b) + 2ab·i
             Some(-1) => with_words(2 * scalar.words, |scratch| {
                 let ((a, b), (sum, double)) =
@@ -226,6 +227,11 @@ impl MulAssign<&Element> for Element {
         let scalar = self.field.scalar_engine();
         if self.field.degree() == 1 {
             return scalar.mul_assign(&mut self.words, &other.words);
+        }
+        if self.field.small_nonresidue() == Some(-1)
+            && scalar.complex_assign(&mut self.words, Some(&other.words))
+        {
+            return;
         }
         let ((a, b), (c, d)) = (self.words.split_at_mut(scalar.words), other.words.split_at(scalar.words));
         with_words(2 * scalar.words, |scratch| {

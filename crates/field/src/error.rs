@@ -23,6 +23,13 @@ pub enum Error {
     UnknownBackend(String),
     #[error("this CPU lacks the instructions of the backend \"{0}\"; it runs {list}", list = Backend::available_names())]
     UnsupportedBackend(Backend),
+    #[error(
+        "p has no special PMNS basis, so the backend \"pmns\" cannot take it: p must be gamma^n/e - 1 or \
+         gamma^n/e + 1 for some n >= 2 and some e <= 2^20 that divides gamma"
+    )]
+    NoPmnsBasis,
+    #[error("p has no special PMNS basis with {0} coefficients")]
+    NoPmnsBasisOfSize(usize),
     #[error("unknown sum of products {0:?}; choose lazy, interleaved or separate")]
     UnknownSumOfProducts(String),
     #[error("the operands belong to different fields: {0} and {1}")]

@@ -186,7 +186,8 @@ impl Field {
     pub fn owns(&self, element: &Element) -> bool {
         let (ours, theirs) = (self.scalar_engine(), element.field().scalar_engine());
         Arc::ptr_eq(&self.0, &element.field().0)
-            || self == element.field() && (Arc::ptr_eq(ours, theirs) || ours.montgomery && theirs.montgomery)
+            || self == element.field()
+                && (ours.montgomery && theirs.montgomery || ours.context == theirs.context)
     }
 
     #[inline]

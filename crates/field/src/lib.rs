@@ -26,6 +26,7 @@ mod field;
 mod inverse;
 mod lanes;
 mod mask;
+mod pmns;
 mod primality;
 mod roots;
 mod scalar;

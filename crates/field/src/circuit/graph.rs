@@ -26,6 +26,10 @@ pub enum Node {
         wide: bool,
     },
     Reduce(Id),
+    /// The real part of a product with i² = −1, from the backend's own kernel. Never in lanes.
+    Complex([[Id; 2]; 2]),
+    /// The imaginary part of that product, which is always the node before.
+    Imaginary(Id),
 }
 
 impl Node {
@@ -34,7 +38,8 @@ impl Node {
             Node::Zero | Node::Input(_) | Node::Constant(_) => &[],
             Node::Add(pair) | Node::Sub(pair) | Node::Select(_, pair) => pair,
             Node::Products { terms, .. } => terms.as_flattened(),
-            Node::Reduce(wide) => std::slice::from_ref(wide),
+            Node::Complex(factors) => factors.as_flattened(),
+            Node::Reduce(id) | Node::Imaginary(id) => std::slice::from_ref(id),
         }
     }
 }
@@ -126,6 +131,11 @@ impl Graph {
         self.add(sum, rest)
     }
 
+    pub fn complex(&mut self, [a, b]: [[Id; 2]; 2]) -> [Id; 2] {
+        let real = self.insert(Node::Complex([a.min(b), a.max(b)]), false);
+        [real, self.insert(Node::Imaginary(real), false)]
+    }
+
     pub fn reduce(&mut self, value: Id) -> Id {
         match &self.nodes[value as usize] {
             Node::Zero => ZERO,
@@ -152,6 +162,10 @@ impl Graph {
             match node {
                 Node::Products { terms, .. } if is_square(terms) => count.squarings += 1,
                 Node::Products { terms, .. } => count.multiplications += terms.len() as u64,
+                Node::Complex([a, b]) => {
+                    count.multiplications += if a == b { 2 } else { 3 };
+                    count.reductions += 2;
+                }
                 _ => {}
             }
             count.reductions +=

@@ -122,6 +122,15 @@ impl Tracer {
     pub(super) fn products(&self, terms: &[[Parts; 2]], wide: bool) -> Parts {
         let graph = &mut *self.graph.borrow_mut();
         let complex = terms.iter().all(|[a, b]| a[1] != ZERO && b[1] != ZERO);
+        if let [factors] = *terms
+            && complex
+            && !wide
+            && self.field.scalar_engine().complex.is_some()
+            && self.field.small_nonresidue() == Some(-1)
+            && self.field.sum_of_products().is_none()
+        {
+            return graph.complex(factors);
+        }
         if let [[[a, b], same]] = *terms
             && complex
             && same == [a, b]

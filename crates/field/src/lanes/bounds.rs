@@ -102,6 +102,7 @@ impl<'a> Bounded<'a> {
                 }
                 Node::Products { terms, wide } => this.products(terms.iter().map(pair).collect(), *wide),
                 Node::Reduce(wide) => this.reduce(ids[*wide as usize]),
+                Node::Complex(_) | Node::Imaginary(_) => unreachable!("lanes go with Montgomery kernels"),
             };
         }
         for id in graph.outputs.iter().map(|&id| ids[id as usize]) {

@@ -23,6 +23,8 @@ use crate::Costs;
 pub(crate) type Kernel = unsafe extern "C" fn(*mut u64, *const u64, *const u64, *const u64);
 /// `(out, terms, count, context)`: the sum of 2 to [`MAX_TERMS`] products. `out` may be an operand.
 pub(crate) type Dot = unsafe extern "C" fn(*mut u64, *const Term, usize, *const u64);
+/// `(re, im, factors, context)`, with the (re, im) of each factor. The results may be operands.
+pub(crate) type Complex = unsafe extern "C" fn(*mut u64, *mut u64, *const Term, *const u64);
 /// The two factors of a product.
 pub(crate) type Term = [*const u64; 2];
 
@@ -49,6 +51,13 @@ pub(crate) struct Kernels {
     pub dot: Dot,
 }
 
+/// The product and the square for i² = −1, in one call each.
+#[derive(Clone, Copy)]
+pub(crate) struct ComplexKernels {
+    pub mul: Complex,
+    pub square: Complex,
+}
+
 /// Constant-time conversions between stored values and integers below p, in as many 64-bit limbs as p has.
 pub(crate) trait Codec: Send + Sync {
     fn encode(&self, scalar: &Scalar, out: &mut [u64], limbs: &[u64]);
@@ -59,6 +68,8 @@ pub(crate) trait Codec: Send + Sync {
 #[derive(Clone)]
 pub(crate) struct Scalar {
     pub kernels: Kernels,
+    /// Present where they beat the same formulas made of `kernels`.
+    pub complex: Option<ComplexKernels>,
     /// What the kernels take as their last argument.
     pub context: Vec<u64>,
     pub codec: Arc<dyn Codec>,
@@ -114,6 +125,17 @@ impl Scalar {
         let terms = [[a.as_ptr(), b.as_ptr()], [c.as_ptr(), d.as_ptr()]];
         // SAFETY: the five values have the kernel's width, and the context was made with the kernels.
         unsafe { (self.kernels.dot2)(out.as_mut_ptr(), terms.as_ptr(), 2, self.context.as_ptr()) }
+    }
+
+    /// `a *= b`, or `a²`, on both parts of values with i² = −1; false if there is no kernel for that.
+    pub fn complex_assign(&self, a: &mut [u64], b: Option<&[u64]>) -> bool {
+        let Some(complex) = self.complex else { return false };
+        assert!(a.len() == 2 * self.words && b.is_none_or(|b| b.len() == a.len()));
+        let (kernel, a) = (if b.is_some() { complex.mul } else { complex.square }, a.as_mut_ptr());
+        let factors = [a.cast_const(), b.map_or(a, <[u64]>::as_ptr)].map(|x| [x, x.wrapping_add(self.words)]);
+        // SAFETY: each part has the kernel's width, and the context was made with the kernels.
+        unsafe { kernel(a, a.add(self.words), factors.as_ptr(), self.context.as_ptr()) };
+        true
     }
 
     pub fn encode(&self, limbs: &[u64]) -> Vec<u64> {

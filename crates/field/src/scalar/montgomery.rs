@@ -81,6 +81,7 @@ impl Scalar {
         (0..=MAX_TERMS.ilog2()).for_each(|k| context.extend(limbs::from_integer(&(p << k), n + 1)));
         Scalar {
             kernels: kernels(p, n, zeros, adx),
+            complex: None,
             context,
             codec: Arc::new(Montgomery(limbs::from_integer(&((BigUint::one() << (128 * n)) % p), n))),
             words: n,

@@ -1,9 +1,10 @@
 //! Compiles a graph to a list of kernel calls, and runs it.
 
 use std::mem::MaybeUninit;
+use std::slice::from_mut;
 use std::sync::Arc;
 
-use super::{Dot, Kernel, MAX_TERMS, Scalar, Term};
+use super::{Complex, Dot, Kernel, MAX_TERMS, Scalar, Term};
 use crate::circuit::frame::{Access, Frame, Source};
 use crate::circuit::graph::{Graph, Id, Node, is_square};
 use crate::{Field, Mask};
@@ -12,14 +13,18 @@ use crate::{Field, Mask};
 enum Step {
     Call { kernel: Kernel, out: u32, operands: [u32; 2] },
     Dot { kernel: Dot, out: u32, terms: Box<[[u32; 2]]> },
+    Complex { kernel: Complex, out: [u32; 2], factors: [[u32; 2]; 2] },
     Select { flag: u32, out: u32, operands: [u32; 2] },
 }
 
 impl Step {
-    fn places(&mut self) -> (&mut u32, &mut [u32]) {
+    fn places(&mut self) -> (&mut [u32], &mut [u32]) {
         match self {
-            Step::Call { out, operands, .. } | Step::Select { out, operands, .. } => (out, operands),
-            Step::Dot { out, terms, .. } => (out, terms.as_flattened_mut()),
+            Step::Call { out, operands, .. } | Step::Select { out, operands, .. } => {
+                (from_mut(out), operands)
+            }
+            Step::Dot { out, terms, .. } => (from_mut(out), terms.as_flattened_mut()),
+            Step::Complex { out, factors, .. } => (out, factors.as_flattened_mut()),
         }
     }
 }
@@ -43,13 +48,22 @@ impl ScalarCode {
             let source = match node {
                 Node::Zero => Source::Constant(vec![]),
                 Node::Input(index) => Source::Input(*index),
+                Node::Imaginary(_) => continue,
                 Node::Constant(value) => Source::Constant(field.encode(value)),
                 _ => Source::Computed,
             };
             values.push((out, words, source));
             let addition = costs.addition * if wide { 1.6 } else { 1.0 };
             let (step, cost) = match *node {
-                Node::Zero | Node::Input(_) | Node::Constant(_) => continue,
+                Node::Zero | Node::Input(_) | Node::Constant(_) | Node::Imaginary(_) => continue,
+                Node::Complex(factors) => {
+                    let kernels = scalar.complex.expect("only a backend that has them traces this node");
+                    let (kernel, products) =
+                        if factors[0] == factors[1] { (kernels.square, 2.0) } else { (kernels.mul, 3.0) };
+                    values.push((out + 1, words, Source::Computed));
+                    let cost = products * costs.product + 2.0 * (costs.reduction + addition);
+                    (Step::Complex { kernel, out: [out, out + 1], factors }, cost)
+                }
                 Node::Add(operands) => {
                     (Step::Call { kernel: if wide { k.wide_add } else { k.add }, out, operands }, addition)
                 }
@@ -93,12 +107,14 @@ impl ScalarCode {
             steps.push(step);
             cycles += cost;
         }
-        let access =
-            |(out, operands): (&mut u32, &mut [u32])| Access { reads: operands.to_vec(), writes: vec![*out] };
+        let access = |(out, operands): (&mut [u32], &mut [u32])| Access {
+            reads: operands.to_vec(),
+            writes: out.to_vec(),
+        };
         let accesses: Vec<_> = steps.iter_mut().map(Step::places).map(access).collect();
         let (frame, places) = Frame::new(scalar.words, graph.inputs, values, &accesses, &graph.outputs);
         for (out, operands) in steps.iter_mut().map(Step::places) {
-            operands.iter_mut().chain([out]).for_each(|id| *id = places[*id as usize]);
+            operands.iter_mut().chain(out).for_each(|id| *id = places[*id as usize]);
         }
         (ScalarCode { scalar, steps, frame_words: frame.words }, frame, cycles)
     }
@@ -119,6 +135,10 @@ impl ScalarCode {
                             pointer.write([at(a), at(b)]);
                         }
                         kernel(at(out), pointers.as_ptr().cast(), terms.len(), context);
+                    }
+                    Step::Complex { kernel, out: [re, im], factors } => {
+                        let factors = factors.map(|parts| parts.map(|part| at(part).cast_const()));
+                        kernel(at(re), at(im), factors.as_ptr(), context);
                     }
                     Step::Select { flag, out, operands: [a, b] } => {
                         let (mask, out, a, b) = (flags[flag as usize].word(), at(out), at(a), at(b));

@@ -1,6 +1,6 @@
 //! Random formulas, as programs and as elements, against pairs of big integers.
 
-use isogenie_field::{Element, Field, Mask, SumOfProducts, Tracer, Wire};
+use isogenie_field::{Backend, Element, Field, Mask, SumOfProducts, Tracer, Wire};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use proptest::prelude::*;
@@ -67,7 +67,17 @@ fn fields() -> Vec<Field> {
     let build = |(backend, method)| {
         builders.clone().map(|builder| builder.backend(backend).sum_of_products(method).build().unwrap())
     };
-    options.flat_map(build).collect()
+    let special = [
+        Field::builder("p736").quadratic(),
+        Field::builder("SIKEp751").quadratic(),
+        Field::builder("SIKEp503").quadratic().pmns_coefficients(10),
+        Field::builder("3*2^189+1").nonresidue(5),
+        Field::builder("2^521-1"),
+    ];
+    let pmns = |method| {
+        special.clone().map(|builder| builder.backend(Backend::Pmns).sum_of_products(method).build().unwrap())
+    };
+    options.flat_map(build).chain(methods.into_iter().flat_map(pmns)).collect()
 }
 
 fn random_element(field: &Field, rng: &mut Rng) -> Element {
@@ -131,8 +141,7 @@ fn the_counting_field_sees_what_a_program_claims() {
 
 #[test]
 fn independent_products_fill_the_lanes() {
-    let field =
-        Field::builder("5*2^248-1").quadratic().backend(isogenie_field::Backend::IfmaModel).build().unwrap();
+    let field = Field::builder("5*2^248-1").quadratic().backend(Backend::IfmaModel).build().unwrap();
     let occupancy =
         |count| field.compile(|t| t.output(t.input_list(count).into_iter().map(Wire::square))).occupancy();
     assert!(occupancy(4) > 0.999 && occupancy(1) < 0.5);

@@ -3,6 +3,7 @@
 mod construction;
 mod formulas;
 mod kernels;
+mod pmns;
 
 use isogenie_field::{Backend, is_prime};
 use num_bigint::BigUint;

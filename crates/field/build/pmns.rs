@@ -1,0 +1,324 @@
+//! Straight-line PMNS kernels for n coefficients of two to four words, when e > 0 and 2^64 divides γ/e.
+//! `src/pmns/kernels.rs` says what each computes.
+//!
+//! Arguments: `rdi` the result, `rsi` and `rdx` the operands, `rcx` the context. `rax` and `rbx` take the
+//! halves of each word product, `rbp` is zero, and `r8` to `r15` hold one wide coefficient.
+
+#[path = "../src/pmns/context.rs"]
+#[allow(dead_code)]
+mod context;
+
+use crate::assembly::{Assembly, emit};
+
+const KERNEL: &str = "(_: *mut u64, _: *const u64, _: *const u64, _: *const u64)";
+const COMPLEX: &str = "(_: *mut u64, _: *mut u64, _: *const u64, _: *const u64)";
+const SUM: [&str; 8] = ["r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"];
+const ADD: [&str; 2] = ["add", "adc"];
+const SUB: [&str; 2] = ["sub", "sbb"];
+
+/// Words in memory: a base register and an index.
+#[derive(Clone, Copy)]
+struct Place(&'static str, usize);
+
+impl Place {
+    fn skip(self, words: usize) -> Place {
+        Place(self.0, self.1 + words)
+    }
+
+    fn word(self, index: usize) -> String {
+        crate::assembly::word(self.0, self.1 + index)
+    }
+}
+
+/// A sum of values in memory, each with the instructions that take it in. The first is added.
+type Combination = [([&'static str; 2], Place)];
+
+/// One kernel being written.
+struct Writer {
+    code: Assembly,
+    n: usize,
+    w: usize,
+    at: context::Offsets,
+    locals: usize,
+}
+
+impl Writer {
+    fn local(&mut self, words: usize) -> Place {
+        self.locals += words;
+        Place("rsp", self.locals - words)
+    }
+
+    fn chain(&mut self, [first, rest]: [&str; 2], value: &[&str], source: Place) {
+        for (j, limb) in value.iter().enumerate() {
+            emit!(self.code, "{} {limb}, {}", if j == 0 { first } else { rest }, source.word(j));
+        }
+    }
+
+    fn store(&mut self, value: &[&str], target: Place) {
+        value.iter().enumerate().for_each(|(j, limb)| emit!(self.code, "mov {}, {limb}", target.word(j)));
+    }
+
+    /// A new local that holds `value`.
+    fn spill(&mut self, value: &[&str]) -> Place {
+        let place = self.local(value.len());
+        self.store(value, place);
+        place
+    }
+
+    /// `value` = the combination, read `skip` words in.
+    fn combine(&mut self, value: &[&str], terms: &Combination, skip: usize) {
+        for (i, &(sign, place)) in terms.iter().enumerate() {
+            self.chain(if i == 0 { ["mov"; 2] } else { sign }, value, place.skip(skip));
+        }
+    }
+
+    /// A new local that holds the combination.
+    fn combined(&mut self, terms: &Combination) -> Place {
+        self.combine(&SUM[..self.w], terms, 0);
+        self.spill(&SUM[..self.w])
+    }
+
+    /// `value = rdx · source`, cut to the length of `value`; the source has at most `len` words.
+    fn scale(&mut self, value: &[&str], source: Place, len: usize) {
+        for j in 0..len.min(value.len()) {
+            let low = if j == 0 { value[0] } else { "rax" };
+            emit!(self.code, "mulx {}, {low}, {}", value.get(j + 1).unwrap_or(&"rbx"), source.word(j));
+            if j > 0 {
+                emit!(self.code, "{} {}, rax", ADD[usize::from(j > 1)], value[j]);
+            }
+        }
+        if value.len() > len && len > 1 {
+            emit!(self.code, "adc {}, 0", value[len]);
+        }
+    }
+
+    /// `sum = Σ x·y`, where each x has `rows` words and each y has w. It takes one word of every x at a
+    /// time. If the y sum to less than 2^ω, no carry leaves the w + 1 words being added to.
+    fn dot(&mut self, sum: &[&str], terms: &[(Place, Place)], rows: usize) {
+        let w = self.w;
+        for (row, window) in sum.windows(w + 1).take(rows).enumerate() {
+            for (term, &(x, y)) in terms.iter().enumerate() {
+                emit!(self.code, "mov rdx, {}", x.word(row));
+                if row + term == 0 {
+                    self.scale(window, y, w);
+                    continue;
+                }
+                emit!(self.code, "xor ebp, ebp");
+                for j in 0..w {
+                    let fresh = term == 0 && j + 1 == w;
+                    let high = if fresh { window[w] } else { "rbx" };
+                    emit!(self.code, "mulx {high}, rax, {}; adcx {}, rax", y.word(j), window[j]);
+                    emit!(self.code, "adox {}, {}", window[j + 1], if fresh { "rbp" } else { "rbx" });
+                }
+                emit!(self.code, "adcx {}, rbp", window[w]);
+            }
+        }
+    }
+
+    /// e times the coefficients 1..n of `source`, with e in `rdx`.
+    fn wrapped(&mut self, source: Place) -> Vec<Place> {
+        let (n, w) = (self.n, self.w);
+        let wrap = |j| {
+            self.scale(&SUM[..w], source.skip(j * w), w);
+            self.spill(&SUM[..w])
+        };
+        (1..n).map(wrap).collect()
+    }
+
+    /// The product modulo Xⁿ − e is c_i = Σ h_(i+j)·v_j, for v the reverse of a and h = (e·b_1, …, e·b_(n−1),
+    /// b_0, …, b_(n−1)). Cut into s × s blocks H, it takes s(s+1)/2 block products in place of s²:
+    /// c_I = (Σ_J H_(I+J))·v_I + Σ_(J>I) P_IJ − Σ_(J<I) P_JI, with P_IJ = H_(I+J)·(v_J − v_I).
+    fn product(&mut self) {
+        let (n, w) = (self.n, self.w);
+        let (sum, b) = (&SUM[..2 * w], Place("rcx", 0));
+        let blocks = if w == 2 { 1 } else { [2, 3].into_iter().find(|s| n % s == 0).unwrap_or(1) };
+        let size = n / blocks;
+        emit!(self.code, "mov rax, rdx; mov rdx, {}; mov rcx, rax", b.word(context::E));
+        let mut h = self.wrapped(b);
+        h.extend((0..n).map(|j| b.skip(j * w)));
+        let v: Vec<_> = (0..n).rev().map(|j| Place("rsi", j * w)).collect();
+
+        let mut shared = vec![Vec::new(); n];
+        for (low, high) in (0..blocks).flat_map(|high| (0..high).map(move |low| (low * size, high * size))) {
+            let difference = |j| self.combined(&[(ADD, v[high + j]), (SUB, v[low + j])]);
+            let differences: Vec<_> = (0..size).map(difference).collect();
+            for i in 0..size {
+                let terms: Vec<_> =
+                    differences.iter().copied().zip(h[low + high + i..].iter().copied()).collect();
+                self.dot(sum, &terms, w);
+                // A negative difference was read as 2^ω too large.
+                for (difference, entry) in terms {
+                    let masked = &["rbx", "rdx", "rbp"][..w - 1];
+                    emit!(self.code, "mov rax, {}; sar rax, 63", difference.word(w - 1));
+                    masked.iter().for_each(|limb| emit!(self.code, "mov {limb}, rax"));
+                    let masked = [masked, &["rax"]].concat();
+                    self.chain(["and"; 2], &masked, entry);
+                    (0..w).for_each(|j| emit!(self.code, "{} {}, {}", SUB[j.min(1)], sum[w + j], masked[j]));
+                }
+                let place = self.spill(sum);
+                shared[low + i].push((ADD, place));
+                shared[high + i].push((SUB, place));
+            }
+        }
+        if blocks > 1 {
+            let row_sum = |k| (0..blocks).map(|block| (ADD, h[k + block * size])).collect::<Vec<_>>();
+            h = (0..n + size - 1).map(|k| self.combined(&row_sum(k))).collect();
+        }
+        for (i, shared) in shared.into_iter().enumerate() {
+            let terms: Vec<_> = (0..size).map(|j| (v[i - i % size + j], h[i + j])).collect();
+            self.dot(sum, &terms, w);
+            shared.into_iter().for_each(|(sign, place)| self.chain(sign, sum, place));
+            self.store(sum, Place("rdi", 2 * w * i));
+        }
+    }
+
+    /// Each pair of coefficients once, with the later one doubled.
+    fn square(&mut self) {
+        let (n, w) = (self.n, self.w);
+        let a = |j| Place("rsi", j * w);
+        emit!(self.code, "mov rdx, {}", Place("rcx", context::E).word(0));
+        let wrapped = self.wrapped(a(0));
+        let doubled: Vec<_> = (1..n).map(|j| self.combined(&[(ADD, a(j)), (ADD, a(j))])).collect();
+        for i in 0..n {
+            let pairs = (0..n).map(|j| (j, (n + i - j) % n)).filter(|(j, l)| j <= l);
+            let term = |(j, l)| {
+                (if j < l { doubled[l - 1] } else { a(l) }, if j > i { wrapped[j - 1] } else { a(j) })
+            };
+            self.dot(&SUM[..2 * w], &pairs.map(term).collect::<Vec<_>>(), w);
+            self.store(&SUM[..2 * w], Place("rdi", 2 * w * i));
+        }
+    }
+
+    /// Algorithm 3 on a combination of wide values. Its quotients satisfy q_i = c_i + r_i·q_(i+1) modulo 2^ω,
+    /// with indices modulo n. As 2^64 divides each radix r, w − 1 turns of that recurrence give the top one.
+    fn reduce(&mut self, out: Place, c: &Combination) {
+        let (n, w) = (self.n, self.w);
+        let radices = Place("rcx", self.at.radices);
+        let radix = |i: usize| radices.skip(i * w + 1);
+        let add_combination = |this: &mut Self, value: &[&str], i: usize| {
+            let (first, skip) = (c[0].1, 2 * w * i);
+            emit!(this.code, "mov {}, {}", value[0], first.word(skip));
+            this.chain(ADD, &value[1..], first.skip(skip + 1));
+            c[1..].iter().for_each(|&(sign, place)| this.chain(sign, value, place.skip(skip)));
+        };
+        let [mut next, mut q] = [&SUM[..w], &SUM[w..2 * w]];
+        for len in 1..=w {
+            let i = (n - 1 + w - len) % n;
+            for row in 1..len {
+                emit!(self.code, "mov rdx, {}", q[row - 1]);
+                if row == 1 {
+                    self.scale(&next[1..len], radix(i), w - 1);
+                } else {
+                    let part = [&["rbp"], &q[..len - row - 1]].concat();
+                    self.scale(&part, radix(i), w - 1);
+                    (0..len - row)
+                        .for_each(|j| emit!(self.code, "{} {}, {}", ADD[j.min(1)], next[row + j], part[j]));
+                }
+            }
+            add_combination(self, &next[..len], i);
+            (q, next) = (next, q);
+        }
+        let (mut quotient, sum) = (self.spill(q), &SUM[..2 * w]);
+        for i in (0..n - 1).rev().chain([n - 1]) {
+            self.dot(&sum[1..], &[(radix(i), quotient)], w - 1);
+            add_combination(self, sum, i);
+            self.store(&sum[w..], out.skip(i * w));
+            if i + 1 < n {
+                quotient = self.spill(&sum[..w]);
+            }
+        }
+    }
+
+    /// A sum or difference, normalised in the upper w words of each coefficient's `low` + w.
+    fn linear(&mut self, low: usize, sign: [&'static str; 2]) {
+        let (n, w, constants) = (self.n, self.w, Place("rcx", 0));
+        // rbp is the second operand, and r8 the carry from the coefficient before.
+        let (value, multiple) = (&SUM[1..=w], &SUM[w + 1..2 * w]);
+        emit!(self.code, "mov rbp, rdx");
+        for i in 0..n {
+            let [out, a, b] = ["rdi", "rsi", "rbp"].map(|base| Place(base, i * (low + w)));
+            for j in 0..low {
+                emit!(
+                    self.code,
+                    "mov rax, {}; {} rax, {}; mov {}, rax",
+                    a.word(j),
+                    sign[j.min(1)],
+                    b.word(j),
+                    out.word(j)
+                );
+            }
+            self.chain(["mov"; 2], value, a.skip(low));
+            self.chain([sign[low.min(1)], sign[1]], value, b.skip(low));
+            if sign == SUB {
+                self.chain(ADD, value, constants.skip(self.at.borrow + i * w));
+            }
+            emit!(
+                self.code,
+                "mov rdx, {}; mulx rdx, rax, {}",
+                value[w - 1],
+                constants.word(self.at.reciprocals + i)
+            );
+            // The radix's low word is zero, so one chain adds the carry and subtracts the multiple.
+            self.scale(multiple, constants.skip(self.at.negated_radices + i * w + 1), w - 1);
+            if i > 0 {
+                emit!(self.code, "add {}, r8", value[0]);
+            }
+            (1..w).for_each(|j| {
+                emit!(self.code, "{} {}, {}", ADD[usize::from(i > 0 || j > 1)], value[j], multiple[j - 1])
+            });
+            emit!(self.code, "mov r8, rdx");
+            self.store(value, out.skip(low));
+        }
+        self.chain(["mov"; 2], value, Place("rdi", low));
+        emit!(self.code, "add {}, r8", value[0]);
+        value[1..].iter().for_each(|limb| emit!(self.code, "adc {limb}, 0"));
+        self.store(value, Place("rdi", low));
+    }
+
+    /// Both halves of a product in Fp², from the three wide products at `rdx`.
+    fn reduce_complex(&mut self) {
+        let [real, imaginary, mixed] = [0, 1, 2].map(|k| Place("rsi", 2 * k * self.n * self.w));
+        let saved = self.spill(&["rsi"]);
+        emit!(self.code, "mov rsi, rdx");
+        self.reduce(
+            Place("rdi", 0),
+            &[(ADD, Place("rcx", self.at.complex_offset)), (ADD, real), (SUB, imaginary)],
+        );
+        emit!(self.code, "mov rdi, {}", saved.word(0));
+        self.reduce(Place("rdi", 0), &[(ADD, mixed), (SUB, real), (SUB, imaginary)]);
+    }
+}
+
+/// The kernels of every shape, and the function that picks a shape's table.
+pub fn kernels() -> String {
+    type Body = fn(&mut Writer);
+    let bodies: [(&str, &str, Body); 8] = [
+        ("WIDE_MUL", KERNEL, Writer::product),
+        ("WIDE_SQUARE", KERNEL, Writer::square),
+        ("REDUCE", KERNEL, |writer| writer.reduce(Place("rdi", 0), &[(ADD, Place("rsi", 0))])),
+        ("ADD", KERNEL, |writer| writer.linear(0, ADD)),
+        ("SUB", KERNEL, |writer| writer.linear(0, SUB)),
+        ("WIDE_ADD", KERNEL, |writer| writer.linear(writer.w, ADD)),
+        ("WIDE_SUB", KERNEL, |writer| writer.linear(writer.w, SUB)),
+        ("REDUCE_COMPLEX", COMPLEX, Writer::reduce_complex),
+    ];
+    let (mut source, mut arms) = (String::new(), String::new());
+    for (n, w) in (2..=4).flat_map(|w| (2..=6.min(16 / w)).map(move |n| (n, w))) {
+        let mut constants = format!("type Shape = Shape<{n}, {w}>;\n");
+        for (constant, signature, body) in bodies {
+            let mut writer =
+                Writer { code: Assembly::default(), n, w, at: context::offsets(n, w), locals: 0 };
+            body(&mut writer);
+            let name = format!("{}_{n}x{w}", constant.to_lowercase());
+            source += &writer.code.function(&name, signature, 8 * writer.locals);
+            let kind = if signature == KERNEL { "Kernel" } else { "ReduceComplex" };
+            constants += &format!("const {constant}: {kind} = {name};\n");
+        }
+        source += &format!("impl Parts for Adx<{n}, {w}> {{\n{constants}}}\n");
+        arms += &format!("({n}, {w}) => Some(table::<Adx<{n}, {w}>>()),\n");
+    }
+    source
+        + &format!(
+            "fn generated(n: usize, w: usize) -> Option<Table> {{ match (n, w) {{\n{arms}_ => None }} }}\n"
+        )
+}
