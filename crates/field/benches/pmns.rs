@@ -104,7 +104,12 @@ fn main() -> Result<(), Error> {
         (format!("{prime} {backend}"), Field::builder(prime).backend(backend))
     };
     let basis = |prime: &str, n, w| (format!("{prime} {n}x{w}"), Field::builder(prime).pmns_coefficients(n));
-    table(&[on("SIKEp503", scalar), basis("SIKEp503", 10, 1), basis("SIKEp503", 3, 3)])?;
+    table(&[
+        on("SIKEp503", scalar),
+        basis("SIKEp503", 10, 1),
+        basis("SIKEp503", 3, 3),
+        basis("SIKEp503", 2, 4),
+    ])?;
     table(&[on("SIKEp751", scalar), on("p736", scalar), basis("p736", 4, 3)])?;
     let others = [
         on("SIKEp434", scalar),

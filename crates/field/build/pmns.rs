@@ -17,7 +17,7 @@ const ADD: [&str; 2] = ["add", "adc"];
 const SUB: [&str; 2] = ["sub", "sbb"];
 
 /// Words in memory: a base register and an index.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Place(&'static str, usize);
 
 impl Place {
@@ -30,8 +30,26 @@ impl Place {
     }
 }
 
-/// A sum of values in memory, each with the instructions that take it in. The first is added.
-type Combination = [([&'static str; 2], Place)];
+/// A value in memory, with the instructions that take it into a sum.
+type Summand = ([&'static str; 2], Place);
+/// A sum whose first value is added.
+type Combination = [Summand];
+
+/// One wide coefficient: `out = Σ x·y` over `terms`, plus the `summands`.
+#[derive(Clone)]
+struct Row {
+    out: Place,
+    terms: Vec<(Place, Place)>,
+    /// Whether the x are in two's complement.
+    signed: bool,
+    summands: Vec<Summand>,
+}
+
+impl Row {
+    fn new(out: Place, signed: bool) -> Row {
+        Row { out, terms: vec![], signed, summands: vec![] }
+    }
+}
 
 /// One kernel being written.
 struct Writer {
@@ -40,6 +58,7 @@ struct Writer {
     w: usize,
     at: context::Offsets,
     locals: usize,
+    deferred: Vec<(Place, Vec<Summand>)>,
 }
 
 impl Writer {
@@ -65,17 +84,34 @@ impl Writer {
         place
     }
 
-    /// `value` = the combination, read `skip` words in.
-    fn combine(&mut self, value: &[&str], terms: &Combination, skip: usize) {
-        for (i, &(sign, place)) in terms.iter().enumerate() {
-            self.chain(if i == 0 { ["mov"; 2] } else { sign }, value, place.skip(skip));
-        }
+    /// A new local for a combination, which [`Self::compute`] fills in when it is needed.
+    fn combined(&mut self, terms: &Combination) -> Place {
+        let place = self.local(self.w);
+        self.deferred.push((place, terms.to_vec()));
+        place
     }
 
-    /// A new local that holds the combination.
-    fn combined(&mut self, terms: &Combination) -> Place {
-        self.combine(&SUM[..self.w], terms, 0);
-        self.spill(&SUM[..self.w])
+    fn compute(&mut self, place: Place) {
+        let Some(index) = self.deferred.iter().position(|deferred| deferred.0 == place) else { return };
+        let (terms, value) = (self.deferred.remove(index).1, &SUM[..self.w]);
+        terms.iter().for_each(|term| self.compute(term.1));
+        for (i, (sign, term)) in terms.into_iter().enumerate() {
+            self.chain(if i == 0 { ["mov"; 2] } else { sign }, value, term);
+        }
+        self.store(value, place);
+    }
+
+    /// The operands of a row are added up one row early, so that those additions overlap multiplications.
+    fn rows(&mut self, rows: &[Row]) {
+        let sum = &SUM[..2 * self.w];
+        for (i, row) in rows.iter().enumerate() {
+            let operands = rows[i..].iter().take(2).flat_map(|row| &row.terms);
+            operands.flat_map(|&(x, y)| [x, y]).for_each(|place| self.compute(place));
+            self.dot(sum, &row.terms, self.w);
+            row.terms.iter().filter(|_| row.signed).for_each(|&(x, y)| self.correct_sign(x, y));
+            row.summands.iter().for_each(|&(sign, place)| self.chain(sign, sum, place));
+            self.store(sum, row.out);
+        }
     }
 
     /// `value = rdx · source`, cut to the length of `value`; the source has at most `len` words.
@@ -126,50 +162,53 @@ impl Writer {
     }
 
     /// The product modulo Xⁿ − e is c_i = Σ h_(i+j)·v_j, for v the reverse of a and h = (e·b_1, …, e·b_(n−1),
-    /// b_0, …, b_(n−1)). Cut into s × s blocks H, it takes s(s+1)/2 block products in place of s²:
-    /// c_I = (Σ_J H_(I+J))·v_I + Σ_(J>I) P_IJ − Σ_(J<I) P_JI, with P_IJ = H_(I+J)·(v_J − v_I).
+    /// b_0, …, b_(n−1)).
     fn product(&mut self) {
-        let (n, w) = (self.n, self.w);
-        let (sum, b) = (&SUM[..2 * w], Place("rcx", 0));
-        let blocks = if w == 2 { 1 } else { [2, 3].into_iter().find(|s| n % s == 0).unwrap_or(1) };
-        let size = n / blocks;
-        emit!(self.code, "mov rax, rdx; mov rdx, {}; mov rcx, rax", b.word(context::E));
+        let (n, w, b) = (self.n, self.w, Place("rcx", 0));
+        emit!(self.code, "mov rax, rdx; mov rdx, {}; mov rcx, rax", Place("rcx", context::E).word(0));
         let mut h = self.wrapped(b);
         h.extend((0..n).map(|j| b.skip(j * w)));
         let v: Vec<_> = (0..n).rev().map(|j| Place("rsi", j * w)).collect();
+        let rows = self.hankel(&h, &v, (0..n).map(|i| Row::new(Place("rdi", 2 * w * i), false)).collect());
+        self.rows(&rows);
+    }
 
-        let mut shared = vec![Vec::new(); n];
+    /// The rows that add each Σ h_(i+j)·v_j to `out`. Cut into s × s blocks H, the matrix takes s(s+1)/2 block
+    /// products in place of s²: c_I = (Σ_J H_(I+J))·v_I + Σ_(J>I) P_IJ − Σ_(J<I) P_JI, P_IJ = H_(I+J)·(v_J − v_I).
+    fn hankel(&mut self, h: &[Place], v: &[Place], mut out: Vec<Row>) -> Vec<Row> {
+        let (n, w) = (v.len(), self.w);
+        // A product of two words by two costs less than the additions that would save it.
+        let Some(blocks) = [2, 3].into_iter().find(|s| n % s == 0 && w * n > 2 * s) else {
+            let terms = |i: usize| v.iter().copied().zip(h[i..].iter().copied()).collect();
+            return out.into_iter().enumerate().map(|(i, row)| Row { terms: terms(i), ..row }).collect();
+        };
+        let (size, mut rows) = (n / blocks, Vec::new());
         for (low, high) in (0..blocks).flat_map(|high| (0..high).map(move |low| (low * size, high * size))) {
             let difference = |j| self.combined(&[(ADD, v[high + j]), (SUB, v[low + j])]);
             let differences: Vec<_> = (0..size).map(difference).collect();
-            for i in 0..size {
-                let terms: Vec<_> =
-                    differences.iter().copied().zip(h[low + high + i..].iter().copied()).collect();
-                self.dot(sum, &terms, w);
-                // A negative difference was read as 2^ω too large.
-                for (difference, entry) in terms {
-                    let masked = &["rbx", "rdx", "rbp"][..w - 1];
-                    emit!(self.code, "mov rax, {}; sar rax, 63", difference.word(w - 1));
-                    masked.iter().for_each(|limb| emit!(self.code, "mov {limb}, rax"));
-                    let masked = [masked, &["rax"]].concat();
-                    self.chain(["and"; 2], &masked, entry);
-                    (0..w).for_each(|j| emit!(self.code, "{} {}, {}", SUB[j.min(1)], sum[w + j], masked[j]));
-                }
-                let place = self.spill(sum);
-                shared[low + i].push((ADD, place));
-                shared[high + i].push((SUB, place));
+            let shared: Vec<_> = (0..size).map(|_| Row::new(self.local(2 * w), true)).collect();
+            for (i, row) in shared.iter().enumerate() {
+                out[low + i].summands.push((ADD, row.out));
+                out[high + i].summands.push((SUB, row.out));
             }
+            rows.extend(self.hankel(&h[low + high..], &differences, shared));
         }
-        if blocks > 1 {
-            let row_sum = |k| (0..blocks).map(|block| (ADD, h[k + block * size])).collect::<Vec<_>>();
-            h = (0..n + size - 1).map(|k| self.combined(&row_sum(k))).collect();
+        let row_sum = |k| (0..blocks).map(|block| (ADD, h[k + block * size])).collect::<Vec<_>>();
+        let sums: Vec<_> = (0..n + size - 1).map(|k| self.combined(&row_sum(k))).collect();
+        for (start, out) in (0..n).step_by(size).zip(out.chunks(size)) {
+            rows.extend(self.hankel(&sums[start..], &v[start..start + size], out.to_vec()));
         }
-        for (i, shared) in shared.into_iter().enumerate() {
-            let terms: Vec<_> = (0..size).map(|j| (v[i - i % size + j], h[i + j])).collect();
-            self.dot(sum, &terms, w);
-            shared.into_iter().for_each(|(sign, place)| self.chain(sign, sum, place));
-            self.store(sum, Place("rdi", 2 * w * i));
-        }
+        rows
+    }
+
+    /// Takes 2^ω·y from the sum if x is negative, and so was read as 2^ω too large.
+    fn correct_sign(&mut self, x: Place, y: Place) {
+        let w = self.w;
+        let masked = [&["rbx", "rdx", "rbp"][..w - 1], &["rax"]].concat();
+        emit!(self.code, "mov rax, {}; sar rax, 63", x.word(w - 1));
+        masked[..w - 1].iter().for_each(|limb| emit!(self.code, "mov {limb}, rax"));
+        self.chain(["and"; 2], &masked, y);
+        (0..w).for_each(|j| emit!(self.code, "{} {}, {}", SUB[j.min(1)], SUM[w + j], masked[j]));
     }
 
     /// Each pair of coefficients once, with the later one doubled.
@@ -179,14 +218,14 @@ impl Writer {
         emit!(self.code, "mov rdx, {}", Place("rcx", context::E).word(0));
         let wrapped = self.wrapped(a(0));
         let doubled: Vec<_> = (1..n).map(|j| self.combined(&[(ADD, a(j)), (ADD, a(j))])).collect();
-        for i in 0..n {
+        let row = |i: usize| {
             let pairs = (0..n).map(|j| (j, (n + i - j) % n)).filter(|(j, l)| j <= l);
             let term = |(j, l)| {
                 (if j < l { doubled[l - 1] } else { a(l) }, if j > i { wrapped[j - 1] } else { a(j) })
             };
-            self.dot(&SUM[..2 * w], &pairs.map(term).collect::<Vec<_>>(), w);
-            self.store(&SUM[..2 * w], Place("rdi", 2 * w * i));
-        }
+            Row { terms: pairs.map(term).collect(), ..Row::new(Place("rdi", 2 * w * i), false) }
+        };
+        self.rows(&(0..n).map(row).collect::<Vec<_>>());
     }
 
     /// Algorithm 3 on a combination of wide values. Its quotients satisfy q_i = c_i + r_i·q_(i+1) modulo 2^ω,
@@ -306,8 +345,14 @@ pub fn kernels() -> String {
     for (n, w) in (2..=4).flat_map(|w| (2..=6.min(16 / w)).map(move |n| (n, w))) {
         let mut constants = format!("type Shape = Shape<{n}, {w}>;\n");
         for (constant, signature, body) in bodies {
-            let mut writer =
-                Writer { code: Assembly::default(), n, w, at: context::offsets(n, w), locals: 0 };
+            let mut writer = Writer {
+                code: Assembly::default(),
+                n,
+                w,
+                at: context::offsets(n, w),
+                locals: 0,
+                deferred: vec![],
+            };
             body(&mut writer);
             let name = format!("{}_{n}x{w}", constant.to_lowercase());
             source += &writer.code.function(&name, signature, 8 * writer.locals);

@@ -22,7 +22,7 @@ use crate::scalar::{MAX_WORDS, Scalar, limbs};
 use crate::{Costs, Error};
 
 /// How much slower the loops of `portable` are than the kernels made for one shape.
-const UNTUNED: f64 = 2.0;
+const UNTUNED: f64 = 1.8;
 
 fn context(layout: &Layout, e: i64) -> Vec<u64> {
     let (n, w) = (layout.radices.len(), layout.words);
@@ -68,15 +68,21 @@ fn tuned(layout: &Layout, e: i64, adx: bool) -> Option<kernels::Table> {
 
 /// Cycles, fitted to the `pmns` benchmark.
 fn costs(layout: &Layout, tuned: bool) -> Costs {
-    let (n, w) = (layout.radices.len() as f64, layout.words as f64);
-    let slowdown = if tuned { 1.0 } else { UNTUNED };
-    let product = slowdown * (1.25 * n * n * w * w + 10.0);
+    // The share of the n² products of coefficients that is left when the matrix is cut into blocks.
+    let share = match (layout.radices.len(), layout.words) {
+        _ if !tuned => UNTUNED,
+        (4, 3..) => 9.0 / 16.0,
+        (3, 3..) => 2.0 / 3.0,
+        (n, w) if n % 2 == 0 && n * w > 4 => 3.0 / 4.0,
+        _ => 1.0,
+    };
+    let (n, w, slowdown) = (layout.radices.len() as f64, layout.words as f64, share.max(1.0));
     Costs {
         lanes: 1,
-        product,
-        square: 0.7 * product,
-        reduction: slowdown * (1.5 * n * w * w + 8.0),
-        addition: slowdown * (n * (w + 2.0) + 4.0),
+        product: 1.7 * share * n * n * w * w + 4.0 * n * w,
+        square: 0.9 * slowdown * n * (n + 1.0) * w * w + 2.0 * n * w,
+        reduction: slowdown * (1.4 * n * w * w + n + 14.0),
+        addition: slowdown * (n * (2.0 * w + 1.0) + 3.0),
         transfer: 0.0,
     }
 }
@@ -109,7 +115,12 @@ impl Scalar {
     /// Arithmetic modulo a prime in its cheapest special basis, or in the one with so many `coefficients`.
     /// With `adx`, the CPU must have it.
     pub(crate) fn pmns(p: &BigUint, coefficients: Option<usize>, adx: bool) -> Result<Self, Error> {
-        let cycles = |(layout, e): &(Layout, i64)| costs(layout, tuned(layout, *e, adx).is_some()).dot(2);
+        // One product in Fp².
+        let cycles = |(layout, e): &(Layout, i64)| {
+            let costs = costs(layout, tuned(layout, *e, adx).is_some());
+            let additions = if layout.complex_offset.is_some() { 2.0 } else { 7.0 };
+            3.0 * costs.product + 2.0 * costs.reduction + additions * costs.addition
+        };
         let wanted = |(layout, _): &(Layout, i64)| coefficients.is_none_or(|n| n == layout.radices.len());
         let best = layouts(p, DEFAULT_MAX_E).filter(wanted).min_by(|a, b| cycles(a).total_cmp(&cycles(b)));
         let (layout, e) = best.ok_or(coefficients.map_or(Error::NoPmnsBasis, Error::NoPmnsBasisOfSize))?;
