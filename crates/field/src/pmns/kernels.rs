@@ -27,8 +27,8 @@ impl<const N: usize, const W: usize> Dimensions for Shape<N, W> {
     #[inline(always)]
     unsafe fn read(context: *const u64) -> (usize, usize, bool) {
         // SAFETY: the context starts with its header.
-        let header =
-            |known: usize, index| if known == 0 { unsafe { *context.add(index) as usize } } else { known };
+        let word = |index| unsafe { *context.add(index) as usize };
+        let header = |known: usize, index| if known == 0 { word(index) } else { known };
         (header(N, COEFFICIENTS), header(W, WORDS), N == 0 && header(0, NEGATIVE) == 1)
     }
 }
