@@ -1,6 +1,7 @@
 //! Isogenie's integer layer. A plan is data: it is computed from a cost model, can be printed and
 //! checked, and is then run by code that makes no choices.
 
+pub mod chain;
 pub mod expression;
 pub mod named;
 pub mod pmns;

@@ -1,0 +1,172 @@
+//! Chains as source code and data.
+
+use std::str::FromStr;
+
+use super::{Chain, Error, Step};
+
+/// A language in which a chain can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Format {
+    /// One object with the exponent, the counts and the program.
+    Json,
+    /// `fp_pow_chain`, on the type `fp` and the functions `fp_mul`, `fp_sqr` and `fp_inv` of its includer.
+    C,
+    /// `pow_chain`, generic in the element, with the operations as arguments.
+    Rust,
+    /// `pow_chain`, for any element with `*` and, if the chain inverts, `**`.
+    Python,
+    /// The script language of `addchain`.
+    Addchain,
+}
+
+impl Format {
+    /// Every format.
+    pub const ALL: [Self; 5] = [Self::Json, Self::C, Self::Rust, Self::Python, Self::Addchain];
+
+    /// The name that [`FromStr`] reads.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Json => "json",
+            Self::C => "c",
+            Self::Rust => "rust",
+            Self::Python => "python",
+            Self::Addchain => "addchain",
+        }
+    }
+}
+
+impl FromStr for Format {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let found = Self::ALL.into_iter().find(|format| format.name().eq_ignore_ascii_case(text.trim()));
+        found.ok_or_else(|| Error::UnknownFormat(text.into()))
+    }
+}
+
+impl Chain {
+    /// The chain as text, which ends with a newline.
+    pub fn emit(&self, format: Format) -> Result<String, Error> {
+        let lines = match format {
+            Format::Json => vec![self.json()],
+            Format::C => self.c(),
+            Format::Rust => self.rust(),
+            Format::Python => self.python(),
+            Format::Addchain => self.addchain()?,
+        };
+        Ok(lines.join("\n") + "\n")
+    }
+
+    /// The steps, with consecutive squarings of one value folded into their first and their number.
+    fn folded(&self) -> impl Iterator<Item = (Step, usize)> {
+        let continues = |first: &Step, next: &Step| matches!(*first, Step::Sqr { dst, .. } if *next == Step::Sqr { dst, a: dst });
+        self.steps().chunk_by(continues).map(|chunk| (chunk[0], chunk.len()))
+    }
+
+    fn summary(&self) -> String {
+        let inversion = if self.inversions() > 0 { " + 1I" } else { "" };
+        let (m, s) = (self.multiplications(), self.squarings());
+        format!("x^{:#x}: {m}M + {s}S{inversion} in {} registers.", self.exponent(), self.registers())
+    }
+
+    fn json(&self) -> String {
+        let step = |step: &Step| match step {
+            Step::Sqr { dst, a } => format!(r#"["sqr", {dst}, {a}]"#),
+            Step::Mul { dst, a, b } => format!(r#"["mul", {dst}, {a}, {b}]"#),
+            Step::Inv { dst, a } => format!(r#"["inv", {dst}, {a}]"#),
+        };
+        format!(
+            r#"{{"exponent": "{:#x}", "M": {}, "S": {}, "I": {}, "registers": {}, "program": [{}]}}"#,
+            self.exponent(),
+            self.multiplications(),
+            self.squarings(),
+            self.inversions(),
+            self.registers(),
+            self.steps().iter().map(step).collect::<Vec<_>>().join(", "),
+        )
+    }
+
+    fn c(&self) -> Vec<String> {
+        let mut lines = vec![
+            format!("/* {}", self.summary()),
+            " * fp_mul(r, a, b), fp_sqr(r, a) and fp_inv(r, a) take pointers to fp; r may equal a or b. */"
+                .into(),
+            "void fp_pow_chain(fp *result, const fp *x) {".into(),
+            format!("    fp r[{}];", self.registers()),
+            "    r[0] = *x;".into(),
+        ];
+        for (step, count) in self.folded() {
+            match step {
+                Step::Sqr { dst, a } => {
+                    let first = dst != a || count == 1;
+                    lines.extend(first.then(|| format!("    fp_sqr(&r[{dst}], &r[{a}]);")));
+                    let rest = count - usize::from(first);
+                    let repeat =
+                        format!("    for (int i = 0; i < {rest}; i++) fp_sqr(&r[{dst}], &r[{dst}]);");
+                    lines.extend((rest > 0).then_some(repeat));
+                }
+                Step::Mul { dst, a, b } => lines.push(format!("    fp_mul(&r[{dst}], &r[{a}], &r[{b}]);")),
+                Step::Inv { dst, a } => lines.push(format!("    fp_inv(&r[{dst}], &r[{a}]);")),
+            }
+        }
+        lines.extend([format!("    *result = r[{}];", self.result()), "}".into()]);
+        lines
+    }
+
+    fn rust(&self) -> Vec<String> {
+        let unused = |count| if count == 0 { "_" } else { "" };
+        let mut lines = vec![
+            format!("/// {}", self.summary()),
+            format!(
+                "pub fn pow_chain<T>(r0: T, {}mul: impl Fn(&T, &T) -> T, {}sqr: impl Fn(&T) -> T{}) -> T {{",
+                unused(self.multiplications()),
+                unused(self.squarings()),
+                if self.inversions() > 0 { ", inv: impl Fn(&T) -> T" } else { "" },
+            ),
+        ];
+        lines.extend(self.folded().map(|(step, count)| match step {
+            Step::Sqr { dst, a } if count == 1 => format!("    let r{dst} = sqr(&r{a});"),
+            Step::Sqr { dst, a } => {
+                format!("    let r{dst} = (1..{count}).fold(sqr(&r{a}), |y, _| sqr(&y));")
+            }
+            Step::Mul { dst, a, b } => format!("    let r{dst} = mul(&r{a}, &r{b});"),
+            Step::Inv { dst, a } => format!("    let r{dst} = inv(&r{a});"),
+        }));
+        lines.extend([format!("    r{}", self.result()), "}".into()]);
+        lines
+    }
+
+    fn python(&self) -> Vec<String> {
+        let mut lines = vec![
+            "def pow_chain(r0):".into(),
+            format!(r#"    """{}""""#, self.summary()),
+            "\n    def sqr(y, times):\n        for _ in range(times):\n            y = y * y\n        return y\n".into(),
+        ];
+        lines.extend(self.folded().map(|(step, count)| match step {
+            Step::Sqr { dst, a } => format!("    r{dst} = sqr(r{a}, {count})"),
+            Step::Mul { dst, a, b } => format!("    r{dst} = r{a} * r{b}"),
+            Step::Inv { dst, a } => format!("    r{dst} = r{a} ** -1"),
+        }));
+        lines.push(format!("    return r{}", self.result()));
+        lines
+    }
+
+    /// A name is defined only once there, so each line gets its own.
+    fn addchain(&self) -> Result<Vec<String>, Error> {
+        let mut names = vec!["1".to_string(); self.registers()];
+        let mut lines = Vec::new();
+        for (step, count) in self.folded() {
+            let name = format!("t{}", lines.len() + 1);
+            lines.push(match step {
+                Step::Sqr { a, .. } if count == 1 => format!("{name} = 2*{}", names[a]),
+                Step::Sqr { a, .. } => format!("{name} = {} << {count}", names[a]),
+                Step::Mul { a, b, .. } => format!("{name} = {} + {}", names[a], names[b]),
+                Step::Inv { .. } => return Err(Error::SubtractionInAddchain),
+            });
+            names[step.dst()] = name;
+        }
+        lines.push(format!("return {}", names[self.result()]));
+        Ok(lines)
+    }
+}

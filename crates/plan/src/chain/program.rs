@@ -1,0 +1,184 @@
+//! Chains as programs on registers: allocation and verification.
+
+use num_bigint::{BigInt, BigUint};
+
+use super::Error;
+
+/// One instruction. Register 0 starts as the input; `dst` may be one of the operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[allow(missing_docs, reason = "the fields are the registers of the formula")]
+pub enum Step {
+    /// `dst = a²`
+    Sqr { dst: usize, a: usize },
+    /// `dst = a·b`, where `a` and `b` differ.
+    Mul { dst: usize, a: usize, b: usize },
+    /// `dst = 1/a`, in chains of [`Method::Subtraction`](super::Method::Subtraction) only.
+    Inv { dst: usize, a: usize },
+}
+
+impl Step {
+    /// The register that the step writes.
+    pub fn dst(self) -> usize {
+        let (Self::Sqr { dst, .. } | Self::Mul { dst, .. } | Self::Inv { dst, .. }) = self;
+        dst
+    }
+}
+
+/// An operation on exponents in a list of them. Operands index earlier entries; entry 0 is the input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Node {
+    Input,
+    Sum(usize, usize),
+    Negation(usize),
+}
+
+impl Node {
+    /// The distinct operands.
+    pub fn operands(self) -> impl Iterator<Item = usize> {
+        let pair = match self {
+            Self::Input => [None, None],
+            Self::Sum(a, b) => [Some(a), (a != b).then_some(b)],
+            Self::Negation(a) => [Some(a), None],
+        };
+        pair.into_iter().flatten()
+    }
+}
+
+/// Steps that nobody has verified yet.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Program {
+    pub steps: Vec<Step>,
+    pub registers: usize,
+}
+
+impl Program {
+    /// Runs `nodes` in their order, reusing a register as soon as its value is dead. For that order
+    /// no allocation takes fewer registers.
+    pub fn allocate(nodes: &[Node]) -> Self {
+        let mut last_use = vec![0; nodes.len()];
+        for (i, node) in nodes.iter().enumerate() {
+            node.operands().for_each(|operand| last_use[operand] = i);
+        }
+        let mut home = vec![0; nodes.len()];
+        let mut free = Vec::new();
+        let mut program = Self { steps: Vec::with_capacity(nodes.len()), registers: 1 };
+        for (i, &node) in nodes.iter().enumerate().skip(1) {
+            let mut dying = node.operands().filter(|&operand| last_use[operand] == i).map(|dead| home[dead]);
+            let dst = dying.next().or_else(|| free.pop()).unwrap_or(program.registers);
+            free.extend(dying);
+            program.registers = program.registers.max(dst + 1);
+            program.steps.push(match node {
+                Node::Sum(a, b) if a == b => Step::Sqr { dst, a: home[a] },
+                Node::Sum(a, b) => Step::Mul { dst, a: home[a], b: home[b] },
+                Node::Negation(a) => Step::Inv { dst, a: home[a] },
+                Node::Input => unreachable!("only entry 0 is the input"),
+            });
+            home[i] = dst;
+        }
+        program
+    }
+
+    fn count(&self, kind: impl Fn(&Step) -> bool) -> usize {
+        self.steps.iter().filter(|step| kind(step)).count()
+    }
+
+    pub fn cost(&self, sqr_cost: f64) -> f64 {
+        self.count(|step| matches!(step, Step::Mul { .. })) as f64
+            + self.count(|step| matches!(step, Step::Sqr { .. })) as f64 * sqr_cost
+    }
+
+    /// Whether this is cheaper than `other`, or as cheap in fewer registers.
+    pub fn beats(&self, other: &Self, sqr_cost: f64) -> bool {
+        let saving = other.cost(sqr_cost) - self.cost(sqr_cost);
+        saving > TOLERANCE || (saving > -TOLERANCE && self.registers < other.registers)
+    }
+
+    /// The exponent reached, unless a step reads a register that nothing has written.
+    fn exponent(&self) -> Option<BigInt> {
+        let mut registers = vec![None; self.registers];
+        registers[0] = Some(BigInt::from(1));
+        for &step in &self.steps {
+            let read = |register: usize| registers.get(register)?.as_ref();
+            let value = match step {
+                Step::Sqr { a, .. } => read(a)? << 1u32,
+                Step::Mul { a, b, .. } => read(a)? + read(b)?,
+                Step::Inv { a, .. } => -read(a)?,
+            };
+            *registers.get_mut(step.dst())? = Some(value);
+        }
+        registers.swap_remove(self.steps.last().map_or(0, |step| step.dst()))
+    }
+}
+
+/// Costs that differ by less than this are equal but for rounding.
+pub(super) const TOLERANCE: f64 = 1e-7;
+
+/// A verified program that raises its input to a fixed exponent.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Chain {
+    exponent: BigUint,
+    program: Program,
+}
+
+impl Chain {
+    pub(super) fn verified(exponent: &BigUint, program: Program) -> Result<Self, Error> {
+        if program.exponent() != Some(exponent.clone().into()) {
+            return Err(Error::Unverified);
+        }
+        Ok(Self { exponent: exponent.clone(), program })
+    }
+
+    /// The exponent that the chain reaches.
+    pub fn exponent(&self) -> &BigUint {
+        &self.exponent
+    }
+
+    /// The instructions, in order. There are none for the exponent 1.
+    pub fn steps(&self) -> &[Step] {
+        &self.program.steps
+    }
+
+    /// How many registers the steps use, counting the input.
+    pub fn registers(&self) -> usize {
+        self.program.registers
+    }
+
+    /// The register that holds the result.
+    pub fn result(&self) -> usize {
+        self.steps().last().map_or(0, |step| step.dst())
+    }
+
+    /// The number of multiplications, M.
+    pub fn multiplications(&self) -> usize {
+        self.program.count(|step| matches!(step, Step::Mul { .. }))
+    }
+
+    /// The number of squarings, S.
+    pub fn squarings(&self) -> usize {
+        self.program.count(|step| matches!(step, Step::Sqr { .. }))
+    }
+
+    /// The number of inversions, 0 or 1.
+    pub fn inversions(&self) -> usize {
+        self.program.count(|step| matches!(step, Step::Inv { .. }))
+    }
+
+    /// M + `sqr_cost`·S. An inversion is not priced.
+    pub fn cost(&self, sqr_cost: f64) -> f64 {
+        self.program.cost(sqr_cost)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn verification_refuses_a_wrong_program() {
+        let cube = Program::allocate(&[Node::Input, Node::Sum(0, 0), Node::Sum(1, 0)]);
+        assert!(Chain::verified(&3u32.into(), cube.clone()).is_ok());
+        assert_eq!(Chain::verified(&4u32.into(), cube), Err(Error::Unverified));
+        let unwritten = Program { steps: vec![Step::Mul { dst: 0, a: 0, b: 1 }], registers: 2 };
+        assert_eq!(Chain::verified(&1u32.into(), unwritten), Err(Error::Unverified));
+    }
+}
