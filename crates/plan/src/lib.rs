@@ -5,5 +5,6 @@ pub mod chain;
 pub mod expression;
 pub mod named;
 pub mod pmns;
+pub mod search;
 mod small_primes;
 pub mod strategy;

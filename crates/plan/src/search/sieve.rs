@@ -1,0 +1,126 @@
+//! Strikes out the cofactors that give a candidate a small divisor.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use num_traits::ToPrimitive;
+
+use super::space::Space;
+use super::{Prime, Sign};
+use crate::small_primes::odd_primes_up_to;
+
+/// The most cofactors that are sieved together.
+const BLOCK: u64 = 1 << 15;
+/// The largest prime that is sieved with.
+const DEEPEST: f64 = (1 << 24) as f64;
+/// About this share of the candidates reaches the primality test.
+const SURVIVAL: f64 = 0.15;
+
+/// A model of one primality test of a composite: `bits` squarings of `bits`/64 limbs. The models only
+/// size the sieve and the batches; they decide no result.
+pub(super) fn test_nanoseconds(bits: u64) -> f64 {
+    let limbs = bits.div_ceil(64) as f64;
+    1000.0 + bits as f64 * (10.0 + 0.8 * limbs * limbs)
+}
+
+pub(super) fn candidate_nanoseconds(bits: u64) -> f64 {
+    SURVIVAL * test_nanoseconds(bits)
+}
+
+/// Consecutive candidates of one row.
+pub(super) struct Block {
+    start: u128,
+    pub count: u64,
+    bits: u64,
+}
+
+impl Block {
+    pub fn nanoseconds(&self) -> f64 {
+        2000.0 + self.count as f64 * candidate_nanoseconds(self.bits)
+    }
+
+    /// A prime q saves 1/q of the tests, and costs a remainder and an inversion.
+    fn depth(&self) -> u32 {
+        let cost = 60.0 + self.bits as f64 / 12.0;
+        (self.count as f64 * candidate_nanoseconds(self.bits) / cost).clamp(32.0, DEEPEST) as u32
+    }
+}
+
+pub(super) struct Sieve {
+    space: Arc<Space>,
+    /// The primes up to `depth`.
+    primes: Vec<u32>,
+    depth: u32,
+}
+
+impl Sieve {
+    pub fn new(space: Arc<Space>) -> Self {
+        Self { space, primes: Vec::new(), depth: 0 }
+    }
+
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// The first block of `rest`, for which the sieve is then ready.
+    pub fn block(&mut self, rest: Range<u128>) -> Block {
+        let row = self.space.row(rest.start);
+        let count = (row.end.min(rest.end) - rest.start).min(BLOCK.into()) as u64;
+        let block = Block { start: rest.start, count, bits: row.bits };
+        if block.depth() > self.depth {
+            self.depth = block.depth().next_power_of_two();
+            self.primes = [vec![2], odd_primes_up_to(self.depth)].concat();
+        }
+        block
+    }
+
+    /// The candidates of `block` that have the right size, no small divisor and no obvious twin.
+    pub fn survivors(&self, block: &Block) -> Vec<Prime> {
+        let (space, row) = (self.space(), self.space.row(block.start));
+        let (query, base, exponents) = (&space.query, space.base(row), space.exponents(row));
+        let first = row.first_cofactor + (block.start - row.start) as u64;
+        // Bit 0 stands for the sign minus and bit 1 for plus.
+        let flag = |sign| 1u8 << u8::from(sign == Sign::Plus);
+        let mut alive = vec![query.signs.iter().copied().map(flag).sum::<u8>(); block.count as usize];
+        let mut strike = |residue: u64, modulus: u64, from: u64, flags: u8| {
+            let offset = from - first + (residue + modulus - from % modulus) % modulus;
+            let multiples = alive.iter_mut().skip(offset.min(BLOCK) as usize).step_by(modulus as usize);
+            multiples.for_each(|alive| *alive &= !flags);
+        };
+        for l in space.movable(&exponents) {
+            if let Some(from) = query.cofactors.start().checked_mul(l) {
+                strike(0, l, from.clamp(first, first.saturating_add(BLOCK)), 3);
+            }
+        }
+        // A candidate that is itself one of the small primes must stay.
+        let smallest = (&base * first - 1u32).to_u32().unwrap_or(u32::MAX);
+        for &q in self.primes.iter().take_while(|&&q| q < smallest.min(block.depth())) {
+            if let Some(root) = inverse((&base % q).to_u32().unwrap_or(0), q) {
+                strike(root.into(), q.into(), first, flag(Sign::Minus));
+                strike((q - root).into(), q.into(), first, flag(Sign::Plus));
+            }
+        }
+        let factors: Vec<_> = query.factors.iter().map(|factor| factor.0).zip(exponents).collect();
+        let mut survivors = Vec::new();
+        for (offset, &flags) in (0..).zip(&alive) {
+            for &sign in query.signs.iter().filter(|&&sign| flags & flag(sign) != 0) {
+                let product = &base * (first + offset);
+                let value = if sign == Sign::Minus { product - 1u32 } else { product + 1u32 };
+                if space.bits.contains(&value.bits()) {
+                    survivors.push(Prime { value, factors: factors.clone(), cofactor: first + offset, sign });
+                }
+            }
+        }
+        survivors
+    }
+}
+
+/// 1/a modulo the prime q < 2^31, by Euclid's algorithm, unless a is 0.
+fn inverse(a: u32, q: u32) -> Option<u32> {
+    let (mut r, mut t) = ((q, a), (0i32, 1i32));
+    while r.1 > 1 {
+        let quotient = r.0 / r.1;
+        (r, t) = ((r.1, r.0 % r.1), (t.1, t.0 - quotient as i32 * t.1));
+    }
+    (r.1 == 1).then(|| t.1.rem_euclid(q as i32) as u32)
+}
