@@ -1,15 +1,42 @@
 //! Inversion.
 
-use crate::{Element, Field};
+use crate::power::Exponent;
+use crate::scalar::limbs;
+use crate::{Element, Field, divsteps};
 
 impl Element {
-    /// The inverse, or 0 for 0.
+    /// The inverse, or 0 for 0, by a constant-time GCD.
     pub fn invert(&self) -> Element {
-        let field = self.field();
-        if field.degree() == 2 {
-            return self.conjugate() * field.from_components(&[self.norm().invert()]);
+        self.invert_through_norm(|norm| norm.invert_by_gcd(false))
+    }
+
+    /// [`Element::invert`] by Fermat's little theorem, on an addition chain. It is slower.
+    pub fn invert_by_chain(&self) -> Element {
+        self.invert_through_norm(|norm| norm.pow_fixed(Exponent::Inverse))
+    }
+
+    /// [`Element::invert`] for public data.
+    pub fn invert_vartime(&self) -> Element {
+        self.invert_through_norm(|norm| norm.invert_by_gcd(true))
+    }
+
+    /// 1/(a + b·i) = (a − b·i)/N, given the inversion in Fp.
+    fn invert_through_norm(&self, invert: impl FnOnce(Element) -> Element) -> Element {
+        let scale = invert(self.norm());
+        if self.field().degree() == 1 {
+            return scale;
         }
-        self.pow(&(field.characteristic() - 2u32))
+        let (mut inverse, scalar) = (self.conjugate(), self.field().scalar_engine());
+        inverse.parts_mut().for_each(|part| scalar.mul_assign(part, scale.words()));
+        inverse
+    }
+
+    fn invert_by_gcd(mut self, vartime: bool) -> Element {
+        let (field, mut value) = (self.field().clone(), self.decoded());
+        let (p, scalar) = (field.characteristic(), field.scalar_engine());
+        divsteps::invert(&mut value, &limbs::from_integer(p, field.limbs()), p.bits(), vartime);
+        scalar.codec.encode(scalar, self.words_mut(), &value);
+        self
     }
 }
 

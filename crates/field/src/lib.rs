@@ -20,6 +20,7 @@
 mod backend;
 mod builder;
 mod circuit;
+mod divsteps;
 mod element;
 mod error;
 mod field;
@@ -27,9 +28,11 @@ mod inverse;
 mod lanes;
 mod mask;
 mod pmns;
+mod power;
 mod primality;
 mod roots;
 mod scalar;
+mod sylow;
 
 pub use backend::{Backend, Costs, SumOfProducts, cpu_features};
 pub use builder::{FieldBuilder, IntoInteger, MAX_BITS};

@@ -4,6 +4,7 @@ mod construction;
 mod formulas;
 mod kernels;
 mod pmns;
+mod roots;
 
 use isogenie_field::{Backend, is_prime};
 use num_bigint::BigUint;

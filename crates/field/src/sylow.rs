@@ -1,0 +1,94 @@
+//! The step of Tonelli and Shanks: a logarithm in the subgroup of order 2^e of Fp*.
+//!
+//! Bit by bit that takes e²/2 squarings. Splitting the logarithm in two, recursively, takes about
+//! e·log₂(e)/2, and tables deal with a digit of several bits at once. The steps depend on e alone.
+
+use crate::{Element, Field, Mask};
+
+/// The subgroup of order 2^e, with a generator g.
+///
+/// A logarithm k is handled as k·2^`padding`, which has a whole number of digits.
+pub(crate) struct Sylow {
+    width: usize,
+    digits: usize,
+    padding: usize,
+    /// Row i holds g^−⌊d·2^(i·width − padding)⌋ for each digit d, in stored form.
+    rows: Vec<Vec<u64>>,
+    /// The inverses of the last row, as integers: the roots of unity that one digit describes.
+    roots: Vec<Vec<u64>>,
+}
+
+impl Sylow {
+    pub fn new(field: &Field) -> Self {
+        let (e, words) = (field.two_adicity(), field.scalar_engine().words);
+        // The tables take 2^width·e/width elements; wide digits only while that is a megabyte or so.
+        let width = if e * words <= 1 << 15 { e.min(4) } else { 2 };
+        let (digits, padding) = (e.div_ceil(width), e.next_multiple_of(width) - e);
+        let nonresidue = || (2u32..).map(|n| field.element(n)).find(|n| !n.is_square_vartime());
+        // 1/g
+        let mut base = match e {
+            1 => -field.one(),
+            _ => nonresidue().expect("half of Fp* is one").pow(&(field.characteristic() >> e)),
+        };
+        let (mut rows, mut roots) = (Vec::new(), Vec::new());
+        for i in 0..digits {
+            let (shift, mut power) = (if i == 0 { padding } else { 0 }, field.one());
+            let mut row = Vec::new();
+            for _ in 0..1 << (width - shift) {
+                row.extend(power.words().repeat(1 << shift));
+                roots.extend((i + 1 == digits).then(|| power.decoded()));
+                power *= &base;
+            }
+            rows.push(row);
+            base = power;
+        }
+        roots[1..].reverse();
+        Self { width, digits, padding, rows, roots }
+    }
+
+    /// For `unit` = g^k, multiplies `target` by g^−⌊k/2⌋ and returns whether k is even. For 0, k is 0.
+    pub fn halve(&self, unit: Element, target: &mut Element, vartime: bool) -> Mask {
+        let (mut log, mut entry) = (vec![0; self.digits + 1], unit.clone());
+        self.logarithm(unit, &mut log[..self.digits], &mut entry, vartime);
+        if self.digits > 1 || self.width > 1 {
+            for (row, pair) in log.windows(2).enumerate() {
+                self.look_up(row, pair[0] >> 1 | (pair[1] & 1) << (self.width - 1), &mut entry, vartime);
+                *target *= &entry;
+            }
+        }
+        !Mask::from_bit(log[0] >> self.padding)
+    }
+
+    /// The digits of a unit whose logarithm has no others below them.
+    fn logarithm(&self, mut unit: Element, log: &mut [u64], entry: &mut Element, vartime: bool) {
+        if let [digit] = log {
+            let value = unit.decoded();
+            for (candidate, root) in (0..).zip(&self.roots) {
+                let difference = root.iter().zip(&value).fold(0, |any, (a, b)| any | (a ^ b));
+                *digit |= candidate & Mask::is_zero(difference).word();
+            }
+            return;
+        }
+        // A high digit costs `width` squarings here and a low one a multiplication, so more are low.
+        let first_row = self.digits - log.len();
+        let (low, high) = log.split_at_mut((2 * log.len() / 3).max(1));
+        let mut power = unit.clone();
+        (0..high.len() * self.width).for_each(|_| power.square_assign());
+        self.logarithm(power, low, entry, vartime);
+        for (row, &digit) in (first_row..).zip(&*low) {
+            self.look_up(row, digit, entry, vartime);
+            unit *= entry;
+        }
+        self.logarithm(unit, high, entry, vartime);
+    }
+
+    fn look_up(&self, row: usize, digit: u64, entry: &mut Element, vartime: bool) {
+        let (out, row) = (entry.words_mut(), &self.rows[row]);
+        if vartime {
+            return out.copy_from_slice(&row[digit as usize * out.len()..][..out.len()]);
+        }
+        for (candidate, words) in (0..).zip(row.chunks_exact(out.len())) {
+            Mask::is_zero(candidate ^ digit).assign(out, words);
+        }
+    }
+}
