@@ -13,7 +13,7 @@
 //! let found = pmns::special_bases(&p, pmns::DEFAULT_MAX_E)?;
 //! let best = &found[0];
 //! assert_eq!(best.to_string(), "4x3: k = 1, E = X^4 - 8, gamma = 2^91*3^59");
-//! assert_eq!((best.bounds.rho_bits, best.bounds.products), (186, 1));
+//! assert_eq!(best.special.bounds(186, 192)?.products, 1);
 //! # Ok::<(), pmns::Error>(())
 //! ```
 

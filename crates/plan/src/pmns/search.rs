@@ -90,11 +90,30 @@ impl Factored {
     }
 }
 
+/// The product's matrix is cut into s × s blocks, of which s(s+1)/2 are multiplied, while that pays.
+fn coefficient_products(n: usize, words: usize) -> usize {
+    match [2, 3].into_iter().find(|&s| n.is_multiple_of(s) && n * words > 2 * s) {
+        Some(s) if words > 1 && n <= 6 => s * (s + 1) / 2 * coefficient_products(n / s, words),
+        Some(2) => 3 * n * n / 4,
+        _ => n * n,
+    }
+}
+
+/// Whether `a` is a square modulo the prime `p`, which does not divide it, by quadratic reciprocity.
+fn is_square(a: &BigUint, p: &BigUint) -> bool {
+    let (mut a, mut n, mut square) = (a.clone(), p.clone(), true);
+    while let Some(twos) = a.trailing_zeros() {
+        a >>= twos;
+        square ^= (twos % 2 == 1 && n.bit(1) != n.bit(2)) ^ (a.bit(1) && n.bit(1));
+        (a, n) = (n % &a, a);
+    }
+    square
+}
+
 /// Word products in the kernels' algorithms, with a word's load, addition and store counted as a third.
 fn cost(special: &Special, words: usize) -> u64 {
     let (k, n, w) = (special.basis().k(), special.basis().n(), words);
-    let blocks = [2, 3].into_iter().find(|blocks| n.is_multiple_of(*blocks)).unwrap_or(1);
-    let product = n * n * (blocks + 1) / (2 * blocks) * w * w + 2 * n * w;
+    let product = coefficient_products(n, w) * w * w + 2 * n * w;
     let zeros = special.g().trailing_zeros().unwrap_or(0) as usize / 64;
     let reduction = n * w * (w - zeros.min(1)) + 2 * n * w;
     (if k == 1 { 3 * product + 2 * reduction + 3 * n * w } else { product + reduction }) as u64
@@ -121,7 +140,6 @@ pub fn special_bases(p: &BigUint, max_e: u32) -> Result<Vec<Candidate>, Error> {
     at_most("|e|", max_e.into(), 1 << 24)?;
     check_prime(p)?;
     let odd_primes = odd_primes_up_to(max_e);
-    let is_square = |g: &BigInt| g.modpow(&BigInt::from(p >> 1), &p.clone().into()).is_one();
     let mut found = Vec::new();
     for (neighbour, sign) in [(p + 1u32, 1), (p - 1u32, -1)] {
         let neighbour = Factored::new(neighbour, &odd_primes);
@@ -135,7 +153,8 @@ pub fn special_bases(p: &BigUint, max_e: u32) -> Result<Vec<Candidate>, Error> {
             let quadratic = |times| {
                 let (g, e) = neighbour.root(m as u32, times, max_e).filter(|_| 2 * m <= MAX_DEGREE)?;
                 let value = BigInt::from(g.value());
-                let unit = if !is_square(&value) { 1i64 } else { Some(-1).filter(|_| p.bit(1))? };
+                let unit =
+                    if !is_square(value.magnitude(), p) { 1i64 } else { Some(-1).filter(|_| p.bit(1))? };
                 candidate(Special::unchecked(2, 2 * m, value * unit, sign * e * unit.pow(m as u32)), &g)
             };
             found.extend(multipliers.find_map(quadratic));
