@@ -159,8 +159,11 @@ impl<'a> Beam<'a> {
         let ideal = self.bits.saturating_sub(digits.iter().map(Digit::odd_bits).max()?);
         let widest = digits.iter().map(|digit| digit.odd_bits() + digit.shift).max()?;
         let fewest_squarings = self.bits.saturating_sub(widest + usize::from(chains.is_some()));
-        let rank = |position: usize| {
-            position.min(ideal).saturating_sub(OVERSHOOT * position.saturating_sub(ideal)) as u16
+        // A state at the very start of a long run may be the only one that can take it whole.
+        let places = self.places;
+        let rank = |i: usize| match places[i].ones {
+            LONG_RUN.. if places[i - 1].ones == 0 => places.len() as u16 - 66,
+            _ => i.min(ideal).saturating_sub(OVERSHOOT * i.saturating_sub(ideal)) as u16,
         };
         let kept = || (0u16..).zip(digits).filter(|(_, digit)| digit.kept);
         let small: Vec<_> = kept().filter(|(_, d)| d.ones == 0).map(|(i, d)| (i, d.odd, d.shift)).collect();

@@ -24,6 +24,7 @@ mod horner;
 mod options;
 mod pivot;
 mod program;
+mod proposals;
 mod runs;
 mod windows;
 
