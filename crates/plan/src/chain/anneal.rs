@@ -71,11 +71,13 @@ pub(super) fn search(
     let best_cost = best.cost(options.sqr_cost);
     let mut judge = Judge { beam: Beam::new(&places, options.sqr_cost), chains, options, best, best_cost };
 
-    let budget =
-        if effort == 0 { 250 * bits as u64 } else { (2000 * bits.clamp(128, 4096) as u64) << (2 * effort) };
-    let width = (2 << effort).max(8);
-    // An exponent of few runs has few good dictionaries, far apart; fresh starts find them sooner.
-    let rounds = u64::from(effort.max(1) * if proposals.is_sparse() { effort.max(1) } else { 1 });
+    // An exponent of a few runs has few good dictionaries, far apart: it needs many starts and little beam.
+    let (size, scale) = (bits as u64, 1 << (2 * effort));
+    let (budget, width, rounds) = match effort {
+        0 => (250 * size, 8, 1),
+        _ if proposals.is_sparse() => (7000 * size.clamp(128, 384) * scale, 6, 2 << effort),
+        _ => (1200 * size.clamp(128, 4096) * scale, (2 << effort).max(8), u64::from(effort).div_ceil(2)),
+    };
     let sampling = if effort == 0 { 0.5 } else { 0.25 };
     for round in 0..rounds {
         let begin = judge.beam.work;
