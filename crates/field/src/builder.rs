@@ -32,8 +32,10 @@ macro_rules! into_integer {
     )*};
 }
 into_integer!(&str, &String => |text| expression::parse(text)?);
-into_integer!(BigInt, BigUint, i32, u32, u64, u128 => |value| value.into());
-into_integer!(&BigInt, &BigUint => |value| value.clone().into());
+into_integer!(BigUint, i32, u32, u64, u128 => |value| value.into());
+into_integer!(BigInt => |value| value);
+into_integer!(&BigInt => |value| value.clone());
+into_integer!(&BigUint => |value| value.clone().into());
 
 /// The options of a [`Field`]; see [`Field::builder`].
 #[derive(Clone, Debug)]

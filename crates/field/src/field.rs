@@ -116,6 +116,11 @@ impl Field {
         self.0.without_lanes.as_ref().unwrap_or(self)
     }
 
+    /// This field or [`Field::scalar`], whichever `cycles` rates lower.
+    pub fn with_or_without_lanes(&self, cycles: impl Fn(&Field) -> f64) -> &Field {
+        self.0.without_lanes.as_ref().filter(|scalar| cycles(scalar) <= cycles(self)).unwrap_or(self)
+    }
+
     /// The estimated cycles of loading or reading one element.
     pub fn conversion_cycles(&self) -> f64 {
         let part = |lanes: &Arc<Lanes>| self.scalar_engine().costs.dot(1) + 6.0 * lanes.words as f64;

@@ -3,7 +3,9 @@
 
 pub mod chain;
 pub mod expression;
+pub mod fork_join;
 pub mod named;
+pub mod partition;
 pub mod pmns;
 pub mod search;
 mod small_primes;

@@ -137,10 +137,22 @@ impl Graph {
     }
 
     pub fn reduce(&mut self, value: Id) -> Id {
-        match &self.nodes[value as usize] {
-            Node::Zero => ZERO,
-            Node::Products { terms, .. } => self.products(terms.clone(), false),
-            _ => self.insert(Node::Reduce(value), false),
+        if value == ZERO { ZERO } else { self.insert(Node::Reduce(value), false) }
+    }
+
+    /// Merges each reduction with its sum of products, if nothing else reads that.
+    pub fn fuse_reductions(&mut self) {
+        let (mut readers, mut reductions) = (vec![0u32; self.nodes.len()], Vec::new());
+        for (id, node) in self.live() {
+            node.operands().iter().for_each(|&operand| readers[operand as usize] += 1);
+            if let Node::Reduce(wide) = *node {
+                reductions.push((id as usize, wide as usize));
+            }
+        }
+        for (id, wide) in reductions.into_iter().filter(|&(_, wide)| readers[wide] == 1) {
+            if let Node::Products { terms, .. } = &self.nodes[wide] {
+                self.nodes[id] = Node::Products { terms: terms.clone(), wide: false };
+            }
         }
     }
 

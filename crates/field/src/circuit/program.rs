@@ -60,6 +60,11 @@ impl Program {
         }
     }
 
+    /// The number of outputs.
+    pub fn output_len(&self) -> usize {
+        self.frame.outputs.len() / self.format.stride
+    }
+
     /// The outputs.
     pub fn run(&self, inputs: &[Slice]) -> Vector {
         let mut outputs = Vector { words: Vec::new(), format: self.format };
@@ -131,7 +136,8 @@ impl Field {
     pub fn compile(&self, formula: impl FnOnce(&Tracer)) -> Program {
         let tracer = Tracer::new(self);
         formula(&tracer);
-        let graph = tracer.graph.into_inner();
+        let mut graph = tracer.graph.into_inner();
+        graph.fuse_reductions();
         let (code, frame, cycles) = match self.lane_engine() {
             Some(lanes) => {
                 let (code, frame, cycles) = LaneCode::new(lanes, &graph);
@@ -198,8 +204,6 @@ impl Field {
             lanes.filter(|lanes| total(lanes) < scalar.cycles).unwrap_or(scalar)
         });
         let field = if program.format == self.format() { self } else { self.scalar() };
-        let mut outputs = field.read(program.run(&[field.load(inputs).all()]).all());
-        outputs.iter_mut().for_each(|output| output.adopt(self));
-        outputs
+        self.read(program.run(&[field.load(inputs).all()]).all())
     }
 }

@@ -168,12 +168,12 @@ impl Field {
         Vector { words, format }
     }
 
-    /// The elements of a slice.
+    /// The elements of a slice made by this field or by [`Field::scalar`].
     pub fn read(&self, slice: Slice) -> Vec<Element> {
-        let Format { stride, .. } = self.format();
+        let maker = if slice.format == self.format() { self } else { self.scalar() };
         let read = |words: &[u64]| {
             let mut element = self.zero();
-            match self.lane_engine() {
+            match maker.lane_engine() {
                 Some(lanes) => {
                     let parts = words.chunks_exact(lanes.stride);
                     element.parts_mut().zip(parts).for_each(|(out, part)| lanes.read(out, part));
@@ -182,7 +182,7 @@ impl Field {
             }
             element
         };
-        slice.checked(self.format()).chunks_exact(stride).map(read).collect()
+        slice.checked(maker.format()).chunks_exact(slice.format.stride).map(read).collect()
     }
 
     /// The `N` elements of a slice.
@@ -190,6 +190,6 @@ impl Field {
     /// # Panics
     /// If it has another length.
     pub fn read_array<const N: usize>(&self, slice: Slice) -> [Element; N] {
-        self.read(slice).try_into().ok().expect("the slice has the array's length")
+        self.read(slice).try_into().expect("the slice has the array's length")
     }
 }

@@ -107,7 +107,9 @@ impl<'a> Proposals<'a> {
         }
         let b = match b {
             2.. => b,
-            _ if self.random.one_in(2) || self.bits >= DIGIT_BITS => a / 2 + 1 + self.random.below(a as usize / 4) as u64,
+            _ if self.random.one_in(2) || self.bits >= DIGIT_BITS => {
+                a / 2 + 1 + self.random.below(a as usize / 4) as u64
+            }
             _ => a >> (1 + self.random.below(a.ilog2() as usize - 1)),
         };
         let mut values = self.euclid(b, a % b);

@@ -1,0 +1,127 @@
+//! Factors a degree, and checks that it is the order of a kernel point.
+
+use isogenie_field::{MAX_BITS, is_prime};
+use isogenie_plan::partition::MAX_DEGREE;
+use num_bigint::BigUint;
+use num_integer::Integer;
+use num_traits::{One, ToPrimitive, Zero};
+
+use crate::{Error, Field, Monitor, XPoint};
+
+/// Trial division goes up to here.
+const TRIAL: u64 = 1 << 20;
+/// The steps of Pollard's rho that miss a factor below 2^32 with probability about 10^−6.
+const RHO_STEPS: u64 = 1 << 20;
+
+/// The primes of a positive degree with their exponents, ascending.
+pub(crate) fn factor(degree: &BigUint, monitor: Option<&dyn Monitor>) -> Result<Vec<(u64, u32)>, Error> {
+    let (mut rest, mut primes) = (degree.clone(), Vec::new());
+    let mut divisors = std::iter::once(2).chain((3..TRIAL).step_by(2));
+    while let Some(divisor) =
+        divisors.next().filter(|divisor| rest.to_u64().is_none_or(|rest| divisor * divisor <= rest))
+    {
+        while rest.to_u64().map_or_else(|| (&rest % divisor).is_zero(), |rest| rest % divisor == 0) {
+            rest /= divisor;
+            primes.push(divisor);
+        }
+    }
+    let mut unfactored = vec![rest];
+    while let Some(n) = unfactored.pop() {
+        match n.to_u64().filter(|&n| n <= MAX_DEGREE) {
+            Some(1) => {}
+            Some(prime) => primes.push(prime),
+            None if n.bits() <= MAX_BITS && is_prime(&n) => return Err(Error::DegreeTooLarge),
+            None => {
+                let divisor = rho(&n, monitor)?;
+                unfactored.extend([n / &divisor, divisor]);
+            }
+        }
+    }
+    primes.sort_unstable();
+    Ok(primes.chunk_by(u64::eq).map(|run| (run[0], run.len() as u32)).collect())
+}
+
+/// A proper divisor, by Brent's form of Pollard's rho. A smooth number of many limbs has many factors, and
+/// yields one in fewer steps.
+fn rho(n: &BigUint, monitor: Option<&dyn Monitor>) -> Result<BigUint, Error> {
+    let steps = RHO_STEPS / (n.bits() / 32).isqrt().max(1);
+    'restart: for constant in 1u32..16 {
+        let (mut x, mut anchor, mut product) = (BigUint::from(2u32), BigUint::ZERO, BigUint::one());
+        for step in 1..=steps {
+            if step.is_power_of_two() {
+                anchor.clone_from(&x);
+            }
+            x = (&x * &x + constant) % n;
+            product = product * (&x + n - &anchor) % n;
+            if step % 128 == 0 {
+                let divisor = product.gcd(n);
+                if divisor == *n {
+                    continue 'restart;
+                } else if !divisor.is_one() {
+                    return Ok(divisor);
+                } else if monitor.is_some_and(|monitor| !monitor.proceed(0.0)) {
+                    return Err(Error::Interrupted);
+                }
+            }
+        }
+        break;
+    }
+    Err(Error::DegreeTooLarge)
+}
+
+/// Refuses a degree that no point over this field can have as its order, by Hasse's bound.
+pub(crate) fn check_size(field: &Field, degree: &BigUint) -> Result<(), Error> {
+    if degree.is_zero() {
+        return Err(Error::DegreeNotPositive);
+    }
+    if degree.bits() > field.characteristic().bits() * field.degree() as u64 + 1 {
+        return Err(Error::KernelOrder(
+            "the degree is larger than any group of points over this field".into(),
+        ));
+    }
+    Ok(())
+}
+
+/// Refuses a kernel that the degree does not kill.
+pub(crate) fn check_killed(kernel: &XPoint, degree: &BigUint) -> Result<(), Error> {
+    // Public: a valid kernel always passes.
+    if kernel.multiply(degree).is_zero().declassify() {
+        Ok(())
+    } else {
+        Err(Error::KernelOrder("the degree times the kernel point is not the point at infinity".into()))
+    }
+}
+
+/// Refuses a kernel whose order is a proper divisor of the degree, halving the list of its `factors`.
+pub(crate) fn check_full_order(kernel: &XPoint, factors: &[(u64, u32)]) -> Result<(), Error> {
+    let product = |factors: &[(u64, u32)]| {
+        factors.iter().map(|&(prime, exponent)| BigUint::from(prime).pow(exponent)).product()
+    };
+    match *factors {
+        [] => Ok(()),
+        [(prime, exponent)] => {
+            // Public: a valid kernel always passes.
+            if kernel.multiply(&product(&[(prime, exponent - 1)])).is_zero().declassify() {
+                return Err(Error::KernelOrder(format!(
+                    "the degree divided by {prime} already takes the kernel point to infinity"
+                )));
+            }
+            Ok(())
+        }
+        _ => {
+            let (low, high) = factors.split_at(factors.len() / 2);
+            check_full_order(&kernel.multiply(&product(high)), low)?;
+            check_full_order(&kernel.multiply(&product(low)), high)
+        }
+    }
+}
+
+#[test]
+fn factors_on_both_sides_of_the_trial_bound() {
+    let factors = [(2, 70), (3, 1), (1_048_573, 2), (1_048_583, 2), (4_294_967_279, 1), (4_294_967_291, 1)];
+    let degree: BigUint =
+        factors.iter().map(|&(prime, exponent)| BigUint::from(prime).pow(exponent)).product();
+    assert_eq!(factor(&degree, None).unwrap(), factors);
+    assert_eq!(factor(&BigUint::one(), None).unwrap(), []);
+    assert_eq!(factor(&(BigUint::from(4_294_967_311u64) * 15u32), None), Err(Error::DegreeTooLarge));
+}

@@ -1,0 +1,36 @@
+//! Why a curve, a point or an isogeny was refused.
+
+/// Why a curve, a point or an isogeny was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum Error {
+    #[error(transparent)]
+    Field(#[from] isogenie_field::Error),
+    #[error(transparent)]
+    Partition(#[from] isogenie_plan::partition::PartitionError),
+    #[error("the curve is singular: A = 2 or A = -2")]
+    SingularCurve,
+    #[error("the point lies on another curve")]
+    DifferentCurves,
+    #[error("(0 : 0) is not a point")]
+    NotAPoint,
+    #[error("the degree must be positive")]
+    DegreeNotPositive,
+    #[error("the kernel's order is not the degree: {0}")]
+    KernelOrder(String),
+    #[error("the degree has a prime factor above the limit of 2^32")]
+    DegreeTooLarge,
+    #[error("this isogeny needs about {} MB, above the memory limit of {} MB", needed >> 20, limit >> 20)]
+    MemoryLimit { needed: u64, limit: u64 },
+    #[error("the number of threads must be from 1 to {limit}, not {0}", limit = crate::workers::MAX_THREADS)]
+    Threads(usize),
+    #[error("could not start threads: {0}")]
+    ThreadStart(String),
+    #[error("operations are counted for degrees up to 2^24 and up to 64 points")]
+    CountTooLarge,
+    #[error("the plan is for degree {0}, which is not the degree given")]
+    PlanDegree(u64),
+    #[error("the computation was interrupted")]
+    Interrupted,
+}

@@ -1,0 +1,182 @@
+//! An isogeny given by a generator of its kernel.
+
+use std::fmt;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::velu::{Algorithm, OddIsogeny, Plan};
+use crate::workers::MAX_THREADS;
+use crate::{Element, Error, Monitor, MontgomeryCurve, XPoint, degree};
+
+/// How [`MontgomeryCurve::isogeny`] does its work. No option changes the result.
+#[derive(Clone, Copy)]
+#[must_use]
+pub struct IsogenyOptions<'a> {
+    pub(crate) check: bool,
+    pub(crate) threads: usize,
+    pub(crate) algorithm: Algorithm,
+    pub(crate) plan: Option<Plan>,
+    pub(crate) memory_limit: u64,
+    pub(crate) monitor: Option<&'a dyn Monitor>,
+}
+
+impl Default for IsogenyOptions<'_> {
+    fn default() -> Self {
+        IsogenyOptions::new()
+    }
+}
+
+impl<'a> IsogenyOptions<'a> {
+    /// A checked kernel, one thread, the cost model's plan and at most 4 GiB.
+    pub fn new() -> Self {
+        IsogenyOptions {
+            check: true,
+            threads: 1,
+            algorithm: Algorithm::Automatic,
+            plan: None,
+            memory_limit: 4 << 30,
+            monitor: None,
+        }
+    }
+
+    /// Whether to check that the kernel's order is exactly the degree. Unchecked, a wrong order gives a
+    /// meaningless result.
+    pub fn check(self, check: bool) -> Self {
+        IsogenyOptions { check, ..self }
+    }
+
+    /// The most threads to use. Small jobs stay on one.
+    pub fn threads(self, threads: usize) -> Self {
+        IsogenyOptions { threads, ..self }
+    }
+
+    /// Restricts the plans that the cost model chooses from for odd degrees.
+    pub fn algorithm(self, algorithm: Algorithm) -> Self {
+        IsogenyOptions { algorithm, ..self }
+    }
+
+    /// Runs this plan for the whole degree.
+    pub fn plan(self, plan: Plan) -> Self {
+        IsogenyOptions { plan: Some(plan), ..self }
+    }
+
+    /// Refuses work that is estimated to need more bytes than this.
+    pub fn memory_limit(self, memory_limit: u64) -> Self {
+        IsogenyOptions { memory_limit, ..self }
+    }
+
+    /// Reports progress, and lets the caller stop the work.
+    pub fn monitor(self, monitor: &'a dyn Monitor) -> Self {
+        IsogenyOptions { monitor: Some(monitor), ..self }
+    }
+}
+
+/// A separable isogeny with a cyclic kernel. For an odd degree it fixes x = 0, 1 and infinity.
+#[derive(Clone)]
+pub struct Isogeny {
+    kernel: XPoint,
+    degree: BigUint,
+    codomain: MontgomeryCurve,
+    images: Vec<XPoint>,
+    threads: usize,
+    map: Arc<OddIsogeny>,
+}
+
+impl MontgomeryCurve {
+    /// The isogeny whose kernel `kernel` generates, with the images of `points` computed in the same pass.
+    /// The points and the kernel may lie on the twist.
+    pub fn isogeny(
+        &self,
+        kernel: &XPoint,
+        degree: impl Into<BigUint>,
+        points: &[XPoint],
+        options: &IsogenyOptions,
+    ) -> Result<Isogeny, Error> {
+        let (degree, kernel) = (degree.into(), self.own(kernel)?.into_owned());
+        let points = points.iter().map(|point| self.own(point)).collect::<Result<Vec<_>, _>>()?;
+        if !(1..=MAX_THREADS).contains(&options.threads) {
+            return Err(Error::Threads(options.threads));
+        }
+        if let Some(plan) = options.plan.filter(|plan| degree != plan.partition().degree().into()) {
+            return Err(Error::PlanDegree(plan.partition().degree()));
+        }
+        degree::check_size(self.field(), &degree)?;
+        if options.check {
+            degree::check_killed(&kernel, &degree)?;
+            degree::check_full_order(&kernel, &degree::factor(&degree, options.monitor)?)?;
+        }
+        let coordinates: Vec<_> = points.iter().map(|point| point.projective()).collect();
+        let odd = degree.to_u64().ok_or(Error::DegreeTooLarge)?;
+        let (map, results) =
+            OddIsogeny::new(self.edwards(), kernel.projective(), odd, &coordinates, options)?;
+        let mut results = pairs(results);
+        let codomain = results.next().and_then(|edwards| MontgomeryCurve::from_edwards(edwards).ok());
+        let codomain = codomain.ok_or_else(|| Error::KernelOrder("the codomain is singular".into()))?;
+        let images = results.map(|xz| codomain.point_unchecked(xz)).collect();
+        Ok(Isogeny { kernel, degree, codomain, images, threads: options.threads, map: Arc::new(map) })
+    }
+}
+
+fn pairs(elements: Vec<Element>) -> impl Iterator<Item = [Element; 2]> {
+    let mut elements = elements.into_iter();
+    std::iter::from_fn(move || Some([elements.next()?, elements.next()?]))
+}
+
+impl Isogeny {
+    /// The curve it starts from.
+    pub fn domain(&self) -> &MontgomeryCurve {
+        self.kernel.curve()
+    }
+
+    /// The curve it ends on.
+    pub fn codomain(&self) -> &MontgomeryCurve {
+        &self.codomain
+    }
+
+    /// The degree.
+    pub fn degree(&self) -> &BigUint {
+        &self.degree
+    }
+
+    /// The generator of the kernel.
+    pub fn kernel(&self) -> &XPoint {
+        &self.kernel
+    }
+
+    /// The images of the points that it was made with.
+    pub fn images(&self) -> &[XPoint] {
+        &self.images
+    }
+
+    /// The plan that computed it, if that was a single Vélu or √élu.
+    pub fn plan(&self) -> Option<Plan> {
+        Some(self.map.plan())
+    }
+
+    /// The image of a point.
+    pub fn evaluate(&self, point: &XPoint) -> Result<XPoint, Error> {
+        Ok(self.evaluate_all(std::slice::from_ref(point), None)?.swap_remove(0))
+    }
+
+    /// The images of several points, which share work and lanes, on as many threads as it was made with.
+    pub fn evaluate_all(
+        &self,
+        points: &[XPoint],
+        monitor: Option<&dyn Monitor>,
+    ) -> Result<Vec<XPoint>, Error> {
+        let points = points.iter().map(|point| self.domain().own(point)).collect::<Result<Vec<_>, _>>()?;
+        let coordinates: Vec<_> = points.iter().map(|point| point.projective()).collect();
+        let options = IsogenyOptions { monitor, ..IsogenyOptions::new().threads(self.threads) };
+        Ok(pairs(self.map.images(&coordinates, &options)?)
+            .map(|xz| self.codomain.point_unchecked(xz))
+            .collect())
+    }
+}
+
+impl fmt::Debug for Isogeny {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "isogeny of degree {} from {:?} to {:?}", self.degree, self.domain(), self.codomain)
+    }
+}

@@ -1,0 +1,33 @@
+//! Isogenies of Montgomery curves over any prime given at run time.
+//!
+//! ```
+//! use isogenie::{Field, IsogenyOptions, MontgomeryCurve};
+//!
+//! let field = Field::new("csidh-512")?;
+//! let curve = MontgomeryCurve::new(&field.zero())?;
+//! let cofactor = (field.characteristic() + 1u32) / 587u32;
+//! let kernel = curve.x_point(&field.element(2))?.multiply(&cofactor);
+//!
+//! let phi = curve.isogeny(&kernel, 587u32, &[], &IsogenyOptions::new())?;
+//! assert!(phi.evaluate(&kernel)?.is_zero().declassify());
+//! println!("A = {}", phi.codomain().coefficient());
+//! # Ok::<(), isogenie::Error>(())
+//! ```
+//!
+//! Nothing here is audited.
+
+pub mod curve;
+mod degree;
+mod error;
+mod isogeny;
+mod poly;
+pub mod velu;
+mod workers;
+
+pub use curve::{MontgomeryCurve, XPoint};
+pub use error::Error;
+pub use isogenie_field::{self as field, Backend, Element, Field};
+pub use isogenie_plan as plan;
+pub use isogeny::{Isogeny, IsogenyOptions};
+pub use num_bigint::{BigInt, BigUint};
+pub use workers::Monitor;

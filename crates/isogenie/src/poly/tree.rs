@@ -1,0 +1,94 @@
+//! Product trees and Bernstein's scaled remainder trees.
+//!
+//! A monic polynomial is stored without its leading 1, so its length is its degree. The scaled remainder of
+//! f by h is the first deg h coefficients of the fractional part of f/h in 1/x. For h = x − r it is f(r).
+
+use super::Polynomials;
+
+/// The product of a non-empty list, by halves.
+pub(crate) fn balanced<T: Clone>(items: &[T], multiply: &impl Fn(T, T) -> T) -> T {
+    match items {
+        [only] => only.clone(),
+        _ => {
+            let (left, right) = items.split_at(items.len() / 2);
+            multiply(balanced(left, multiply), balanced(right, multiply))
+        }
+    }
+}
+
+pub(crate) fn monic_product<A: Polynomials>(algebra: &A, f: &A::Poly, g: &A::Poly) -> A::Poly {
+    let sum = algebra.shifted_sum(algebra.product(f, g), f, algebra.len(g), false);
+    algebra.shifted_sum(sum, g, algebra.len(f), false)
+}
+
+/// The scaled remainder by one factor of h, from that by h and the other factor.
+pub(crate) fn descend<A: Polynomials>(algebra: &A, remainder: &A::Poly, other: &A::Poly) -> A::Poly {
+    let (len, skip) = (algebra.len(remainder) as isize, algebra.len(other) as isize);
+    let sums = algebra.middle(other, &algebra.window(remainder, 0..len - 1));
+    algebra.shifted_sum(sums, &algebra.window(remainder, skip..len), 0, false)
+}
+
+/// The first `len` coefficients of x^deg h / h in 1/x, by Newton's iteration.
+pub(crate) fn reciprocal<A: Polynomials>(algebra: &A, h: &A::Poly, len: usize) -> A::Poly {
+    if len <= 1 {
+        return algebra.one();
+    }
+    let known = len.div_ceil(2);
+    let (start, tail) = (reciprocal(algebra, h, known), algebra.reversed(h.clone()));
+    // Coefficients known..len of (1 + tail/x)·start, whose lower ones are 1, 0, 0, …
+    let error = algebra.middle(&algebra.reversed(start.clone()), &algebra.window(&tail, 0..len as isize - 1));
+    let correction = algebra.low(&start, &error, len - known);
+    algebra.shifted_sum(start, &correction, known, true)
+}
+
+/// The scaled remainder of f by an h of the given degree, from at least len f terms of its reciprocal.
+pub(crate) fn scaled_remainder<A: Polynomials>(
+    algebra: &A,
+    f: &A::Poly,
+    reciprocal: &A::Poly,
+    degree: usize,
+) -> A::Poly {
+    let (len, degree) = (algebra.len(f) as isize, degree as isize);
+    if 2 * len > 3 * degree {
+        return algebra.middle(f, &algebra.window(reciprocal, 1 - degree..len));
+    }
+    let top = algebra.high(f, &algebra.reversed(algebra.window(reciprocal, 0..len)), len as usize);
+    algebra.reversed(algebra.window(&top, 0..degree))
+}
+
+/// Monic polynomials and all their partial products.
+pub(crate) struct ProductTree<P> {
+    pub product: P,
+    pub children: Option<Box<[ProductTree<P>; 2]>>,
+}
+
+impl<P: Clone> ProductTree<P> {
+    pub fn leaf(product: P) -> Self {
+        ProductTree { product, children: None }
+    }
+
+    pub fn join<A: Polynomials<Poly = P>>(algebra: &A, children: [Self; 2]) -> Self {
+        let product = monic_product(algebra, &children[0].product, &children[1].product);
+        ProductTree { product, children: Some(Box::new(children)) }
+    }
+
+    /// The tree of a non-empty list.
+    pub fn new<A: Polynomials<Poly = P>>(algebra: &A, leaves: &[P]) -> Self {
+        match leaves {
+            [only] => ProductTree::leaf(only.clone()),
+            _ => {
+                let (left, right) = leaves.split_at(leaves.len() / 2);
+                ProductTree::join(algebra, [left, right].map(|half| ProductTree::new(algebra, half)))
+            }
+        }
+    }
+
+    /// The scaled remainders at the leaves, from the one at the root.
+    pub fn remainders<A: Polynomials<Poly = P>>(&self, algebra: &A, remainder: P) -> Vec<P> {
+        let Some([left, right]) = self.children.as_deref() else { return vec![remainder] };
+        let side = |(this, other): (&Self, &Self)| {
+            this.remainders(algebra, descend(algebra, &remainder, &other.product))
+        };
+        [(left, right), (right, left)].map(side).concat()
+    }
+}

@@ -1,0 +1,298 @@
+//! Vélu's and √élu's formulas on wires, for building programs of one's own.
+//!
+//! They work on the Edwards ordinate y = (x − 1)/(x + 1), where x ↦ 1/x is y ↦ −y. With s over half of the
+//! kernel and h(y) = ∏(y − yₛ), an image is x·(h(−y)/h(y))² and the codomain is a^ℓ : d^ℓ·h(0)⁸.
+//!
+//! The two values that a point needs are then the even part of one polynomial plus and minus its odd part,
+//! and the codomain's polynomials are even. So every resultant is of degree b in y², not 2b in x.
+
+use isogenie_field::{Flag, Tracer, Wire};
+
+use super::{Evaluation, Plan};
+use crate::curve::formula::{Curve, Xz};
+use crate::poly::tree::{ProductTree, balanced, reciprocal, scaled_remainder};
+use crate::poly::{Polynomials, Wires};
+
+/// Two values whose ratio matters.
+pub type Pair<'t> = [Wire<'t>; 2];
+
+/// What an isogeny needs of its kernel polynomial, each pair up to a common factor.
+#[derive(Clone)]
+pub struct KernelValues<'t> {
+    /// (h(∞) : h(0)), up to sign.
+    pub codomain: Pair<'t>,
+    /// (h(−y) : h(y)) for each point, up to sign.
+    pub points: Vec<Pair<'t>>,
+}
+
+impl<'t> KernelValues<'t> {
+    /// The values for a kernel point of the plan's degree.
+    ///
+    /// For a secret degree, the plan is for the largest candidate, on an index system whose I does not depend
+    /// on the degree; `present` says which of the last elements of K belong to the kernel's half. With any
+    /// such flag, no point may have x = −1, which has order 4.
+    pub fn new(plan: &Plan, curve: Curve<'t>, kernel: Xz<'t>, points: &[Xz<'t>], present: &[Flag]) -> Self {
+        let (t, partition) = (kernel.x.tracer(), plan.partition());
+        let mut multiples = std::collections::HashMap::from([(1, kernel)]);
+        for step in partition.additions(t.field().costs().lanes.min(4)) {
+            let (left, right) = (multiples[&step.left], multiples[&step.right]);
+            let difference = multiples.get(&(step.left - step.right));
+            multiples.insert(
+                step.left + step.right,
+                difference.map_or_else(|| curve.double(left), |&d| left.add(right, d)),
+            );
+        }
+        let ordinates =
+            |set: &mut dyn Iterator<Item = u64>| set.map(|m| multiples[&m].edwards()).collect::<Vec<_>>();
+        let mut rest = ordinates(&mut partition.rest());
+        // An absent point becomes y = ∞ for the images, and is skipped for the codomain.
+        let optional = rest.split_off(rest.len() - present.len());
+        let neutral = [t.constant(1), t.constant(0)];
+        let masked = |fill: Pair<'t>| {
+            optional.iter().zip(present).map(move |(y, &flag)| [0, 1].map(|k| fill[k].select(y[k], flag)))
+        };
+        let mut factors = linear_factors(t, &rest, points);
+        let mut optional_factors = linear_factors(t, &masked(neutral).collect::<Vec<_>>(), points);
+        optional_factors.codomain = masked([neutral[0]; 2]).map(|[y, t]| [t, y]).collect();
+        factors.extend(optional_factors);
+        if partition.sizes().0 > 0 {
+            let (giant, baby) = (ordinates(&mut partition.i()), ordinates(&mut partition.j()));
+            factors.extend(resultant_factors(plan.evaluation(), curve, &giant, &baby, points));
+        }
+        factors.product(t)
+    }
+
+    /// The codomain of an isogeny of public degree: (a^ℓ·h(∞)⁸ : d^ℓ·h(0)⁸), by one signed-digit ladder.
+    pub fn codomain(&self, curve: Curve<'t>, degree: u64) -> Curve<'t> {
+        let (one, mut power) = (curve.a.tracer().constant(1), None::<Pair>);
+        let digits = signed_digits(degree);
+        for position in (0..digits.len().max(4)).rev() {
+            let mut value = power.map_or([one; 2], |power| power.map(Wire::square));
+            value = match digits.get(position) {
+                Some(1) => times(value, curve.wires()),
+                Some(-1) => times(value, [curve.d, curve.a]),
+                _ => value,
+            };
+            power = Some(if position == 3 { times(value, self.codomain) } else { value });
+        }
+        let [a, d] = power.unwrap_or([one; 2]);
+        Curve { a, d }
+    }
+
+    /// The images of the points that the values are for. 2M + 2S each.
+    pub fn images(&self, points: &[Xz<'t>]) -> Vec<Xz<'t>> {
+        let image = |(point, [above, below]): (&Xz<'t>, &Pair<'t>)| Xz {
+            x: point.x * above.square(),
+            z: point.z * below.square(),
+        };
+        points.iter().zip(&self.points).map(image).collect()
+    }
+}
+
+/// Digits in {−1, 0, 1} from the lowest up, with the fewest squarings and products above and below bit 3.
+fn signed_digits(n: u64) -> Vec<i8> {
+    let cost = |digits: &Vec<i8>| digits.len().max(4) + digits.iter().filter(|&&digit| digit != 0).count();
+    // The best digits for ⌊n/2^k⌋ and for one more than that, from the top down.
+    let mut best = [vec![], vec![1]];
+    for bit in (0..u64::BITS - n.leading_zeros()).rev().map(|k| n >> k & 1) {
+        let with = |digit: i8, from: usize| [&[digit][..], &best[from]].concat();
+        let odd = std::cmp::min_by_key(with(1, 0), with(-1, 1), cost);
+        best = if bit == 1 { [odd, with(0, 1)] } else { [with(0, 0), odd] };
+    }
+    let [digits, _] = best;
+    digits
+}
+
+fn times<'t>(a: Pair<'t>, b: Pair<'t>) -> Pair<'t> {
+    [a[0] * b[0], a[1] * b[1]]
+}
+
+/// Factors of each pair of [`KernelValues`].
+pub(super) struct Factors<'t> {
+    pub codomain: Vec<Pair<'t>>,
+    pub points: Vec<Vec<Pair<'t>>>,
+}
+
+impl<'t> Factors<'t> {
+    fn extend(&mut self, other: Factors<'t>) {
+        self.codomain.extend(other.codomain);
+        self.points.iter_mut().zip(other.points).for_each(|(factors, more)| factors.extend(more));
+    }
+
+    pub fn product(self, t: &'t Tracer) -> KernelValues<'t> {
+        KernelValues {
+            codomain: product(t, &self.codomain),
+            points: self.points.iter().map(|list| product(t, list)).collect(),
+        }
+    }
+}
+
+pub(super) fn product<'t>(t: &'t Tracer, factors: &[Pair<'t>]) -> Pair<'t> {
+    if factors.is_empty() { [t.constant(1); 2] } else { balanced(factors, &times) }
+}
+
+/// How many linear factors to multiply out before evaluating. One is Costello and Hisil's formula, at 4M
+/// for each factor and point; two cost 2.5M and four 1.75M, after some work for each group and each point.
+pub(super) fn group_size(factors: usize, points: usize) -> usize {
+    match factors * points {
+        _ if factors < 4 || points == 0 => 1,
+        work if work >= 24 && factors >= 8 && points > 1 => 4,
+        _ => 2,
+    }
+}
+
+/// Yᵏ·T^(degree − k) for k ≤ degree.
+fn monomials<'t>([y, t]: Pair<'t>, degree: usize) -> Vec<Wire<'t>> {
+    if degree == 1 {
+        return vec![t, y];
+    }
+    let (low, high) = (monomials([y, t], degree / 2), monomials([y, t], degree.div_ceil(2)));
+    (0..=degree).map(|k| low[k / 2] * high[k - k / 2]).collect()
+}
+
+/// The factors y − yₛ, for the given ordinates.
+pub(super) fn linear_factors<'t>(t: &'t Tracer, ordinates: &[Pair<'t>], points: &[Xz<'t>]) -> Factors<'t> {
+    let algebra = Wires::new(t);
+    let expand = |group: &[Pair<'t>]| {
+        let linear: Vec<_> = group.iter().map(|pair| pair.to_vec()).collect();
+        balanced(&linear, &|f, g| algebra.product(&f, &g))
+    };
+    let groups: Vec<_> = ordinates.chunks(group_size(ordinates.len(), points.len())).map(expand).collect();
+    let evaluate = |point: &Xz<'t>, group: &Vec<Wire<'t>>| {
+        let terms = group.iter().copied().zip(monomials(point.edwards(), group.len() - 1));
+        let [even, odd] = [0, 1].map(|parity| t.dot(terms.clone().skip(parity).step_by(2)));
+        [even + odd, even - odd]
+    };
+    Factors {
+        codomain: groups.iter().map(|group| [group[group.len() - 1], group[0]]).collect(),
+        points: points
+            .iter()
+            .map(|point| groups.iter().map(|group| evaluate(point, group)).collect())
+            .collect(),
+    }
+}
+
+/// The part of the summation polynomial that depends on a baby step yⱼ. With u = y², the sum and difference
+/// of yᵢ and yⱼ are the roots in y of p·u·uᵢ + q·(u + uᵢ) + r + s·y·yᵢ.
+#[derive(Clone, Copy)]
+pub(super) struct Biquadratic<'t>(pub [Wire<'t>; 4]);
+
+impl<'t> Biquadratic<'t> {
+    /// 4M + 3S, of which 2M + 2S are shared with doubling the point.
+    pub fn new(curve: Curve<'t>, [y, t]: Pair<'t>) -> Self {
+        let (c, u, w) = (curve.a - curve.d, y.square(), t.square());
+        let minus_r = curve.a * (w - u);
+        let q = c * u + minus_r;
+        Biquadratic([c * w - q, q, -minus_r, c * (u + w - (y + t).square())])
+    }
+
+    /// The polynomial in uᵢ at y = ∞ (side 0) or at y = 0 (side 1).
+    pub fn for_codomain(self, side: usize) -> Vec<Wire<'t>> {
+        vec![self.0[side + 1], self.0[side]]
+    }
+
+    /// The polynomial in yᵢ at a point. 4M, or two sums of two products and 1M.
+    pub fn at(self, point: Xz<'t>) -> Vec<Wire<'t>> {
+        let ([p, q, r, s], monomials) = (self.0, monomials(point.edwards(), 2));
+        let (w, v, u) = (monomials[0], monomials[1], monomials[2]);
+        let shared = q * (u + w);
+        vec![shared + (r - q) * w, s * v, shared + (p - q) * u]
+    }
+}
+
+/// The even and odd parts of a polynomial, as polynomials in the square.
+pub(super) fn parity_parts<T: Copy>(f: &[T]) -> [Vec<T>; 2] {
+    [0, 1].map(|parity| f.iter().copied().skip(parity).step_by(2).collect())
+}
+
+/// (f(−y) : f(y)) from the even and odd parts at y².
+pub(super) fn opposite_values<'t>(y: Wire<'t>, [even, odd]: Pair<'t>) -> Pair<'t> {
+    [even - y * odd, even + y * odd]
+}
+
+/// 1, x, …, x^(len − 1), half of them by squaring.
+pub(super) fn powers(x: Wire<'_>, len: usize) -> Vec<Wire<'_>> {
+    let mut powers = vec![x.tracer().constant(1), x];
+    (2..len).for_each(|k| powers.push(powers[k / 2] * powers[k - k / 2]));
+    powers
+}
+
+/// The numerators over a common denominator, and that denominator. 4M a fraction.
+pub(super) fn common_denominator<'t>(
+    t: &'t Tracer,
+    fractions: &[Pair<'t>],
+    outside: Wire<'t>,
+) -> (Vec<Wire<'t>>, Wire<'t>) {
+    let denominator =
+        |part: &[Pair<'t>]| balanced(&part.iter().map(|pair| pair[1]).collect::<Vec<_>>(), &|a, b| a * b);
+    let numerators = match fractions {
+        [[numerator, _]] => vec![*numerator * outside],
+        _ => {
+            let (left, right) = fractions.split_at(fractions.len() / 2);
+            [(left, right), (right, left)]
+                .map(|(this, other)| common_denominator(t, this, outside * denominator(other)).0)
+                .concat()
+        }
+    };
+    (numerators, denominator(fractions))
+}
+
+/// The product tree of the x − root.
+pub(super) fn root_tree<'t>(t: &'t Tracer, roots: &[Wire<'t>]) -> ProductTree<Vec<Wire<'t>>> {
+    ProductTree::new(&Wires::new(t), &roots.iter().map(|&root| vec![-root]).collect::<Vec<_>>())
+}
+
+/// f(root) for each root, from a sum of products with its powers.
+pub(super) fn direct_values<'t>(t: &'t Tracer, f: &[Wire<'t>], powers: &[Vec<Wire<'t>>]) -> Vec<Wire<'t>> {
+    powers.iter().map(|powers| t.dot(f.iter().copied().zip(powers.iter().copied()))).collect()
+}
+
+/// The factors of I ± J: for each giant step, the product over J of the summation polynomial.
+fn resultant_factors<'t>(
+    evaluation: Evaluation,
+    curve: Curve<'t>,
+    giant: &[Pair<'t>],
+    baby: &[Pair<'t>],
+    points: &[Xz<'t>],
+) -> Factors<'t> {
+    let t = curve.a.tracer();
+    let (algebra, len) = (Wires::new(t), baby.len() + 1);
+    let biquadratics: Vec<_> = baby.iter().map(|&y| Biquadratic::new(curve, y)).collect();
+    // Scaling the variable by the common denominator makes the giant steps affine with no inversion.
+    let (ys, denominator) = common_denominator(t, giant, t.constant(1));
+    let (scales, roots) =
+        (powers(denominator, 2 * len - 1), ys.iter().map(|y| y.square()).collect::<Vec<_>>());
+    let over_j = |step: usize, factor: &dyn Fn(Biquadratic<'t>) -> Vec<Wire<'t>>| -> Vec<_> {
+        let factors: Vec<_> = biquadratics.iter().copied().map(factor).collect();
+        let product = balanced(&factors, &|f, g| algebra.product(&f, &g));
+        product
+            .into_iter()
+            .zip(scales.iter().rev().step_by(step))
+            .map(|(coefficient, &scale)| coefficient * scale)
+            .collect()
+    };
+    let values: Box<dyn Fn(Vec<Wire<'t>>) -> Vec<Wire<'t>>> = match evaluation {
+        Evaluation::Direct => {
+            let powers: Vec<_> = roots.iter().map(|&root| powers(root, len)).collect();
+            Box::new(move |f| direct_values(t, &f, &powers))
+        }
+        Evaluation::RemainderTree => {
+            let tree = root_tree(t, &roots);
+            let inverse = reciprocal(&algebra, &tree.product, len);
+            Box::new(move |f| {
+                tree.remainders(&algebra, scaled_remainder(&algebra, &f, &inverse, giant.len())).concat()
+            })
+        }
+    };
+    let pairs =
+        |[first, second]: [Vec<Wire<'t>>; 2]| values(first).into_iter().zip(values(second)).map(Pair::from);
+    let at_point = |&point: &Xz<'t>| {
+        let parts = pairs(parity_parts(&over_j(1, &|biquadratic| biquadratic.at(point))));
+        ys.iter().zip(parts).map(|(&y, parts)| opposite_values(y, parts)).collect()
+    };
+    Factors {
+        codomain: pairs([0, 1].map(|side| over_j(2, &|biquadratic| biquadratic.for_codomain(side))))
+            .collect(),
+        points: points.iter().map(at_point).collect(),
+    }
+}

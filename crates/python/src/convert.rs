@@ -1,0 +1,102 @@
+//! Python's integers, and what else may stand for one or for a field element.
+
+use isogenie::plan::expression;
+use isogenie::{BigInt, BigUint, Element, Field};
+use num_bigint::Sign;
+use pyo3::intern;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyInt, PyList, PyString, PyTuple};
+
+use crate::element::PyElement;
+use crate::error::{OrRaise, exception};
+
+/// The refusal of a value of the wrong type.
+pub fn wrong_type(what: &str, expected: &str, value: &Bound<PyAny>) -> PyErr {
+    let found = value.get_type().name().map_or("another type".into(), |name| name.to_string());
+    exception("InputTypeError", format!("{what} must be {expected}, not {found}"))
+}
+
+/// Anything with `__index__`, such as Sage's and NumPy's integers.
+pub fn index(value: &Bound<PyAny>) -> Option<BigInt> {
+    let py = value.py();
+    if let Ok(small) = value.extract::<i64>() {
+        return Some(small.into());
+    }
+    let value = value.call_method0(intern!(py, "__index__")).ok()?;
+    let len = value.call_method0(intern!(py, "bit_length")).ok()?.extract::<usize>().ok()?.div_ceil(8);
+    let bytes = value.abs().ok()?.call_method1(intern!(py, "to_bytes"), (len, intern!(py, "little"))).ok()?;
+    let sign = if value.lt(0).ok()? { Sign::Minus } else { Sign::Plus };
+    Some(BigInt::from_bytes_le(sign, bytes.cast::<PyBytes>().ok()?.as_bytes()))
+}
+
+/// An integer, an expression or the name of a prime.
+pub fn integer(what: &str, value: &Bound<PyAny>) -> PyResult<BigInt> {
+    match value.cast::<PyString>() {
+        Ok(text) => expression::parse(&text.to_string_lossy()).or_raise(),
+        Err(_) => index(value).ok_or_else(|| wrong_type(what, "an integer or an expression", value)),
+    }
+}
+
+/// An [`integer`] that is not negative and fits a machine word.
+pub fn count<T: TryFrom<BigInt>>(what: &str, value: &Bound<PyAny>) -> PyResult<T> {
+    let value = integer(what, value)?;
+    let fault = if value.sign() == Sign::Minus { "must not be negative" } else { "is too large" };
+    T::try_from(value).map_err(|_| exception("InputError", format!("{what} {fault}")))
+}
+
+/// [`count`] of an optional argument.
+pub fn count_or<T: TryFrom<BigInt>>(what: &str, value: Option<&Bound<PyAny>>, default: T) -> PyResult<T> {
+    value.map_or(Ok(default), |value| count(what, value))
+}
+
+pub fn to_python<'py>(py: Python<'py>, value: &BigUint) -> PyResult<Bound<'py, PyAny>> {
+    let bytes = PyBytes::new(py, &value.to_bytes_le());
+    py.get_type::<PyInt>().call_method1(intern!(py, "from_bytes"), (bytes, intern!(py, "little")))
+}
+
+/// An element of an equal field or of the prime subfield, an [`integer`], or a pair of those.
+pub fn element(field: &Field, value: &Bound<PyAny>) -> PyResult<Element> {
+    if let Ok(element) = value.cast::<PyElement>() {
+        let element = &element.get().0;
+        if element.field().degree() < field.degree() && element.field() == field.prime_subfield() {
+            return Ok(field.from_components(&[field.prime_subfield().coerce(element).or_raise()?]));
+        }
+        return field.coerce(element).or_raise();
+    }
+    if !value.is_instance_of::<PyTuple>() && !value.is_instance_of::<PyList>() {
+        return match index(value) {
+            Some(integer) => Ok(field.element(integer)),
+            None if value.is_instance_of::<PyString>() => {
+                Ok(field.element(integer("a field element", value)?))
+            }
+            None => Err(wrong_type("a field element", "an integer or a pair of integers", value)),
+        };
+    }
+    let coefficient = |item: Bound<PyAny>| match item.cast::<PyElement>() {
+        Ok(element) => Ok(field
+            .prime_subfield()
+            .coerce(&element.get().0)
+            .or_raise()?
+            .coefficients()
+            .swap_remove(0)
+            .into()),
+        Err(_) => integer("a coefficient", &item),
+    };
+    match value.len()? {
+        1 => Ok(field.element(coefficient(value.get_item(0)?)?)),
+        2 => field.pair(coefficient(value.get_item(0)?)?, coefficient(value.get_item(1)?)?).or_raise(),
+        len => {
+            Err(exception("InputError", format!("a field element has one or two coefficients, not {len}")))
+        }
+    }
+}
+
+/// Each item of an iterable.
+pub fn items<T>(
+    what: &str,
+    list: Option<&Bound<PyAny>>,
+    convert: impl Fn(&Bound<PyAny>) -> PyResult<T>,
+) -> PyResult<Vec<T>> {
+    let Some(list) = list else { return Ok(vec![]) };
+    list.try_iter().map_err(|_| wrong_type(what, "a list", list))?.map(|item| convert(&item?)).collect()
+}

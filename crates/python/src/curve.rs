@@ -1,0 +1,122 @@
+//! Montgomery curves and x-only points.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use isogenie::{MontgomeryCurve, XPoint};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+
+use crate::convert::{self, index, wrong_type};
+use crate::element::PyElement;
+use crate::error::OrRaise;
+use crate::field::PyField;
+
+/// The curve y^2 = x^3 + A*x^2 + x over a field.
+///
+/// >>> MontgomeryCurve(GF(83), 0).j_invariant() == 1728
+/// True
+#[pyclass(name = "MontgomeryCurve", module = "isogenie", frozen, eq)]
+#[derive(PartialEq)]
+pub struct PyCurve(pub MontgomeryCurve);
+
+/// A point up to sign, on a curve or its twist. It can be multiplied by an int.
+#[pyclass(name = "XPoint", module = "isogenie", frozen, eq)]
+#[derive(PartialEq)]
+pub struct PyXPoint(pub XPoint);
+
+pub fn hash(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+/// The abscissa of a point.
+pub fn x_point(what: &str, value: &Bound<PyAny>) -> PyResult<XPoint> {
+    Ok(value
+        .cast::<PyXPoint>()
+        .map_err(|_| wrong_type(what, "a point, such as E.x_point(x)", value))?
+        .get()
+        .0
+        .clone())
+}
+
+#[pymethods]
+impl PyCurve {
+    #[new]
+    #[allow(non_snake_case)]
+    fn new(field: &Bound<PyAny>, A: &Bound<PyAny>) -> PyResult<Self> {
+        let field = field.cast::<PyField>().map_err(|_| wrong_type("the field", "a GF", field))?;
+        MontgomeryCurve::new(&convert::element(&field.get().0, A)?).or_raise().map(PyCurve)
+    }
+
+    /// The coefficient A.
+    #[getter(A)]
+    fn coefficient(&self) -> PyElement {
+        PyElement(self.0.coefficient())
+    }
+
+    /// The j-invariant.
+    fn j_invariant(&self) -> PyElement {
+        PyElement(self.0.j_invariant())
+    }
+
+    /// The field of definition.
+    fn base_field(&self) -> PyField {
+        PyField(self.0.field().clone())
+    }
+
+    /// The point with this abscissa, on the curve or its twist; None is the point at infinity.
+    #[pyo3(signature = (x))]
+    fn x_point(&self, x: Option<&Bound<PyAny>>) -> PyResult<PyXPoint> {
+        let x = x.map(|x| convert::element(self.0.field(), x)).transpose()?;
+        self.0.x_point(x.as_ref()).or_raise().map(PyXPoint)
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash(self.0.coefficient())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("{:?}", self.0)
+    }
+}
+
+#[pymethods]
+impl PyXPoint {
+    /// The abscissa, or None at infinity.
+    fn x(&self) -> Option<PyElement> {
+        self.0.x().map(PyElement)
+    }
+
+    /// The curve.
+    fn curve(&self) -> PyCurve {
+        PyCurve(self.0.curve().clone())
+    }
+
+    /// Whether it is the point at infinity.
+    fn is_zero(&self) -> bool {
+        self.0.is_zero().declassify()
+    }
+
+    fn __mul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        let (py, Some(n)) = (n.py(), index(n)) else { return Ok(n.py().NotImplemented()) };
+        PyXPoint(py.detach(|| self.0.multiply(n.magnitude()))).into_py_any(py)
+    }
+
+    fn __rmul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        self.__mul__(n)
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash(self.0.x())
+    }
+
+    fn __repr__(&self) -> String {
+        format!("{:?}", self.0)
+    }
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<PyCurve>()?;
+    module.add_class::<PyXPoint>()
+}

@@ -1,0 +1,70 @@
+//! Raises the Rust errors as the exceptions of `isogenie.errors`.
+
+use isogenie::plan::expression;
+use isogenie::plan::partition::PartitionError;
+use isogenie::{Error, field};
+use pyo3::prelude::*;
+use pyo3::types::PyType;
+
+/// The exception of `isogenie.errors` with this name.
+pub fn exception(name: &str, message: impl ToString) -> PyErr {
+    Python::attach(|py| {
+        let class = py.import("isogenie.errors")?.getattr(name)?.cast_into::<PyType>()?;
+        Ok(PyErr::from_type(class, message.to_string()))
+    })
+    .unwrap_or_else(|error: PyErr| error)
+}
+
+/// An error that knows its exception.
+pub trait Refusal: ToString {
+    fn class(&self) -> &'static str;
+}
+
+pub trait OrRaise<T> {
+    fn or_raise(self) -> PyResult<T>;
+}
+
+impl<T, E: Refusal> OrRaise<T> for Result<T, E> {
+    fn or_raise(self) -> PyResult<T> {
+        self.map_err(|error| exception(error.class(), error))
+    }
+}
+
+impl Refusal for expression::Error {
+    fn class(&self) -> &'static str {
+        "InputError"
+    }
+}
+
+impl Refusal for PartitionError {
+    fn class(&self) -> &'static str {
+        "InputError"
+    }
+}
+
+impl Refusal for field::Error {
+    fn class(&self) -> &'static str {
+        use field::Error::*;
+        match self {
+            NotAnOddPrime(_) => "NotPrimeError",
+            PrimeTooLarge(_) => "LimitError",
+            UnknownBackend(_) | UnsupportedBackend(_) => "BackendError",
+            DifferentFields(..) | NotInPrimeField => "MismatchError",
+            _ => "InputError",
+        }
+    }
+}
+
+impl Refusal for Error {
+    fn class(&self) -> &'static str {
+        use Error::*;
+        match self {
+            Field(error) => error.class(),
+            SingularCurve => "SingularCurveError",
+            DifferentCurves => "MismatchError",
+            KernelOrder(_) => "KernelError",
+            DegreeTooLarge | MemoryLimit { .. } | CountTooLarge | ThreadStart(_) => "LimitError",
+            _ => "InputError",
+        }
+    }
+}

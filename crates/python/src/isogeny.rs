@@ -1,0 +1,110 @@
+//! Isogenies from a kernel point.
+
+use isogenie::{Isogeny, IsogenyOptions};
+use pyo3::prelude::*;
+use pyo3::types::PyTuple;
+
+use crate::convert::{count, count_or, integer, items, to_python};
+use crate::curve::{PyCurve, PyXPoint, x_point};
+use crate::interrupt::interruptible;
+use crate::velu;
+
+/// An isogeny, made by `MontgomeryCurve.isogeny`. Calling it maps a point.
+#[pyclass(name = "Isogeny", module = "isogenie", frozen)]
+pub struct PyIsogeny(pub Isogeny);
+
+#[pymethods]
+impl PyCurve {
+    /// The isogeny of this degree whose kernel the point `kernel` generates.
+    ///
+    /// `points` are pushed through in the same pass. `check` tests that the kernel's order is exactly the
+    /// degree; without it a wrong order gives a meaningless result. `algorithm` ("velu", "sqrt-velu" or
+    /// "sqrt-velu-original") and `partition` (b, b') overrule the cost model. Work estimated to need more than
+    /// `memory_limit` bytes (4 GiB) is refused. `progress` is called with the fraction done.
+    ///
+    /// >>> E = MontgomeryCurve(GF(83), 0)
+    /// >>> phi = E.isogeny(12 * E.x_point(2), 7, points=[E.x_point(3)])
+    /// >>> phi.codomain().A, phi.images
+    /// (11, ((4 : 1),))
+    #[pyo3(signature = (kernel, degree, points=None, check=true, threads=None, *, algorithm=None, partition=None, memory_limit=None, progress=None))]
+    #[allow(clippy::too_many_arguments)]
+    fn isogeny(
+        &self,
+        kernel: &Bound<PyAny>,
+        degree: &Bound<PyAny>,
+        points: Option<&Bound<PyAny>>,
+        check: bool,
+        threads: Option<&Bound<PyAny>>,
+        algorithm: Option<&str>,
+        partition: Option<&Bound<PyAny>>,
+        memory_limit: Option<&Bound<PyAny>>,
+        progress: Option<Py<PyAny>>,
+    ) -> PyResult<PyIsogeny> {
+        let (py, kernel) = (kernel.py(), x_point("the kernel", kernel)?);
+        let degree = integer("the degree", degree)?.to_biguint().unwrap_or_default();
+        let points = items("points", points, |point| x_point("each of points", point))?;
+        let algorithm = velu::algorithm(algorithm)?;
+        let mut options =
+            IsogenyOptions::new().check(check).threads(count_or("threads", threads, 1)?).algorithm(algorithm);
+        if let Some(limit) = memory_limit {
+            options = options.memory_limit(count("memory_limit", limit)?);
+        }
+        if let Some(sizes) = partition {
+            options =
+                options.plan(velu::plan_with_sizes(self.0.field(), &degree, points.len(), algorithm, sizes)?);
+        }
+        interruptible(py, progress.as_ref(), |monitor| {
+            self.0.isogeny(&kernel, degree, &points, &options.monitor(monitor))
+        })
+        .map(PyIsogeny)
+    }
+}
+
+#[pymethods]
+impl PyIsogeny {
+    /// The curve it starts from.
+    fn domain(&self) -> PyCurve {
+        PyCurve(self.0.domain().clone())
+    }
+
+    /// The curve it ends on.
+    fn codomain(&self) -> PyCurve {
+        PyCurve(self.0.codomain().clone())
+    }
+
+    /// The degree.
+    fn degree<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        to_python(py, self.0.degree())
+    }
+
+    /// The images of the points that it was made with.
+    #[getter]
+    fn images<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
+        PyTuple::new(py, self.0.images().iter().cloned().map(PyXPoint))
+    }
+
+    /// The images of several points, which is faster than mapping each.
+    fn map(&self, points: &Bound<PyAny>) -> PyResult<Vec<PyXPoint>> {
+        let list = items("points", Some(points), |point| x_point("each of points", point))?;
+        Ok(interruptible(points.py(), None, |monitor| self.0.evaluate_all(&list, Some(monitor)))?
+            .into_iter()
+            .map(PyXPoint)
+            .collect())
+    }
+
+    fn __call__(&self, point: &Bound<PyAny>) -> PyResult<PyXPoint> {
+        let list = [x_point("the argument", point)?];
+        Ok(PyXPoint(
+            interruptible(point.py(), None, |monitor| self.0.evaluate_all(&list, Some(monitor)))?
+                .swap_remove(0),
+        ))
+    }
+
+    fn __repr__(&self) -> String {
+        format!("{:?}", self.0)
+    }
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<PyIsogeny>()
+}

@@ -1,0 +1,23 @@
+//! `isogenie._core`: thin bindings, which release the GIL for long work. Their types are in `_core.pyi`.
+
+mod convert;
+mod curve;
+mod element;
+mod error;
+mod field;
+mod interrupt;
+mod isogeny;
+mod velu;
+
+use pyo3::prelude::*;
+
+#[pymodule]
+fn _core(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    field::register(module)?;
+    element::register(module)?;
+    curve::register(module)?;
+    isogeny::register(module)?;
+    velu::register(module)?;
+    Ok(())
+}

@@ -1,0 +1,5 @@
+"""`python -m isogenie`."""
+
+from .cli import main
+
+main(prog_name="isogenie")

@@ -1,0 +1,29 @@
+"""The command line. It is not a Python API."""
+
+from typing import Any
+
+import click
+
+from .. import IsogenieError, __version__
+from .info import info
+from .isogeny import isogeny
+
+
+class Commands(click.Group):
+    """Turns a refusal into one line on standard error and the exit status 1."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except IsogenieError as error:
+            raise click.ClickException(str(error)) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__)
+def main() -> None:
+    """Fast isogenies over any prime. Nothing here is audited."""
+
+
+main.add_command(info)
+main.add_command(isogeny)

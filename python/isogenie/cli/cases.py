@@ -1,0 +1,128 @@
+"""Files of cases: reading them, running each, and printing the answers."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, BinaryIO
+
+import click
+
+from .. import GF, FieldElement, InputError, IsogenieError, LimitError, backends
+
+MAX_FILE_BYTES = 256 << 20
+
+backend_option = click.option(
+    "--backend", metavar="NAME", help=f"One of {', '.join(backends())}. Default: the fastest."
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one line of JSON a case.")
+
+Answer = dict[str, Any]
+
+
+@dataclass
+class Case:
+    """One case, with its keys in lower case."""
+
+    label: str
+    values: dict[str, Any]
+
+    def __getitem__(self, key: str) -> Any:
+        if key.lower() not in self.values:
+            raise InputError(f'the case has no "{key}"')
+        return self.values[key.lower()]
+
+    def get(self, key: str, default: Any = None) -> Any:
+        value = self.values.get(key.lower())
+        return default if value is None else value
+
+    def list(self, key: str) -> list[Any]:
+        value = self.get(key, [])
+        if not isinstance(value, list):
+            raise InputError(f'"{key}" must be a list')
+        return value
+
+    def field(self, degree: Any, backend: str | None) -> GF:
+        description = self["p"], degree, self.get("nonresidue")
+        if not all(isinstance(part, int | str | None) for part in description):
+            raise InputError('"p", "extension" and "nonresidue" must be integers or expressions')
+        return _field(*description, backend)
+
+
+@lru_cache(maxsize=8)
+def _field(p: int | str, degree: int | str, nonresidue: int | str | None, backend: str | None) -> GF:
+    return GF(p, degree, nonresidue=nonresidue, backend=backend)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any] | InputError:
+    values: dict[str, Any] = {}
+    for key, value in pairs:
+        if values.setdefault(key.strip().lower(), value) != value:
+            return InputError(f"the key {json.dumps(key)} is given twice, with different values")
+    return values
+
+
+def _integer(digits: str) -> int | str:
+    """A long one stays text, which every number may be, since Python limits the digits that it converts."""
+    return int(digits) if len(digits) < 600 else digits
+
+
+def _documents(text: str) -> Iterator[Any]:
+    """Each JSON value, or the error in its place. After one, reading goes on at a line that starts with {."""
+    decoder, position = json.JSONDecoder(object_pairs_hook=_object, parse_int=_integer), 0
+    while start := re.compile(r"[^\s\ufeff]").search(text, position):
+        try:
+            document, position = decoder.raw_decode(text, start.start())
+            yield from document if isinstance(document, list) else [document]
+        except (json.JSONDecodeError, RecursionError) as error:
+            yield InputError(f"malformed JSON: {error}")
+            resume = re.compile(r"^\{", re.MULTILINE).search(text, start.end())
+            position = resume.start() if resume else len(text)
+
+
+def _read(file: BinaryIO) -> str:
+    data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        raise LimitError(f"the file is larger than {MAX_FILE_BYTES >> 20} MiB")
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        raise InputError(f"the file is not Unicode text: {error}") from error
+
+
+def _hexadecimal(element: FieldElement) -> str | list[str]:
+    parts = [hex(part) for part in element.coefficients()]
+    return parts[0] if len(parts) == 1 else parts
+
+
+def run_cases(
+    file: BinaryIO, as_json: bool, solve: Callable[[Case], Answer], describe: Callable[[Answer], list[str]]
+) -> None:
+    """Prints each case's answer or refusal, and exits with 1 if there was a refusal."""
+    number = refused = 0
+    for number, document in enumerate(_documents(_read(file)), 1):
+        name = document.get("id") if isinstance(document, dict) else None
+        name = name if isinstance(name, str | int | float) else None
+        label = f"case {number}" if name is None else str(name)
+        label = label if label.isprintable() else ascii(label)
+        try:
+            if not isinstance(document, dict):
+                raise (
+                    document
+                    if isinstance(document, InputError)
+                    else InputError("a case must be a JSON object")
+                )
+            answer = solve(Case(label, document))
+        except IsogenieError as error:
+            answer, refused = {"error": str(error)}, refused + 1
+        if as_json:
+            click.echo(json.dumps({"id": name, **answer}, default=_hexadecimal))
+        elif "error" in answer:
+            click.echo(f"{label}: error: {answer['error']}", err=True)
+        else:
+            click.echo("\n  ".join([label, *describe(answer)]))
+    if not number:
+        raise InputError("the file holds no case")
+    if refused:
+        raise click.exceptions.Exit(1)

@@ -1,0 +1,41 @@
+"""The refusals of bad input. Each message names the cause."""
+
+
+class IsogenieError(ValueError):
+    """The base of every refusal."""
+
+
+class InputError(IsogenieError):
+    """A malformed or out-of-range argument, expression or file."""
+
+
+class InputTypeError(InputError, TypeError):
+    """An argument of the wrong type."""
+
+
+class LimitError(IsogenieError):
+    """Input past a stated limit."""
+
+
+class BackendError(IsogenieError):
+    """A backend that is unknown, or cannot run on this CPU or for this prime."""
+
+
+class NotPrimeError(IsogenieError):
+    """A characteristic that is not an odd prime."""
+
+
+class MismatchError(IsogenieError):
+    """Elements of different fields, or points of different curves."""
+
+
+class DivisionByZeroError(IsogenieError, ZeroDivisionError):
+    """The inverse of zero."""
+
+
+class SingularCurveError(IsogenieError):
+    """A = 2 or A = -2."""
+
+
+class KernelError(IsogenieError):
+    """A kernel that does not define an isogeny of the given degree."""
