@@ -1,0 +1,3 @@
+//! Isogeny-based protocols, built on the public API of the `isogenie` crate.
+//!
+//! Nothing here is audited. SIKE is broken, and the quantum security of CSIDH-512 is disputed.
