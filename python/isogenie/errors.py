@@ -37,5 +37,9 @@ class SingularCurveError(IsogenieError):
     """A = 2 or A = -2."""
 
 
+class NotOnCurveError(IsogenieError):
+    """Coordinates that do not satisfy the curve's equation."""
+
+
 class KernelError(IsogenieError):
     """A kernel that does not define an isogeny of the given degree."""

@@ -15,6 +15,8 @@ pub enum Error {
     DifferentCurves,
     #[error("(0 : 0) is not a point")]
     NotAPoint,
+    #[error("the point is not on the curve")]
+    NotOnCurve,
     #[error("the degree must be positive")]
     DegreeNotPositive,
     #[error("the kernel's order is not the degree: {0}")]

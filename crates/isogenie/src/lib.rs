@@ -24,7 +24,7 @@ mod poly;
 pub mod velu;
 mod workers;
 
-pub use curve::{MontgomeryCurve, XPoint};
+pub use curve::{MontgomeryCurve, Point, XPoint};
 pub use error::Error;
 pub use isogenie_field::{self as field, Backend, Element, Field};
 pub use isogenie_plan as plan;

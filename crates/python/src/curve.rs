@@ -10,6 +10,7 @@ use crate::convert::{self, index, wrong_type};
 use crate::element::PyElement;
 use crate::error::OrRaise;
 use crate::field::PyField;
+use crate::point::PyPoint;
 
 /// The curve y^2 = x^3 + A*x^2 + x over a field.
 ///
@@ -30,8 +31,11 @@ pub fn hash(value: impl Hash) -> u64 {
     hasher.finish()
 }
 
-/// The abscissa of a point.
+/// The abscissa of either kind of point.
 pub fn x_point(what: &str, value: &Bound<PyAny>) -> PyResult<XPoint> {
+    if let Ok(point) = value.cast::<PyPoint>() {
+        return Ok(point.get().0.x_point());
+    }
     Ok(value
         .cast::<PyXPoint>()
         .map_err(|_| wrong_type(what, "a point, such as E.x_point(x)", value))?

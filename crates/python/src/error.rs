@@ -61,6 +61,7 @@ impl Refusal for Error {
         match self {
             Field(error) => error.class(),
             SingularCurve => "SingularCurveError",
+            NotOnCurve => "NotOnCurveError",
             DifferentCurves => "MismatchError",
             KernelOrder(_) => "KernelError",
             DegreeTooLarge | MemoryLimit { .. } | CountTooLarge | ThreadStart(_) => "LimitError",

@@ -7,6 +7,7 @@ mod error;
 mod field;
 mod interrupt;
 mod isogeny;
+mod point;
 mod velu;
 
 use pyo3::prelude::*;
@@ -17,6 +18,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     field::register(module)?;
     element::register(module)?;
     curve::register(module)?;
+    point::register(module)?;
     isogeny::register(module)?;
     velu::register(module)?;
     Ok(())

@@ -20,6 +20,29 @@ pub struct Xz<'t> {
     pub z: Wire<'t>,
 }
 
+/// The point (X : Y : Z).
+#[derive(Clone, Copy)]
+pub struct Xyz<'t> {
+    /// X.
+    pub x: Wire<'t>,
+    /// Y.
+    pub y: Wire<'t>,
+    /// Z.
+    pub z: Wire<'t>,
+}
+
+impl<'t> Xyz<'t> {
+    /// The next three inputs.
+    pub fn input(t: &'t Tracer) -> Self {
+        Xyz { x: t.input(), y: t.input(), z: t.input() }
+    }
+
+    /// [X, Y, Z].
+    pub fn wires(self) -> [Wire<'t>; 3] {
+        [self.x, self.y, self.z]
+    }
+}
+
 impl<'t> Curve<'t> {
     /// The next two inputs.
     pub fn input(t: &'t Tracer) -> Self {
@@ -29,6 +52,21 @@ impl<'t> Curve<'t> {
     /// [a, d].
     pub fn wires(self) -> [Wire<'t>; 2] {
         [self.a, self.d]
+    }
+
+    /// [A, C].
+    pub fn montgomery(self) -> [Wire<'t>; 2] {
+        [(self.a + self.d).times(2), self.a - self.d]
+    }
+
+    /// Q from P, ±Q and ±(Q + P), as Okeya and Sakurai recover it. Q, Q + P and 2P must not be zero.
+    pub fn recover(self, p: Xyz<'t>, q: Xz<'t>, sum: Xz<'t>) -> Xyz<'t> {
+        let (t, [a, c]) = (p.x.tracer(), self.montgomery());
+        let (xx, zz, xz, zx) = (p.x * q.x, p.z * q.z, p.x * q.z, p.z * q.x);
+        let symmetric = t.dot([(c, (xx + zz) * (xz + zx)), (a.times(2), xx * zz)]);
+        let y = t.dot([(symmetric, sum.z), ((xz - zx).square(), -(c * sum.x))]);
+        let scale = (c * p.y).times(2) * (zz * sum.z);
+        Xyz { x: scale * q.x, y, z: scale * q.z }
     }
 
     /// 2P, for every P. 4M + 2S.

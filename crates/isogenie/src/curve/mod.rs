@@ -2,7 +2,9 @@
 
 pub mod formula;
 mod montgomery;
+mod point;
 mod x_point;
 
 pub use montgomery::MontgomeryCurve;
+pub use point::Point;
 pub use x_point::XPoint;

@@ -89,8 +89,8 @@ impl XPoint {
         self.multiply_bits(&limbs, n.bits() as usize)
     }
 
-    /// n·P for the secret n in the low `bits` bits of `limbs`, little-endian; missing limbs are zero.
-    pub fn multiply_bits(&self, limbs: &[u64], bits: usize) -> XPoint {
+    /// n·P and (n + 1)·P unless the abscissa is 0 or infinity, and whether n is odd.
+    pub(super) fn ladder(&self, limbs: &[u64], bits: usize) -> ([Element; 4], Mask) {
         let own = self.curve.field();
         let field = own.with_or_without_lanes(|field| {
             bits as f64 * ladder_step(field).cycles() + 8.0 * field.conversion_cycles()
@@ -107,12 +107,18 @@ impl XPoint {
             previous = current;
         }
         state.swap_if(0, 2, 2, previous);
-        let mut xz = own.read_array::<2>(state.slice(..2));
+        (own.read_array(state.all()), previous)
+    }
+
+    /// n·P for the secret n in the low `bits` bits of `limbs`, little-endian; missing limbs are zero.
+    pub fn multiply_bits(&self, limbs: &[u64], bits: usize) -> XPoint {
+        let (([x, z, ..], parity), field) = (self.ladder(limbs, bits), self.curve.field());
+        let (mut xz, infinity) = ([x, z], [field.one(), field.zero()]);
         // The ladder fails on the abscissas 0 and infinity, whose multiples follow from the parity of n.
         let degenerate = self.xz[0].is_zero() | self.is_zero();
         for ((coordinate, even), odd) in xz.iter_mut().zip(&infinity).zip(&self.xz) {
             coordinate.assign_if(even, degenerate);
-            coordinate.assign_if(odd, degenerate & previous);
+            coordinate.assign_if(odd, degenerate & parity);
         }
         self.curve.point_unchecked(xz)
     }
