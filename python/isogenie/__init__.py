@@ -13,10 +13,12 @@ from ._core import (
     IsogenyCost,
     MontgomeryCurve,
     Point,
+    PMNSBasis,
     XPoint,
     __version__,
     backends,
     isogeny_cost,
+    pmns_bases,
 )
 from .errors import (
     BackendError,
@@ -49,9 +51,11 @@ __all__ = [
     "NotOnCurveError",
     "NotPrimeError",
     "Point",
+    "PMNSBasis",
     "SingularCurveError",
     "XPoint",
     "__version__",
     "backends",
     "isogeny_cost",
+    "pmns_bases",
 ]

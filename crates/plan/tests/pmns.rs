@@ -128,7 +128,7 @@ fn every_basis_found_keeps_its_bounds() {
     for prime in ["SIKEp503", "p736", "2^127-1", "2^16+1", "3*2^189+1", "2^10*1000003^4*3^3-1", "2*3^54+1"] {
         let p = number(prime);
         let found = special_bases(p.magnitude(), 1 << 12).unwrap_or_else(|error| panic!("{prime}: {error}"));
-        assert!(!found.is_empty() && found.is_sorted_by_key(|candidate| candidate.cost), "{prime}");
+        assert!(!found.is_empty() && found.is_sorted_by_key(|c| (c.special.basis().k(), c.cost)), "{prime}");
         for Candidate { special, bounds, layout, g_expression, .. } in found {
             let (basis, rho) = (special.basis(), BigInt::from(1) << bounds.rho_bits);
             assert_eq!(

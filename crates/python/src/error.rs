@@ -48,7 +48,7 @@ impl Refusal for field::Error {
         match self {
             NotAnOddPrime(_) => "NotPrimeError",
             PrimeTooLarge(_) => "LimitError",
-            UnknownBackend(_) | UnsupportedBackend(_) => "BackendError",
+            UnknownBackend(_) | UnsupportedBackend(_) | NoPmnsBasis | NoPmnsBasisOfSize(_) => "BackendError",
             DifferentFields(..) | NotInPrimeField => "MismatchError",
             _ => "InputError",
         }

@@ -12,7 +12,7 @@ use crate::error::{OrRaise, exception};
 /// The field Fp (degree 1) or Fp[i] (degree 2), for an odd prime of up to 16384 bits.
 ///
 /// p is an integer, an expression or a name. i^2 is -1 unless `nonresidue` gives another non-square.
-/// `backend` is one of `backends()`; the default is ISOGENIE_BACKEND or else the fastest. `sum_of_products`
+/// `backend` is one of `backends()` or "pmns"; the default is ISOGENIE_BACKEND or else the fastest. `sum_of_products`
 /// forces "lazy", "interleaved" or "separate". Calling the field makes an element.
 ///
 /// >>> K = GF("2^127 - 1", 2)

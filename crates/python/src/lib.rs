@@ -8,6 +8,7 @@ mod field;
 mod interrupt;
 mod isogeny;
 mod point;
+mod pmns;
 mod velu;
 
 use pyo3::prelude::*;
@@ -20,6 +21,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     curve::register(module)?;
     point::register(module)?;
     isogeny::register(module)?;
+    pmns::register(module)?;
     velu::register(module)?;
     Ok(())
 }

@@ -7,6 +7,7 @@ import click
 from .. import IsogenieError, __version__
 from .info import info
 from .isogeny import isogeny
+from .pmns import pmns
 
 
 class Commands(click.Group):
@@ -27,3 +28,4 @@ def main() -> None:
 
 main.add_command(info)
 main.add_command(isogeny)
+main.add_command(pmns)

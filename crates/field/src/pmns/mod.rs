@@ -19,7 +19,7 @@ use isogenie_plan::pmns::{DEFAULT_MAX_E, Layout, special_bases};
 use num_bigint::{BigInt, BigUint};
 
 use crate::scalar::{MAX_WORDS, Scalar, limbs};
-use crate::{Costs, Error};
+use crate::{Costs, Error, Field};
 
 /// How much slower the loops of `portable` are than the kernels made for one shape.
 const UNTUNED: f64 = 1.8;
@@ -100,6 +100,7 @@ fn scalar(p: &BigUint, layout: &Layout, e: i64, adx: bool) -> Scalar {
         words,
         wide_words: 2 * words,
         montgomery: false,
+        pmns_coefficients: Some(layout.radices.len()),
         costs: costs(layout, tuned.is_some()),
     }
 }
@@ -109,6 +110,13 @@ fn layouts(p: &BigUint, max_e: u32) -> impl Iterator<Item = (Layout, i64)> {
     let bases = special_bases(p, max_e).unwrap_or_default().into_iter();
     let layouts = bases.filter_map(|basis| Some((basis.layout?, basis.special.e())));
     layouts.filter(|(layout, _)| layout.radices.len() * layout.words <= MAX_WORDS)
+}
+
+impl Field {
+    /// On [`crate::Backend::Pmns`], the number of coefficients of its basis.
+    pub fn pmns_coefficients(&self) -> Option<usize> {
+        self.scalar_engine().pmns_coefficients
+    }
 }
 
 impl Scalar {

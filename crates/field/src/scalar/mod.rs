@@ -78,6 +78,8 @@ pub(crate) struct Scalar {
     pub wide_words: usize,
     /// Whether x is stored as the one integer x·2^(64·words) mod p.
     pub montgomery: bool,
+    /// The number of coefficients, if x is stored in a PMNS basis.
+    pub pmns_coefficients: Option<usize>,
     pub costs: Costs,
 }
 

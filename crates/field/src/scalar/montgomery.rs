@@ -87,6 +87,7 @@ impl Scalar {
             words: n,
             wide_words: 2 * n,
             montgomery: true,
+            pmns_coefficients: None,
             costs: costs(n, zeros, adx),
         }
     }

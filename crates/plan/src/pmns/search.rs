@@ -133,8 +133,8 @@ fn candidate(special: Special, g: &Factored) -> Option<Candidate> {
     Some(Candidate { cost: cost(&special, words), special, words, bounds, layout, g_expression })
 }
 
-/// The special bases of F_p and of F_{p²} with |e| ≤ `max_e` ≤ 2^24 whose bounds can be proved, the
-/// cheapest first. For each k, n and sign in p ± 1 it gives the one with the least |e|; the others are
+/// The special bases of F_p, then of F_{p²}, with |e| ≤ `max_e` ≤ 2^24 whose bounds can be proved;
+/// each kind cheapest first. For each k, n and sign in p ± 1 it gives the one with the least |e|; the others are
 /// multiples of it. Where p ≡ 1 mod 4, γ² is tried as that least g, and as g times one prime.
 pub fn special_bases(p: &BigUint, max_e: u32) -> Result<Vec<Candidate>, Error> {
     at_most("|e|", max_e.into(), 1 << 24)?;
@@ -160,6 +160,6 @@ pub fn special_bases(p: &BigUint, max_e: u32) -> Result<Vec<Candidate>, Error> {
             found.extend(multipliers.find_map(quadratic));
         }
     }
-    found.sort_by_key(|candidate| candidate.cost);
+    found.sort_by_key(|candidate| (candidate.special.basis().k(), candidate.cost));
     Ok(found)
 }
