@@ -8,6 +8,7 @@ True
 
 from ._core import (
     GF,
+    AdditionChain,
     FieldElement,
     Isogeny,
     IsogenyCost,
@@ -16,10 +17,12 @@ from ._core import (
     PMNSBasis,
     XPoint,
     __version__,
+    addition_chain,
     backends,
     isogeny_cost,
     pmns_bases,
 )
+from ._primes import KernelShape, SmoothPrime, primes, rank_primes
 from .errors import (
     BackendError,
     DivisionByZeroError,
@@ -31,11 +34,13 @@ from .errors import (
     MismatchError,
     NotOnCurveError,
     NotPrimeError,
+    NotSquareError,
     SingularCurveError,
 )
 
 __all__ = [
     "GF",
+    "AdditionChain",
     "BackendError",
     "DivisionByZeroError",
     "FieldElement",
@@ -45,6 +50,7 @@ __all__ = [
     "Isogeny",
     "IsogenyCost",
     "KernelError",
+    "KernelShape",
     "LimitError",
     "MismatchError",
     "MontgomeryCurve",
@@ -52,10 +58,15 @@ __all__ = [
     "NotPrimeError",
     "Point",
     "PMNSBasis",
+    "NotSquareError",
     "SingularCurveError",
+    "SmoothPrime",
     "XPoint",
     "__version__",
+    "addition_chain",
     "backends",
     "isogeny_cost",
     "pmns_bases",
+    "primes",
+    "rank_primes",
 ]

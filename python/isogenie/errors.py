@@ -33,6 +33,10 @@ class DivisionByZeroError(IsogenieError, ZeroDivisionError):
     """The inverse of zero."""
 
 
+class NotSquareError(IsogenieError):
+    """The square root of an element that has none in its field."""
+
+
 class SingularCurveError(IsogenieError):
     """A = 2 or A = -2."""
 

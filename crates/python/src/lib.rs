@@ -1,5 +1,6 @@
 //! `isogenie._core`: thin bindings, which release the GIL for long work. Their types are in `_core.pyi`.
 
+mod chain;
 mod convert;
 mod curve;
 mod element;
@@ -9,6 +10,8 @@ mod interrupt;
 mod isogeny;
 mod point;
 mod pmns;
+mod roots;
+mod search;
 mod velu;
 
 use pyo3::prelude::*;
@@ -23,5 +26,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     isogeny::register(module)?;
     pmns::register(module)?;
     velu::register(module)?;
+    chain::register(module)?;
+    search::register(module)?;
     Ok(())
 }

@@ -5,9 +5,11 @@ from typing import Any
 import click
 
 from .. import IsogenieError, __version__
+from .chain import chain
 from .info import info
 from .isogeny import isogeny
 from .pmns import pmns
+from .primes import primes
 
 
 class Commands(click.Group):
@@ -26,6 +28,8 @@ def main() -> None:
     """Fast isogenies over any prime. Nothing here is audited."""
 
 
+main.add_command(chain)
 main.add_command(info)
 main.add_command(isogeny)
 main.add_command(pmns)
+main.add_command(primes)

@@ -65,9 +65,7 @@ impl Chain {
     }
 
     fn summary(&self) -> String {
-        let inversion = if self.inversions() > 0 { " + 1I" } else { "" };
-        let (m, s) = (self.multiplications(), self.squarings());
-        format!("x^{:#x}: {m}M + {s}S{inversion} in {} registers.", self.exponent(), self.registers())
+        format!("x^{:#x}: {self}.", self.exponent())
     }
 
     fn json(&self) -> String {

@@ -1,5 +1,7 @@
 //! Chains as programs on registers: allocation and verification.
 
+use std::fmt;
+
 use num_bigint::{BigInt, BigUint};
 
 use super::Error;
@@ -166,6 +168,16 @@ impl Chain {
     /// M + `sqr_cost`·S. An inversion is not priced.
     pub fn cost(&self, sqr_cost: f64) -> f64 {
         self.program.cost(sqr_cost)
+    }
+}
+
+/// The counts, as in `12M + 253S in 4 registers`.
+impl fmt::Display for Chain {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let inversion = if self.inversions() > 0 { " + 1I" } else { "" };
+        let plural = if self.registers() > 1 { "s" } else { "" };
+        let (m, s) = (self.multiplications(), self.squarings());
+        write!(f, "{m}M + {s}S{inversion} in {} register{plural}", self.registers())
     }
 }
 

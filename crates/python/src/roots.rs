@@ -1,0 +1,80 @@
+//! Inverses, residue tests and square roots.
+
+use isogenie::Element;
+use pyo3::prelude::*;
+
+use crate::convert::{self, items};
+use crate::element::PyElement;
+use crate::error::exception;
+use crate::field::PyField;
+
+fn by_chain(method: &str) -> PyResult<bool> {
+    match method.trim().to_ascii_lowercase().as_str() {
+        "gcd" => Ok(false),
+        "chain" => Ok(true),
+        _ => Err(exception("InputError", format!("unknown method {method:?}; the methods are gcd, chain"))),
+    }
+}
+
+fn nonzero(element: &Element) -> PyResult<&Element> {
+    if element.is_zero().declassify() {
+        return Err(exception("DivisionByZeroError", "division by zero in the field"));
+    }
+    Ok(element)
+}
+
+fn root(root: Option<Element>) -> PyResult<PyElement> {
+    root.map(PyElement).ok_or_else(|| exception("NotSquareError", "the element is not a square in its field"))
+}
+
+#[pymethods]
+impl PyElement {
+    /// The inverse, in constant time, by method "gcd" or the slower "chain".
+    #[pyo3(signature = (*, method="gcd"))]
+    fn inverse(&self, py: Python, method: &str) -> PyResult<Self> {
+        let invert = if by_chain(method)? { Element::invert_by_chain } else { Element::invert };
+        nonzero(&self.0).map(|element| PyElement(py.detach(|| invert(element))))
+    }
+
+    /// The inverse of public data.
+    fn inverse_vartime(&self) -> PyResult<Self> {
+        Ok(PyElement(nonzero(&self.0)?.invert_vartime()))
+    }
+
+    /// Whether it is a square or 0, in constant time, by method "gcd" or the slower "chain".
+    #[pyo3(signature = (*, method="gcd"))]
+    fn is_square(&self, py: Python, method: &str) -> PyResult<bool> {
+        let test = if by_chain(method)? { Element::is_square_by_chain } else { Element::is_square };
+        Ok(py.detach(|| test(&self.0).declassify()))
+    }
+
+    /// is_square for public data.
+    fn is_square_vartime(&self) -> bool {
+        self.0.is_square_vartime()
+    }
+
+    /// The square root whose first nonzero coefficient is even, in constant time, or NotSquareError.
+    ///
+    /// >>> GF(83, 2)(-4).sqrt()
+    /// 2*i
+    fn sqrt(&self, py: Python) -> PyResult<Self> {
+        let (candidate, exists) = py.detach(|| self.0.sqrt());
+        root(exists.declassify().then_some(candidate))
+    }
+
+    /// sqrt for public data.
+    fn sqrt_vartime(&self, py: Python) -> PyResult<Self> {
+        root(py.detach(|| self.0.sqrt_vartime()))
+    }
+}
+
+#[pymethods]
+impl PyField {
+    /// The inverses of all elements, for one inversion and three products each.
+    fn inverses(&self, elements: &Bound<PyAny>) -> PyResult<Vec<PyElement>> {
+        let mut batch = items("the elements", Some(elements), |item| convert::element(&self.0, item))?;
+        batch.iter().try_for_each(|element| nonzero(element).map(drop))?;
+        elements.py().detach(|| self.0.invert_all(&mut batch));
+        Ok(batch.into_iter().map(PyElement).collect())
+    }
+}
