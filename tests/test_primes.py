@@ -115,7 +115,7 @@ def test_the_command():
     assert run("2^1.. 3**1.. --bits 434 --balance 4").stdout.split() == ["2^216*3^137-1", "434", "bits"]
     lines = run("2^2 --odd-primes 73 --cofactors 1..600 --prime-cofactor --json").stdout.splitlines()
     assert hex(iso.GF("csidh-512").order()) in [json.loads(line)["p"] for line in lines]
-    assert run("2^246..248 --cofactors 1..99 --rank chain").stdout.startswith("2^248*5-1 ")
+    assert run("2^248 --cofactors 1..999 --rank chain").stdout.startswith("2^248*5-1 ")
     assert len(run("2^64*3 --cofactors 1.. --sign both --limit 3").stdout.splitlines()) == 3
     assert "no prime" in run("2^4").stderr
     refused = run("2^9..8")

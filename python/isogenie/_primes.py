@@ -72,7 +72,7 @@ class SmoothPrime:
 def rank_primes(found: Iterable[SmoothPrime], by: str = "chain") -> list[SmoothPrime]:
     """The primes from the best: by "chain" cost, or by "kernel" speed, then spare bits, then chain cost.
 
-    >>> str(rank_primes(primes({2: "246..248"}, cofactors="1..100"))[0])
+    >>> str(rank_primes(primes({2: 248}, cofactors="1..999"))[0])
     '2^248*5-1'
     """
     keys: dict[str, Callable[[SmoothPrime], tuple[float, ...]]] = {

@@ -19,6 +19,7 @@
 mod query;
 mod sieve;
 mod space;
+mod trial;
 
 use std::collections::VecDeque;
 use std::fmt;

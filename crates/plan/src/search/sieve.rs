@@ -6,6 +6,7 @@ use std::sync::Arc;
 use num_traits::ToPrimitive;
 
 use super::space::Space;
+use super::trial::Divisors;
 use super::{Prime, Sign};
 use crate::small_primes::odd_primes_up_to;
 
@@ -42,7 +43,12 @@ impl Block {
     /// A prime q saves 1/q of the tests, and costs a remainder and an inversion.
     fn depth(&self) -> u32 {
         let cost = 60.0 + self.bits as f64 / 12.0;
-        (self.count as f64 * candidate_nanoseconds(self.bits) / cost).clamp(32.0, DEEPEST) as u32
+        (self.count as f64 * candidate_nanoseconds(self.bits) / cost).clamp(3.0, DEEPEST) as u32
+    }
+
+    /// Likewise for dividing each survivor, which needs no inversion.
+    fn trial_depth(&self) -> u32 {
+        (test_nanoseconds(self.bits) / (0.5 + self.bits as f64 / 256.0)).min(DEEPEST) as u32
     }
 }
 
@@ -51,11 +57,14 @@ pub(super) struct Sieve {
     /// The primes up to `depth`.
     primes: Vec<u32>,
     depth: u32,
+    /// The odd primes up to `trial_depth`.
+    divisors: Divisors,
+    trial_depth: u32,
 }
 
 impl Sieve {
     pub fn new(space: Arc<Space>) -> Self {
-        Self { space, primes: Vec::new(), depth: 0 }
+        Self { space, primes: Vec::new(), depth: 0, divisors: Divisors::default(), trial_depth: 0 }
     }
 
     pub fn space(&self) -> &Space {
@@ -70,6 +79,10 @@ impl Sieve {
         if block.depth() > self.depth {
             self.depth = block.depth().next_power_of_two();
             self.primes = [vec![2], odd_primes_up_to(self.depth)].concat();
+        }
+        if block.trial_depth() > self.trial_depth.max(block.depth()) {
+            self.trial_depth = block.trial_depth().next_power_of_two();
+            self.divisors = Divisors::new(&odd_primes_up_to(self.trial_depth));
         }
         block
     }
@@ -106,7 +119,9 @@ impl Sieve {
             for &sign in query.signs.iter().filter(|&&sign| flags & flag(sign) != 0) {
                 let product = &base * (first + offset);
                 let value = if sign == Sign::Minus { product - 1u32 } else { product + 1u32 };
-                if space.bits.contains(&value.bits()) {
+                let divisible =
+                    || value.bits() > 32 && self.divisors.divide(&value, block.depth()..block.trial_depth());
+                if space.bits.contains(&value.bits()) && !divisible() {
                     survivors.push(Prime { value, factors: factors.clone(), cofactor: first + offset, sign });
                 }
             }
