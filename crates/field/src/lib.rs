@@ -27,6 +27,8 @@ mod field;
 mod inverse;
 mod lanes;
 mod mask;
+#[doc(hidden)]
+pub mod memcheck;
 mod pmns;
 mod power;
 mod primality;

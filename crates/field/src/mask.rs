@@ -29,7 +29,7 @@ impl Mask {
     /// Makes the bit public. Where it depends on a secret, the caller must argue that this is safe.
     #[inline]
     pub fn declassify(self) -> bool {
-        self.0 != 0
+        crate::memcheck::declassify(self.0) != 0
     }
 
     /// Copies `source` over `target` if the bit is set.

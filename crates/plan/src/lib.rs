@@ -2,6 +2,7 @@
 //! checked, and is then run by code that makes no choices.
 
 pub mod chain;
+pub mod differential;
 pub mod expression;
 pub mod fork_join;
 pub mod named;

@@ -144,6 +144,13 @@ impl Lanes {
         limbs::repack(&mut out[start..][..self.words], self.word_bits, limbs, 64);
     }
 
+    /// Whether a stored value, which is below 2p, is 0 or p.
+    pub fn is_zero(&self, value: &[u64]) -> Mask {
+        let words = value.iter().zip(&self.prime_words);
+        let (any, other) = words.fold((0, 0), |(any, other), (x, p)| (any | x, other | (x ^ p)));
+        Mask::is_zero(any) | Mask::is_zero(other)
+    }
+
     /// The scalar value of a stored one, which is below 2p.
     pub fn read(&self, out: &mut [u64], value: &[u64]) {
         with_words(self.words, |reduced| {

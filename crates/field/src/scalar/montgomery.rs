@@ -38,7 +38,8 @@ impl Codec for Montgomery {
 /// Whether this CPU runs the assembly kernels.
 pub(crate) fn has_adx() -> bool {
     #[cfg(all(target_arch = "x86_64", unix, not(miri)))]
-    return is_x86_feature_detected!("adx") && is_x86_feature_detected!("bmi2");
+    return is_x86_feature_detected!("bmi2")
+        && (is_x86_feature_detected!("adx") || crate::memcheck::forces_adx());
     #[cfg(not(all(target_arch = "x86_64", unix, not(miri))))]
     false
 }

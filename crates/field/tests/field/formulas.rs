@@ -146,3 +146,17 @@ fn independent_products_fill_the_lanes() {
         |count| field.compile(|t| t.output(t.input_list(count).into_iter().map(Wire::square))).occupancy();
     assert!(occupancy(4) > 0.999 && occupancy(1) < 0.5);
 }
+
+#[test]
+fn zeros_are_recognised_in_every_stored_form() {
+    for backend in backends() {
+        let field = Field::builder("csidh-512").backend(backend).build().unwrap();
+        let program = field.compile(|t| {
+            let [x, y, z] = t.inputs();
+            t.output([x - y, (x - y) * z, x * z - y * z, x * z]);
+        });
+        let outputs = program.run(&[field.load(&[-5, -5, 7].map(|x| field.element(x))).all()]);
+        assert!(field.all_zero(outputs.slice(..3)).declassify(), "{backend}");
+        assert!(!field.all_zero(outputs.all()).declassify(), "{backend}");
+    }
+}
