@@ -47,3 +47,7 @@ class NotOnCurveError(IsogenieError):
 
 class KernelError(IsogenieError):
     """A kernel that does not define an isogeny of the given degree."""
+
+
+class NoMontgomeryFormError(IsogenieError):
+    """A codomain that has no Montgomery form over the field."""

@@ -15,14 +15,18 @@ const RHO_STEPS: u64 = 1 << 20;
 
 /// The primes of a positive degree with their exponents, ascending.
 pub(crate) fn factor(degree: &BigUint, monitor: Option<&dyn Monitor>) -> Result<Vec<(u64, u32)>, Error> {
-    let (mut rest, mut primes) = (degree.clone(), Vec::new());
-    let mut divisors = std::iter::once(2).chain((3..TRIAL).step_by(2));
+    let twos = degree.trailing_zeros().unwrap_or(0);
+    let (mut rest, mut primes) = (degree >> twos, vec![2; twos as usize]);
+    let mut divisors = (3..TRIAL).step_by(2);
     while let Some(divisor) =
         divisors.next().filter(|divisor| rest.to_u64().is_none_or(|rest| divisor * divisor <= rest))
     {
         while rest.to_u64().map_or_else(|| (&rest % divisor).is_zero(), |rest| rest % divisor == 0) {
             rest /= divisor;
             primes.push(divisor);
+        }
+        if divisor % (1 << 15) == 1 && monitor.is_some_and(|monitor| !monitor.proceed(0.0)) {
+            return Err(Error::Interrupted);
         }
     }
     let mut unfactored = vec![rest];
@@ -92,6 +96,17 @@ pub(crate) fn check_killed(kernel: &XPoint, degree: &BigUint) -> Result<(), Erro
     }
 }
 
+/// The refusal of a kernel whose order lacks a factor `prime`.
+pub(crate) fn too_small(prime: u64) -> Error {
+    Error::KernelOrder(format!("the degree divided by {prime} already takes the kernel point to infinity"))
+}
+
+/// Whether a degree is 1 or an odd prime within the limit, and so a single step.
+pub(crate) fn is_one_odd_step(degree: u64) -> bool {
+    let small = u32::try_from(degree).ok().filter(|degree| degree % 2 == 1);
+    small.is_some_and(|degree| (3..=degree.isqrt()).step_by(2).all(|divisor| degree % divisor != 0))
+}
+
 /// Refuses a kernel whose order is a proper divisor of the degree, halving the list of its `factors`.
 pub(crate) fn check_full_order(kernel: &XPoint, factors: &[(u64, u32)]) -> Result<(), Error> {
     let product = |factors: &[(u64, u32)]| {
@@ -102,9 +117,7 @@ pub(crate) fn check_full_order(kernel: &XPoint, factors: &[(u64, u32)]) -> Resul
         [(prime, exponent)] => {
             // Public: a valid kernel always passes.
             if kernel.multiply(&product(&[(prime, exponent - 1)])).is_zero().declassify() {
-                return Err(Error::KernelOrder(format!(
-                    "the degree divided by {prime} already takes the kernel point to infinity"
-                )));
+                return Err(too_small(prime));
             }
             Ok(())
         }

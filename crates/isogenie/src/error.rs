@@ -9,6 +9,8 @@ pub enum Error {
     Field(#[from] isogenie_field::Error),
     #[error(transparent)]
     Partition(#[from] isogenie_plan::partition::PartitionError),
+    #[error(transparent)]
+    Strategy(#[from] isogenie_plan::strategy::StrategyError),
     #[error("the curve is singular: A = 2 or A = -2")]
     SingularCurve,
     #[error("the point lies on another curve")]
@@ -21,6 +23,10 @@ pub enum Error {
     DegreeNotPositive,
     #[error("the kernel's order is not the degree: {0}")]
     KernelOrder(String),
+    #[error("the codomain has no Montgomery form over this field; it has one over the quadratic extension")]
+    NoMontgomeryForm,
+    #[error("the third point is not the difference of the first two")]
+    NotADifference,
     #[error("the degree has a prime factor above the limit of 2^32")]
     DegreeTooLarge,
     #[error("this isogeny needs about {} MB, above the memory limit of {} MB", needed >> 20, limit >> 20)]

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use crate::smooth::{self, Chain};
 use crate::velu::{Algorithm, OddIsogeny, Plan};
 use crate::workers::MAX_THREADS;
 use crate::{Element, Error, Monitor, MontgomeryCurve, XPoint, degree};
@@ -57,7 +58,7 @@ impl<'a> IsogenyOptions<'a> {
         IsogenyOptions { algorithm, ..self }
     }
 
-    /// Runs this plan for the whole degree.
+    /// Runs this plan for the whole degree, which is then one step even if it is composite.
     pub fn plan(self, plan: Plan) -> Self {
         IsogenyOptions { plan: Some(plan), ..self }
     }
@@ -81,12 +82,33 @@ pub struct Isogeny {
     codomain: MontgomeryCurve,
     images: Vec<XPoint>,
     threads: usize,
-    map: Arc<OddIsogeny>,
+    map: Arc<Map>,
+}
+
+enum Map {
+    Odd(OddIsogeny),
+    Chain(Chain),
 }
 
 impl MontgomeryCurve {
     /// The isogeny whose kernel `kernel` generates, with the images of `points` computed in the same pass.
-    /// The points and the kernel may lie on the twist.
+    /// The points and the kernel may lie on the twist. No prime factor of the degree may exceed 2^32.
+    ///
+    /// The time does not depend on the curve, the kernel or the points, but for two bits of an even degree: if 4
+    /// does not divide it, whether the kernel holds (0, 0); and, unless the field is Fp with p ≡ 3 mod 4 or the
+    /// curve is supersingular over Fp², whether the steps end on the twist of the codomain.
+    ///
+    /// ```
+    /// use isogenie::{Field, IsogenyOptions, MontgomeryCurve};
+    ///
+    /// let field = Field::builder(431).quadratic().build()?;
+    /// let curve = MontgomeryCurve::new(&field.element(6))?;
+    /// let kernel = curve.x_point(&field.pair(3, 1)?)?;
+    /// let phi = curve.isogeny(&kernel, 432u32, &[kernel.clone()], &IsogenyOptions::new())?;
+    /// assert!(phi.images()[0].is_zero().declassify());
+    /// assert_eq!(phi.chain().map(|plan| plan.degrees()), Some(vec![4, 4, 3, 3, 3]));
+    /// # Ok::<(), isogenie::Error>(())
+    /// ```
     pub fn isogeny(
         &self,
         kernel: &XPoint,
@@ -103,14 +125,25 @@ impl MontgomeryCurve {
             return Err(Error::PlanDegree(plan.partition().degree()));
         }
         degree::check_size(self.field(), &degree)?;
-        if options.check {
-            degree::check_killed(&kernel, &degree)?;
-            degree::check_full_order(&kernel, &degree::factor(&degree, options.monitor)?)?;
-        }
         let coordinates: Vec<_> = points.iter().map(|point| point.projective()).collect();
-        let odd = degree.to_u64().ok_or(Error::DegreeTooLarge)?;
+        let (curve, generator) = (self.edwards(), kernel.projective());
         let (map, results) =
-            OddIsogeny::new(self.edwards(), kernel.projective(), odd, &coordinates, options)?;
+            match degree.to_u64().filter(|&odd| options.plan.is_some() || degree::is_one_odd_step(odd)) {
+                Some(odd) => {
+                    if options.check {
+                        degree::check_killed(&kernel, &degree)?;
+                        degree::check_full_order(&kernel, &degree::factor(&degree, None)?)?;
+                    }
+                    let (map, results) = OddIsogeny::new(curve, generator, odd, &coordinates, options)?;
+                    (Map::Odd(map), results)
+                }
+                None => {
+                    let plan =
+                        smooth::Plan::with_options(self.field(), degree.clone(), points.len(), options)?;
+                    let (chain, results) = Chain::new(plan, curve, generator, &coordinates, options)?;
+                    (Map::Chain(chain), results)
+                }
+            };
         let mut results = pairs(results);
         let codomain = results.next().and_then(|edwards| MontgomeryCurve::from_edwards(edwards).ok());
         let codomain = codomain.ok_or_else(|| Error::KernelOrder("the codomain is singular".into()))?;
@@ -119,7 +152,7 @@ impl MontgomeryCurve {
     }
 }
 
-fn pairs(elements: Vec<Element>) -> impl Iterator<Item = [Element; 2]> {
+pub(crate) fn pairs(elements: Vec<Element>) -> impl Iterator<Item = [Element; 2]> {
     let mut elements = elements.into_iter();
     std::iter::from_fn(move || Some([elements.next()?, elements.next()?]))
 }
@@ -152,7 +185,34 @@ impl Isogeny {
 
     /// The plan that computed it, if that was a single Vélu or √élu.
     pub fn plan(&self) -> Option<Plan> {
-        Some(self.map.plan())
+        if let Map::Odd(map) = &*self.map { Some(map.plan()) } else { None }
+    }
+
+    /// The plan that computed it, if that was a chain: for every even or composite degree.
+    pub fn chain(&self) -> Option<&smooth::Plan> {
+        if let Map::Chain(chain) = &*self.map { Some(chain.plan()) } else { None }
+    }
+
+    /// The degree and the kernel's generator of each step. Each generator lies on the codomain of the step
+    /// before. After an even degree, an isomorphism may follow the last step.
+    pub fn steps(&self) -> Result<Vec<(u64, XPoint)>, Error> {
+        let chain = match &*self.map {
+            Map::Odd(map) => return Ok(vec![(map.plan().partition().degree(), self.kernel.clone())]),
+            Map::Chain(chain) => chain,
+        };
+        let step = |(index, degree)| {
+            let [a, d, x, z] = chain.step(index);
+            Ok((degree, MontgomeryCurve::from_edwards([a, d])?.projective_x_point(&[x, z])?))
+        };
+        chain.plan().degrees().into_iter().enumerate().map(step).collect()
+    }
+
+    /// Whether [`Isogeny::codomain`] is the quadratic twist of the quotient curve, whose only Montgomery forms
+    /// are B·y² = x³ + A·x² + x with B no square. The j-invariant and the map on abscissas are right either way.
+    ///
+    /// It needs an even degree, and a field in which −1 is a square; supersingular curves over Fp² never have it.
+    pub fn is_twisted(&self) -> bool {
+        matches!(&*self.map, Map::Chain(chain) if chain.is_twisted())
     }
 
     /// The image of a point.
@@ -169,9 +229,11 @@ impl Isogeny {
         let points = points.iter().map(|point| self.domain().own(point)).collect::<Result<Vec<_>, _>>()?;
         let coordinates: Vec<_> = points.iter().map(|point| point.projective()).collect();
         let options = IsogenyOptions { monitor, ..IsogenyOptions::new().threads(self.threads) };
-        Ok(pairs(self.map.images(&coordinates, &options)?)
-            .map(|xz| self.codomain.point_unchecked(xz))
-            .collect())
+        let results = match &*self.map {
+            Map::Odd(map) => map.images(&coordinates, &options)?,
+            Map::Chain(chain) => chain.images(&coordinates, &options)?,
+        };
+        Ok(pairs(results).map(|xz| self.codomain.point_unchecked(xz)).collect())
     }
 }
 

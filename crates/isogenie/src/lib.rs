@@ -21,6 +21,7 @@ mod degree;
 mod error;
 mod isogeny;
 mod poly;
+pub mod smooth;
 pub mod velu;
 mod workers;
 

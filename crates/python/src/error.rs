@@ -63,6 +63,7 @@ impl Refusal for Error {
             SingularCurve => "SingularCurveError",
             NotOnCurve => "NotOnCurveError",
             DifferentCurves => "MismatchError",
+            NoMontgomeryForm => "NoMontgomeryFormError",
             KernelOrder(_) => "KernelError",
             DegreeTooLarge | MemoryLimit { .. } | CountTooLarge | ThreadStart(_) => "LimitError",
             _ => "InputError",

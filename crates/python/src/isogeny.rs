@@ -83,6 +83,13 @@ impl PyIsogeny {
         PyTuple::new(py, self.0.images().iter().cloned().map(PyXPoint))
     }
 
+    /// Whether codomain() is the quadratic twist of the quotient curve, which then has no model
+    /// y^2 = x^3 + A*x^2 + x. The j-invariant and the map on abscissas are right either way. It never happens
+    /// for an odd degree, over GF(p) with p = 3 mod 4, or for a supersingular curve over GF(p^2).
+    fn is_twisted(&self) -> bool {
+        self.0.is_twisted()
+    }
+
     /// The images of several points, which is faster than mapping each.
     fn map(&self, points: &Bound<PyAny>) -> PyResult<Vec<PyXPoint>> {
         let list = items("points", Some(points), |point| x_point("each of points", point))?;

@@ -12,6 +12,7 @@ mod pmns;
 mod point;
 mod roots;
 mod search;
+mod smooth;
 mod velu;
 
 use pyo3::prelude::*;
@@ -25,6 +26,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     point::register(module)?;
     isogeny::register(module)?;
     pmns::register(module)?;
+    smooth::register(module)?;
     velu::register(module)?;
     chain::register(module)?;
     search::register(module)?;
