@@ -52,7 +52,9 @@ fn walk(chain: &mut Vec<usize>, cost: i32, sqr: i32, worthwhile: &[i32], cheapes
     }
 }
 
-fn assert_optimal_below(limit: usize) {
+#[test]
+fn best_is_optimal_below_1024() {
+    let limit = 1024;
     for sqr in [10, 8] {
         let sqr_cost = f64::from(sqr) / 10.0;
         let cost = |e: usize| checked(&e.max(1).into(), Options::default().sqr_cost(sqr_cost)).cost(sqr_cost);
@@ -69,17 +71,6 @@ fn assert_optimal_below(limit: usize) {
         assert!((2..limit).all(|e| found[e] <= cheapest[e]));
         assert!((2..limit / 2).all(|e| found[e] == cheapest[e]), "the walk misses chains");
     }
-}
-
-#[test]
-fn best_is_optimal_below_256() {
-    assert_optimal_below(256);
-}
-
-#[test]
-#[ignore = "takes a minute; run with --release"]
-fn best_is_optimal_below_1024() {
-    assert_optimal_below(1024);
 }
 
 #[test]

@@ -99,7 +99,8 @@ pub(super) fn search(
                 current = Some((cost, candidate));
             }
         }
-        if let Some((cost, mut candidate)) = current {
+        // A last look with a wider beam, unless that alone would outlast the quick setting.
+        if let Some((cost, mut candidate)) = current.filter(|_| effort > 0 || bits <= 4096) {
             judge.price(&mut candidate, 6 * width, cost);
         }
     }

@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::program::{Program, TOLERANCE};
 use super::{Error, Options, pivot};
 
-/// Below 2^`EXACT_BITS` the search runs to its end; up to `MAX_BITS` it gets a budget.
+/// Below 2^`EXACT_BITS` the budget lets the search run to its end; up to `MAX_BITS` the effort sets it.
 const EXACT_BITS: u64 = 10;
 const MAX_BITS: u64 = 20;
 
