@@ -97,7 +97,11 @@ pub fn find_interruptible(
     let program = match options.method {
         _ if needed == 1 => windows::binary(exponent),
         Method::Best => {
-            let found = anneal::search(exponent, options, interrupted)?;
+            // Checking a limit slows the search, so one that the free result meets is not checked.
+            let mut found = anneal::search(exponent, &options.max_registers(usize::MAX), interrupted)?;
+            if found.registers > options.max_registers {
+                found = anneal::search(exponent, options, interrupted)?;
+            }
             exhaustive::improve(exponent, found, options, interrupted)?
         }
         _ => windows::search(exponent, options, interrupted)?,
