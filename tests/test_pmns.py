@@ -3,9 +3,10 @@
 import json
 import random
 
-import isogenie as iso
 import pytest
 from click.testing import CliRunner
+
+import isogenie as iso
 from isogenie.cli import main
 
 
