@@ -29,6 +29,7 @@ from .errors import (
     DivisionByZeroError,
     InputError,
     InputTypeError,
+    InvalidKeyError,
     IsogenieError,
     KernelError,
     LimitError,
@@ -37,6 +38,7 @@ from .errors import (
     NoMontgomeryFormError,
     NotPrimeError,
     NotSquareError,
+    RandomSourceError,
     SingularCurveError,
 )
 
@@ -48,6 +50,7 @@ __all__ = [
     "FieldElement",
     "InputError",
     "InputTypeError",
+    "InvalidKeyError",
     "IsogenieError",
     "Isogeny",
     "IsogenyCost",
@@ -62,6 +65,7 @@ __all__ = [
     "Point",
     "PMNSBasis",
     "NotSquareError",
+    "RandomSourceError",
     "SingularCurveError",
     "SmoothPrime",
     "Strategy",

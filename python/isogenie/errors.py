@@ -29,6 +29,14 @@ class MismatchError(IsogenieError):
     """Elements of different fields, or points of different curves."""
 
 
+class InvalidKeyError(InputError):
+    """A key of the wrong length or out of bounds, or a curve that is not a valid public key."""
+
+
+class RandomSourceError(IsogenieError):
+    """A random source that failed, ran out, or is far from uniform."""
+
+
 class DivisionByZeroError(IsogenieError, ZeroDivisionError):
     """The inverse of zero."""
 

@@ -1,3 +1,7 @@
 //! Isogeny-based protocols, built on the public API of the `isogenie` crate.
 //!
 //! Nothing here is audited. SIKE is broken, and the quantum security of CSIDH-512 is disputed.
+
+mod class_group;
+pub mod csidh;
+pub mod ctidh;

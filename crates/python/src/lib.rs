@@ -2,12 +2,15 @@
 
 mod chain;
 mod convert;
+mod csidh;
+mod ctidh;
 mod curve;
 mod element;
 mod error;
 mod field;
 mod interrupt;
 mod isogeny;
+mod keys;
 mod pmns;
 mod point;
 mod roots;
@@ -22,6 +25,8 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     field::register(module)?;
     element::register(module)?;
+    csidh::register(module)?;
+    ctidh::register(module)?;
     curve::register(module)?;
     point::register(module)?;
     isogeny::register(module)?;

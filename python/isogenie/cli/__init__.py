@@ -6,6 +6,7 @@ import click
 
 from .. import IsogenieError, __version__
 from .chain import chain
+from .ctidh import ctidh
 from .info import info
 from .isogeny import isogeny
 from .pmns import pmns
@@ -29,6 +30,7 @@ def main() -> None:
 
 
 main.add_command(chain)
+main.add_command(ctidh)
 main.add_command(info)
 main.add_command(isogeny)
 main.add_command(pmns)

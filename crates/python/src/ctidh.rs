@@ -1,0 +1,146 @@
+//! `isogenie.ctidh`.
+
+use isogenie_protocols::ctidh::{Ctidh, LOCKSTEP, PrivateKey, PublicKey};
+use pyo3::prelude::*;
+use pyo3::types::PyBytes;
+
+use crate::convert::{items, wrong_type};
+use crate::error::OrRaise;
+use crate::keys::{bytes, generate, text};
+
+/// A parameter set: "ctidh-511", "ctidh-512", "ctidh-1024" or "ctidh-2048".
+///
+/// It compiles its formulas on first use, so keep it. Threads may share it.
+#[pyclass(name = "CTIDH", module = "isogenie.ctidh", frozen)]
+struct PyCtidh(Ctidh);
+
+/// A private key. `bytes(key)` is highctidh's encoding; nothing else shows it.
+#[pyclass(name = "PrivateKey", module = "isogenie.ctidh", frozen)]
+struct PyPrivateKey(PrivateKey);
+
+/// A validated public key. `bytes(key)` is highctidh's encoding.
+#[pyclass(name = "PublicKey", module = "isogenie.ctidh", frozen, eq)]
+#[derive(PartialEq)]
+struct PyPublicKey(PublicKey);
+
+fn public_key(what: &str, value: &Bound<PyAny>) -> PyResult<PublicKey> {
+    let key =
+        value.cast::<PyPublicKey>().map_err(|_| wrong_type(what, "a result of CTIDH.public_key", value))?;
+    Ok(key.get().0.clone())
+}
+
+#[pymethods]
+impl PyCtidh {
+    #[new]
+    #[pyo3(signature = (name, backend=None))]
+    fn new(name: &Bound<PyAny>, backend: Option<&Bound<PyAny>>) -> PyResult<Self> {
+        let (py, name, backend) = (name.py(), text("the set's name", name)?, crate::field::backend(backend)?);
+        py.detach(|| Ctidh::with_backend(&name, backend)).or_raise().map(PyCtidh)
+    }
+
+    /// The set's name.
+    #[getter]
+    fn name(&self) -> &'static str {
+        self.0.name()
+    }
+
+    /// The backend's name.
+    #[getter]
+    fn backend(&self) -> String {
+        self.0.backend().to_string()
+    }
+
+    /// The bytes of a private key.
+    #[getter]
+    fn private_key_size(&self) -> usize {
+        self.0.private_key_len()
+    }
+
+    /// The bytes of a public key, and of a shared secret.
+    #[getter]
+    fn public_key_size(&self) -> usize {
+        self.0.public_key_len()
+    }
+
+    /// A new private key. `rng(n)` must give n secret uniform bytes; the default is the operating system's.
+    #[pyo3(signature = (rng=None))]
+    fn generate(&self, rng: Option<&Bound<PyAny>>) -> PyResult<PyPrivateKey> {
+        let from = |rng| generate(rng, |source| self.0.generate_from(source));
+        rng.map_or_else(|| self.0.generate().or_raise(), from).map(PyPrivateKey)
+    }
+
+    /// Decodes a private key, and checks its bounds.
+    fn private_key(&self, data: &Bound<PyAny>) -> PyResult<PyPrivateKey> {
+        self.0.private_key(bytes("a private key", data)?.as_bytes()).or_raise().map(PyPrivateKey)
+    }
+
+    /// Decodes a public key, and checks that it is a supersingular curve other than the base curve.
+    fn public_key(&self, data: &Bound<PyAny>) -> PyResult<PyPublicKey> {
+        let data = bytes("a public key", data)?;
+        let (py, data) = (data.py(), data.as_bytes());
+        py.detach(|| self.0.public_key(data)).or_raise().map(PyPublicKey)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("CTIDH('{}', backend='{}')", self.0.name(), self.0.backend())
+    }
+}
+
+#[pymethods]
+impl PyPrivateKey {
+    /// The action on the base curve.
+    fn public_key(&self, py: Python) -> PyResult<PyPublicKey> {
+        py.detach(|| self.0.public_key()).or_raise().map(PyPublicKey)
+    }
+
+    /// The raw action: highctidh's `blind`.
+    fn act(&self, key: &Bound<PyAny>) -> PyResult<PyPublicKey> {
+        let (py, key) = (key.py(), public_key("the key", key)?);
+        py.detach(|| self.0.act(&key)).or_raise().map(PyPublicKey)
+    }
+
+    /// The action on each key. Eight at a time share the vector lanes.
+    fn act_many(&self, keys: &Bound<PyAny>) -> PyResult<Vec<PyPublicKey>> {
+        let (py, mut results) = (keys.py(), Vec::new());
+        for group in items("keys", Some(keys), |key| public_key("each of keys", key))?.chunks(LOCKSTEP) {
+            py.check_signals()?;
+            results.extend(py.detach(|| self.0.act_many(group)).or_raise()?.into_iter().map(PyPublicKey));
+        }
+        Ok(results)
+    }
+
+    /// The shared secret: highctidh's `dh`.
+    fn exchange<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
+        let (py, key) = (key.py(), public_key("the key", key)?);
+        Ok(PyBytes::new(py, &py.detach(|| self.0.exchange(&key)).or_raise()?))
+    }
+
+    fn __bytes__(&self) -> &[u8] {
+        self.0.as_bytes()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("{:?}", self.0)
+    }
+}
+
+#[pymethods]
+impl PyPublicKey {
+    fn __bytes__(&self) -> Vec<u8> {
+        self.0.to_bytes()
+    }
+
+    fn __hash__(&self, py: Python) -> PyResult<isize> {
+        PyBytes::new(py, &self.0.to_bytes()).hash()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("{:?}", self.0)
+    }
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<PyCtidh>()?;
+    module.add("CtidhPrivateKey", module.py().get_type::<PyPrivateKey>())?;
+    module.add("CtidhPublicKey", module.py().get_type::<PyPublicKey>())
+}
