@@ -61,7 +61,7 @@ impl<'a> Proposals<'a> {
 
     /// Whether the exponent is a few long runs, mostly.
     pub fn is_sparse(&self) -> bool {
-        self.edges.len() < (self.bits / 12).max(12) && !self.runs.is_empty()
+        self.edges.len() < (self.bits / 12).max(12).min(self.bits / 8) && !self.runs.is_empty()
     }
 
     /// A fresh candidate, of about the size that suits the irregular part of the exponent.
