@@ -42,7 +42,7 @@ fn main() {
                 );
             });
             let (start, mut best) = (Instant::now(), f64::MAX);
-            while start.elapsed().as_millis() < 20 {
+            while start.elapsed().as_millis() < 12 {
                 let start = Instant::now();
                 program.update(&mut state, 0, &[], &[]);
                 best = best.min(start.elapsed().as_nanos() as f64);

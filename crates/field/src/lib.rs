@@ -29,6 +29,7 @@ mod lanes;
 mod mask;
 #[doc(hidden)]
 pub mod memcheck;
+mod ntt;
 mod pmns;
 mod power;
 mod primality;
@@ -43,5 +44,6 @@ pub use element::Element;
 pub use error::Error;
 pub use field::Field;
 pub use mask::Mask;
+pub use ntt::{Convolution, Residues};
 pub use primality::is_prime;
 pub use scalar::Count;

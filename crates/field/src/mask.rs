@@ -14,6 +14,12 @@ impl Mask {
         Mask(opaque((word & 1).wrapping_neg()))
     }
 
+    /// The highest bit of `word`.
+    #[inline(always)]
+    pub(crate) fn from_sign(word: u64) -> Self {
+        Mask(opaque((word as i64 >> 63) as u64))
+    }
+
     /// Whether `word` is zero.
     #[inline(always)]
     pub fn is_zero(word: u64) -> Self {

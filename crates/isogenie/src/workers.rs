@@ -104,6 +104,12 @@ impl<'a> Workers<'a> {
         }
     }
 
+    /// Does `work` unless the computation is cancelled, which it then stays.
+    pub fn attempt<T>(&self, cycles: f64, work: impl FnOnce() -> T) -> Option<T> {
+        self.advance(cycles, 0);
+        (!self.is_cancelled()).then(work)
+    }
+
     pub fn run(&self, field: &Field, program: &Program, inputs: &[Slice]) -> Vector {
         if self.is_cancelled() {
             return field.zeros(program.output_len());

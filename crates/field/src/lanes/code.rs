@@ -135,7 +135,7 @@ impl Builder<'_> {
         let operand = |index: usize| {
             out.map(|id| graph.values[id as usize].operands().get(index).copied().unwrap_or(ZERO))
         };
-        let columns = self.transposed(self.lanes.wide_stride);
+        let columns = self.transposed(self.lanes.wide_stride + self.lanes.scratch.div_ceil(self.lanes.split));
         let mut access = Access { reads: vec![], writes: [ids, &[columns]].concat() };
         let (mut gathers, mut factors) = (Vec::new(), Vec::new());
         self.batches += 1;

@@ -44,13 +44,14 @@ pub(crate) struct Lanes {
     wide_stride: usize,
     p: BigUint,
     pub r_bits: u64,
-    /// p in digits and in words, and −1/p modulo a digit.
-    prime: Vec<u64>,
     prime_words: Vec<u64>,
-    inverse: u64,
-    /// (m + 1) without its `zeros` zero digits, for a multiple m of p. Reducing by m takes the quotient digit
-    /// straight from the column. m is p if p is `friendly`, and `inverse`·p otherwise.
-    multiple: Vec<u64>,
+    /// For 4 and for 8 lanes, each digit in every lane: p, −1/p modulo a digit, then the multiple.
+    tables: [Vec<Line>; 2],
+    /// The registers that follow the columns of a product.
+    scratch: usize,
+    /// The digits of the multiple: (m + 1) without its `zeros` zero digits, where m is p if p is `friendly`,
+    /// and −1/p times p otherwise. Reducing by m takes each quotient digit straight from its column.
+    multiple: usize,
     zeros: usize,
     friendly: bool,
     /// The digits of `multiple` that are added while the quotient is found.
@@ -61,6 +62,16 @@ pub(crate) struct Lanes {
     /// The scalar factors that change the Montgomery constant on the way in and out.
     entry: Vec<u64>,
     exit: Vec<u64>,
+}
+
+#[repr(align(64))]
+struct Line(#[allow(dead_code, reason = "read as registers")] [u64; 8]);
+
+fn broadcast(digits: &[u64], lanes: usize) -> Vec<Line> {
+    digits
+        .chunks(8 / lanes)
+        .map(|chunk| Line(std::array::from_fn(|k| chunk[k / lanes % chunk.len()])))
+        .collect()
 }
 
 /// The width of the fewest equal strips that cover `len`.
@@ -95,6 +106,7 @@ impl Lanes {
         };
         let multiple = above >> (digit * zeros as u64);
         let multiple = in_words(&multiple, S::DIGIT, multiple.bits().div_ceil(digit) as usize);
+        let table = [&in_words(p, S::DIGIT, digits)[..], &[inverse], &multiple].concat();
 
         let top = p >> (word_bits as usize * (words - 2));
         let shift = top.bits().saturating_sub(24);
@@ -115,11 +127,11 @@ impl Lanes {
             wide_stride: wide_words.next_multiple_of(4),
             p: p.clone(),
             r_bits,
-            prime: in_words(p, S::DIGIT, digits),
+            tables: [4, 8].map(|lanes| broadcast(&table, lanes)),
+            scratch: kernels::scratch_len::<S>(digits),
             prime_words: in_words(p, word_bits, words),
-            inverse,
             low_digits: even_width(multiple.len(), S::WIDTH),
-            multiple,
+            multiple: multiple.len(),
             zeros,
             friendly,
             estimate: (shift as u32, (1 << 48) / divisor),
@@ -176,13 +188,14 @@ fn in_words(x: &BigUint, bits: u32, len: usize) -> Vec<u64> {
 /// 512-bit instruction a cycle.
 fn costs<S: Simd>(digits: usize, multiple: usize) -> Costs {
     let (lanes, d) = (S::LANES as f64, digits as f64);
-    let (product, word) = if S::SPLIT == 1 { (2.0, 3.5) } else { (0.62, 2.6) };
+    let (product, word) = if S::SPLIT == 1 { (2.0, 3.5) } else { (0.67, 3.2) };
     let words = digits.div_ceil(S::SPLIT).next_multiple_of(4) as f64;
+    let karatsuba = (d / S::KARATSUBA as f64).max(1.0).powf(-0.3);
     Costs {
         lanes: S::LANES,
-        product: (product * d * d + d + 10.0) / lanes,
-        square: (0.55 * product * d * d + 3.0 * d + 10.0) / lanes,
-        reduction: (d * (product * multiple as f64).max(6.0) + d + 25.0) / lanes,
+        product: (product * d * d * karatsuba + d + 10.0) / lanes,
+        square: (0.5 * product * d * d + 4.5 * d + 10.0) / lanes,
+        reduction: (d * (product * multiple as f64).max(6.0) + 5.0 * d + 25.0) / lanes,
         addition: 3.0 + 0.4 * words,
         transfer: (word * words + 8.0) / lanes,
     }

@@ -19,12 +19,20 @@ pub trait Simd: Copy {
     const CAPACITY: usize;
     /// The widest strip whose accumulators fit in registers.
     const WIDTH: usize;
+    const REGISTERS: usize;
+    /// The fewest digits at which Karatsuba beats the schoolbook product.
+    const KARATSUBA: usize;
+    /// The most digits that Karatsuba can take with no carries: its levels must fit the multiplier's spare bits.
+    const UNCARRIED: usize;
 
     /// Calls `work` in a function of its own that may use the instructions.
     unsafe fn enter(work: impl FnOnce());
     unsafe fn splat(word: u64) -> Self;
     unsafe fn add(self, other: Self) -> Self;
+    unsafe fn sub(self, other: Self) -> Self;
     unsafe fn and(self, other: Self) -> Self;
+    /// The same value, computed before whatever is pinned later and not merged with it.
+    unsafe fn pinned(self) -> Self;
     unsafe fn shift_left(self, bits: u32) -> Self;
     unsafe fn shift_right(self, bits: u32) -> Self;
     /// Adds the part of a·b that stays in its column.
@@ -59,6 +67,9 @@ impl<const L: usize> Simd for Model<L> {
     const SPLIT: usize = 1;
     const CAPACITY: usize = 2040;
     const WIDTH: usize = 12;
+    const REGISTERS: usize = 32;
+    const KARATSUBA: usize = 48;
+    const UNCARRIED: usize = 0;
 
     #[inline(never)]
     unsafe fn enter(work: impl FnOnce()) {
@@ -67,15 +78,26 @@ impl<const L: usize> Simd for Model<L> {
     unsafe fn splat(word: u64) -> Self {
         Model([word; L])
     }
+    #[inline(never)]
     unsafe fn add(self, other: Self) -> Self {
         self.zip(other, u64::wrapping_add)
     }
+    #[inline(never)]
+    unsafe fn sub(self, other: Self) -> Self {
+        self.zip(other, u64::wrapping_sub)
+    }
+    unsafe fn pinned(self) -> Self {
+        self
+    }
+    #[inline(never)]
     unsafe fn and(self, other: Self) -> Self {
         self.zip(other, |a, b| a & b)
     }
+    #[inline(never)]
     unsafe fn shift_left(self, bits: u32) -> Self {
         Model(self.0.map(|word| word << bits))
     }
+    #[inline(never)]
     unsafe fn shift_right(self, bits: u32) -> Self {
         Model(self.0.map(|word| word >> bits))
     }
@@ -87,6 +109,7 @@ impl<const L: usize> Simd for Model<L> {
     unsafe fn add_high(self, a: Self, b: Self) -> Self {
         self.zip(Self::half_product(a, b, 52), u64::wrapping_add)
     }
+    #[inline(never)]
     unsafe fn linear(out: *mut Block, a: *const Block, b: *const Block, flip: u64, offset: *const Block) {
         // SAFETY: each pointer holds four words.
         unsafe {

@@ -15,11 +15,27 @@ pub struct Ifma4(__m256i);
 pub struct Avx2(__m256i);
 
 macro_rules! methods {
-    ($features:literal; $(fn $name:ident($($arguments:tt)*) $(-> $output:ty)? $body:block)*) => {
+    ($features:literal, $register:ty, $class:ident; $(fn $name:ident($($arguments:tt)*) $(-> $output:ty)? $body:block)*) => {
         #[inline(never)]
-        #[target_feature(enable = $features)]
         unsafe fn enter(work: impl FnOnce()) {
-            work()
+            #[target_feature(enable = $features)]
+            unsafe fn enabled(work: impl FnOnce()) {
+                work()
+            }
+            // SAFETY: see the module's comment.
+            unsafe { enabled(work) }
+        }
+        #[inline(always)]
+        unsafe fn pinned(self) -> Self {
+            #[inline]
+            #[target_feature(enable = $features)]
+            unsafe fn pin(mut value: $register) -> $register {
+                // SAFETY: the assembly is a comment.
+                unsafe { std::arch::asm!("/* {0} */", inout($class) value, options(nomem, nostack, preserves_flags)) };
+                value
+            }
+            // SAFETY: see the module's comment.
+            Self(unsafe { pin(self.0) })
         }
         #[inline(always)]
         unsafe fn linear(out: *mut Block, a: *const Block, b: *const Block, flip: u64, offset: *const Block) {
@@ -48,6 +64,9 @@ macro_rules! ifma_parameters {
         const SPLIT: usize = Model::<$lanes>::SPLIT;
         const CAPACITY: usize = Model::<$lanes>::CAPACITY;
         const WIDTH: usize = Model::<$lanes>::WIDTH;
+        const REGISTERS: usize = Model::<$lanes>::REGISTERS;
+        const KARATSUBA: usize = Model::<$lanes>::KARATSUBA;
+        const UNCARRIED: usize = Model::<$lanes>::UNCARRIED;
     };
 }
 
@@ -55,10 +74,11 @@ macro_rules! ifma_parameters {
 /// in its loads and stores, where that is free.
 macro_rules! four_lanes {
     ($features:literal; $($products:tt)*) => {
-        methods! { $features;
+        methods! { $features, __m256i, ymm_reg;
             $($products)*
             fn splat(word: u64) -> Self { Self(_mm256_set1_epi64x(word as i64)) }
             fn add(self, other: Self) -> Self { Self(_mm256_add_epi64(self.0, other.0)) }
+            fn sub(self, other: Self) -> Self { Self(_mm256_sub_epi64(self.0, other.0)) }
             fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
             fn shift_left(self, bits: u32) -> Self { Self(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
             fn shift_right(self, bits: u32) -> Self { Self(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
@@ -92,6 +112,9 @@ impl Simd for Avx2 {
     const SPLIT: usize = 2;
     const CAPACITY: usize = 254;
     const WIDTH: usize = 10;
+    const REGISTERS: usize = 16;
+    const KARATSUBA: usize = 64;
+    const UNCARRIED: usize = 250;
 
     four_lanes! { "avx2";
         fn add_low(self, a: Self, b: Self) -> Self { Self(_mm256_add_epi64(self.0, _mm256_mul_epu32(a.0, b.0))) }
@@ -129,9 +152,10 @@ unsafe fn transpose_halves([a, b, c, d]: [__m512i; 4]) -> [__m512i; 4] {
 impl Simd for Ifma8 {
     ifma_parameters!(8);
 
-    methods! { "avx2,avx512f,avx512vl,avx512ifma";
+    methods! { "avx2,avx512f,avx512vl,avx512ifma", __m512i, zmm_reg;
         fn splat(word: u64) -> Self { Self(_mm512_set1_epi64(word as i64)) }
         fn add(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
+        fn sub(self, other: Self) -> Self { Self(_mm512_sub_epi64(self.0, other.0)) }
         fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
         fn shift_left(self, bits: u32) -> Self { Self(_mm512_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
         fn shift_right(self, bits: u32) -> Self { Self(_mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }

@@ -24,7 +24,7 @@ struct Adx;
 
 impl Strips for Adx {
     const WIDTH: usize = 8;
-    const KARATSUBA: usize = 44;
+    const KARATSUBA: usize = 36;
 
     #[inline(always)]
     unsafe fn multiply(

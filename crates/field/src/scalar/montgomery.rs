@@ -55,15 +55,25 @@ fn kernels(p: &BigUint, n: usize, zeros: usize, adx: bool) -> Kernels {
 
 /// Cycles, fitted to the `kernels` benchmark.
 fn costs(n: usize, zeros: usize, adx: bool) -> Costs {
-    let (word, n, zeros) = (if adx { 1.45 } else { 2.6 }, n as f64, zeros as f64);
-    let karatsuba = (n / 40.0).max(1.0).powf(-0.33);
+    let (word, n, zeros) = (
+        if !adx {
+            3.2
+        } else if n <= 8 {
+            1.55
+        } else {
+            1.7
+        },
+        n as f64,
+        zeros as f64,
+    );
+    let karatsuba = (n / 30.0).max(1.0).powf(-0.33);
     let product = word * n * n * karatsuba + 6.0;
     Costs {
         lanes: 1,
         product,
         square: 0.55 * product + 2.0 * n,
-        reduction: word * n * (n - zeros) + 2.0 * n + 4.0,
-        addition: if adx && n <= 8.0 { 1.3 * n + 3.0 } else { 2.6 * n + 4.0 },
+        reduction: word * n * (n - zeros) + n + 4.0,
+        addition: if adx && n <= 8.0 { 1.3 * n + 6.0 } else { 2.6 * n + 4.0 },
         transfer: 0.0,
     }
 }

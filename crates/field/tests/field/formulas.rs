@@ -1,6 +1,6 @@
 //! Random formulas, as programs and as elements, against pairs of big integers.
 
-use isogenie_field::{Backend, Element, Field, Mask, SumOfProducts, Tracer, Wire};
+use isogenie_field::{Backend, Convolution, Element, Field, Mask, SumOfProducts, Tracer, Wire};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use proptest::prelude::*;
@@ -158,5 +158,31 @@ fn zeros_are_recognised_in_every_stored_form() {
         let outputs = program.run(&[field.load(&[-5, -5, 7].map(|x| field.element(x))).all()]);
         assert!(field.all_zero(outputs.slice(..3)).declassify(), "{backend}");
         assert!(!field.all_zero(outputs.all()).declassify(), "{backend}");
+    }
+}
+
+#[test]
+fn transforms_multiply_polynomials() {
+    let mut rng = Rng(3);
+    let full =
+        backends().into_iter().map(|backend| Field::builder("2^256-189").backend(backend).build().unwrap());
+    for field in fields().into_iter().filter(|field| field.sum_of_products().is_none()).chain(full) {
+        for (n, m, range) in [(1, 1, 0..1), (9, 8, 0..16), (16, 17, 0..32), (5, 16, 4..16), (20, 20, 0..7)] {
+            let [f, g] =
+                [n, m].map(|len| (0..len).map(|_| random_element(&field, &mut rng)).collect::<Vec<_>>());
+            let (stored_f, stored_g) = (field.load(&f), field.load(&g));
+            let Some(convolution) = Convolution::new(&field, stored_f.all(), stored_g.all(), range.clone())
+            else {
+                assert!(field.nonresidue().is_some_and(|i2| i2.bits() > 5));
+                continue;
+            };
+            let residues: Vec<_> =
+                (0..convolution.primes()).map(|prime| convolution.residues(prime)).collect();
+            let sum = |k: usize| {
+                (0..n.min(k + 1)).filter_map(|j| Some(&f[j] * g.get(k - j)?)).fold(field.zero(), |a, b| a + b)
+            };
+            let product = convolution.coefficients(&residues, 0..range.len());
+            assert_eq!(field.read(product.all()), range.map(sum).collect::<Vec<_>>(), "{field:?}");
+        }
     }
 }

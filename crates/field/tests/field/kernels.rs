@@ -111,6 +111,7 @@ fn large_primes() {
         "2^4423 - 1",
         "sqale-6144",
         "2^9689 - 1",
+        "2^11213 - 1",
     ] {
         check(Field::new(text).unwrap().characteristic(), 0);
     }

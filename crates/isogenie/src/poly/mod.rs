@@ -10,7 +10,7 @@ mod wires;
 
 use std::ops::Range;
 
-pub(crate) use vectors::{Vectors, product_cycles};
+pub(crate) use vectors::{Vectors, extension_factor, product_cycles};
 pub(crate) use wires::Wires;
 
 /// The linear operations on a list `L` of coefficients.

@@ -7,7 +7,7 @@ use isogenie_plan::partition::{IndexSystem, Partition};
 
 use super::formula::group_size;
 use crate::Error;
-use crate::poly::product_cycles;
+use crate::poly::{extension_factor, product_cycles};
 
 /// How the polynomial of J is evaluated at the giant steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -149,7 +149,7 @@ impl Plan {
                 }
             };
         }
-        total * if field.degree() == 2 { 2.7 } else { 1.0 }
+        total * extension_factor(field)
     }
 
     /// Whether it is small enough to compile as one formula.

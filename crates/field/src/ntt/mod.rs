@@ -1,0 +1,243 @@
+//! Products of long polynomials: the stored integers are multiplied modulo word-size primes by
+//! number-theoretic transforms, and the explicit Chinese remainder theorem brings them back modulo p.
+
+mod transform;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive};
+use transform::{Factor, MAX_ORDER, Modulus, PRIME_BITS, below};
+
+use crate::scalar::limbs;
+use crate::{Field, Mask, Slice, Vector};
+
+/// The products of a word by a residue that fit in 128 bits beside a reduction.
+const RUN: usize = 14;
+
+/// What depends on the field alone, for M the product of the primes.
+struct Basis {
+    moduli: Vec<Modulus>,
+    /// For each prime, the weight of each stored word, times 2^128.
+    weights: Vec<Vec<u64>>,
+    /// (M/m)⁻¹ mod m.
+    cofactors: Vec<u64>,
+    /// For each limb: that limb of each M/m, then of −M, all times 2^128/R modulo p.
+    columns: Vec<Vec<u64>>,
+    p: Vec<u64>,
+}
+
+/// Sums of 2^MAX_ORDER products of values below 2p, times a small i², stay within a quarter of M.
+fn prime_count(field: &Field) -> usize {
+    (2 * field.characteristic().bits() as usize + MAX_ORDER as usize + 10).div_ceil(PRIME_BITS as usize)
+}
+
+/// The words of a stored value, their bits, and the bits of R.
+fn storage(field: &Field) -> (usize, u32, u64) {
+    field.lane_engine().map_or((field.limbs(), 64, 64 * field.limbs() as u64), |lanes| {
+        (lanes.words, lanes.word_bits, lanes.r_bits)
+    })
+}
+
+impl Basis {
+    fn new(field: &Field) -> Basis {
+        let (p, (words, word_bits, r_bits)) = (field.characteristic(), storage(field));
+        let moduli: Vec<_> = Modulus::all().take(prime_count(field)).collect();
+        let total: BigUint = moduli.iter().map(|modulus| modulus.m).product();
+        let scale = ((BigUint::one() << r_bits).modinv(p).unwrap_or_default() << 128u32) % p;
+        let scaled = moduli.iter().map(|modulus| &total / modulus.m % p).chain([p - &total % p]);
+        let rows: Vec<_> =
+            scaled.map(|value| limbs::from_integer(&(value * &scale % p), field.limbs())).collect();
+        let weights = |modulus: &Modulus| {
+            let step = modulus.power(2, word_bits.into());
+            std::iter::successors(Some(modulus.power(2, 128)), |&weight| Some(modulus.product(weight, step)))
+                .take(words)
+                .collect()
+        };
+        let cofactor = |modulus: &Modulus| {
+            modulus.power((&total / modulus.m % modulus.m).to_u64().unwrap_or(0), modulus.m - 2)
+        };
+        Basis {
+            weights: moduli.iter().map(weights).collect(),
+            cofactors: moduli.iter().map(cofactor).collect(),
+            columns: (0..field.limbs()).map(|limb| rows.iter().map(|row| row[limb]).collect()).collect(),
+            p: limbs::from_integer(p, field.limbs() + 1),
+            moduli,
+        }
+    }
+
+    /// Sets `value[..=limbs]` to Σ yₖ·(M/mₖ) − α·M, over R, modulo p. The last of `ys` takes α, which is
+    /// Σ yₖ/mₖ rounded; each mₖ is within 2^−20 of 2^60.
+    fn combine(&self, value: &mut [u64], ys: &mut [u64]) {
+        let (count, n) = (self.moduli.len(), self.columns.len());
+        ys[count] = (ys[..count].iter().map(|y| y >> (PRIME_BITS - 32)).sum::<u64>() + (1 << 31)) >> 32;
+        let mut carry = 0u128;
+        for (limb, column) in value.iter_mut().zip(&self.columns) {
+            let (mut low, mut high) = (carry, 0);
+            for sum in runs(ys, column) {
+                (low, high) = (low + u128::from(sum as u64), high + (sum >> 64));
+            }
+            (*limb, carry) = (low as u64, (low >> 64) + high);
+        }
+        (value[n], value[n + 1]) = (carry as u64, (carry >> 64) as u64);
+        // Two words of Montgomery reduction take it from below 2^70·p to below 2p.
+        let inverse = limbs::negated_inverse(self.p[0]);
+        for _ in 0..2 {
+            let quotient = value[0].wrapping_mul(inverse);
+            let mut carry = quotient.carrying_mul_add(self.p[0], value[0], 0).1;
+            for k in 1..=n {
+                (value[k - 1], carry) = quotient.carrying_mul_add(self.p[k], value[k], carry);
+            }
+            (value[n], value[n + 1]) = (value[n + 1] + carry, 0);
+        }
+        let fits = !Mask::from(
+            value.iter().zip(&self.p).fold(false, |borrow, (&x, &p)| limbs::step::<true>(x, p, borrow).1),
+        );
+        let mut borrow = false;
+        value
+            .iter_mut()
+            .zip(&self.p)
+            .for_each(|(x, p)| (*x, borrow) = limbs::step::<true>(*x, p & fits.word(), borrow));
+    }
+}
+
+/// Partial sums of a dot product.
+#[inline(always)]
+fn runs(a: &[u64], b: &[u64]) -> impl Iterator<Item = u128> {
+    let dot = |a: &[u64], b: &[u64]| a.iter().zip(b).map(|(&x, &y)| u128::from(x) * u128::from(y)).sum();
+    let ((a_runs, a_rest), (b_runs, b_rest)) = (a.as_chunks::<RUN>(), b.as_chunks::<RUN>());
+    a_runs.iter().zip(b_runs).map(move |(a, b)| dot(a, b)).chain([dot(a_rest, b_rest)])
+}
+
+/// A range of the coefficients of a product, in two phases whose tasks are independent.
+pub struct Convolution<'a> {
+    field: &'a Field,
+    basis: Arc<Basis>,
+    /// For each prime, the roots, and the factor that turns a result into its yₖ.
+    tables: Arc<Vec<(Vec<Factor>, Factor)>>,
+    factors: [&'a [u64]; 2],
+    range: Range<usize>,
+    size: usize,
+}
+
+/// The coefficients of a [`Convolution`] modulo one prime.
+pub struct Residues(Vec<u64>);
+
+/// The least size at which nothing wraps around into `range`.
+fn size(lengths: [usize; 2], range: &Range<usize>) -> usize {
+    range
+        .end
+        .max(lengths[0] + lengths[1] - 1 - range.start)
+        .max(lengths[0])
+        .max(lengths[1])
+        .max(4)
+        .next_power_of_two()
+}
+
+impl<'a> Convolution<'a> {
+    /// The estimated cycles of each phase for factors of these lengths, or `None` if the field or the
+    /// lengths allow no transform.
+    pub fn cycles(field: &Field, lengths: [usize; 2], range: Range<usize>) -> Option<[f64; 2]> {
+        let plain = field.scalar_engine().montgomery && field.count().is_none();
+        if !plain
+            || field.degree() == 2 && field.small_nonresidue().is_none()
+            || lengths.contains(&0)
+            || range.start >= lengths[0] + lengths[1]
+        {
+            return None;
+        }
+        let size = Some(size(lengths, &range)).filter(|size| size.ilog2() <= MAX_ORDER)? as f64;
+        let (primes, limbs) = ((prime_count(field) * field.degree()) as f64, field.limbs() as f64);
+        let residues = (lengths[0] + lengths[1]) as f64 * (1.7 * storage(field).0 as f64 + 12.0);
+        let transforms = size * (6.5 * size.log2() + 8.0);
+        Some([
+            primes * (residues + transforms + 200.0),
+            range.len() as f64 * (primes * (1.7 * limbs + 6.0) + 22.0 * limbs + 40.0),
+        ])
+    }
+
+    /// The coefficients of f·g in `range`, or `None` where [`Convolution::cycles`] is.
+    pub fn new(field: &'a Field, f: Slice<'a>, g: Slice<'a>, range: Range<usize>) -> Option<Self> {
+        Convolution::cycles(field, [f.len(), g.len()], range.clone())?;
+        let basis = |field: &Field| field.remember((), |field, _| Basis::new(field));
+        let size = size([f.len(), g.len()], &range);
+        let tables = field.remember(size, move |field, &size| {
+            let basis = basis(field);
+            let table = |(modulus, &cofactor): (&Modulus, &u64)| {
+                let scale = modulus.product(modulus.power(2, 64), modulus.power(size as u64, modulus.m - 2));
+                (modulus.roots(size), modulus.factor(modulus.product(scale, cofactor)))
+            };
+            basis.moduli.iter().zip(&basis.cofactors).map(table).collect()
+        });
+        Some(Convolution {
+            field,
+            basis: basis(field),
+            tables,
+            factors: [f, g].map(|x| x.checked(field.format())),
+            range,
+            size,
+        })
+    }
+
+    /// The number of primes.
+    pub fn primes(&self) -> usize {
+        self.basis.moduli.len()
+    }
+
+    /// The first phase, for one prime.
+    pub fn residues(&self, prime: usize) -> Residues {
+        let (modulus, weights, (roots, scale)) =
+            (self.basis.moduli[prime], &self.basis.weights[prime], &self.tables[prime]);
+        let (degree, stride) = (self.field.degree(), self.field.format().stride);
+        let [mut f, g] = self.factors.map(|words| {
+            let mut values = vec![0; degree * self.size];
+            for (part, values) in values.chunks_exact_mut(self.size).enumerate() {
+                for (value, element) in values.iter_mut().zip(words.chunks_exact(stride)) {
+                    let words = &element[part * stride / degree..][..weights.len()];
+                    *value =
+                        modulus.reduce(runs(words, weights).map(|sum| u128::from(modulus.reduce(sum))).sum());
+                }
+                modulus.forward(values, roots);
+            }
+            values
+        });
+        let product = |a: u64, b: u64| u128::from(a) * u128::from(b);
+        if let Some(nonresidue) = self.field.small_nonresidue() {
+            let twist = modulus.factor(nonresidue.rem_euclid(modulus.m as i64) as u64);
+            let ((re, im), (other_re, other_im)) = (f.split_at_mut(self.size), g.split_at(self.size));
+            for ((a, b), (&c, &d)) in re.iter_mut().zip(im).zip(other_re.iter().zip(other_im)) {
+                let sums =
+                    [product(*a, c) + product(*b, modulus.times(d, twist)), product(*a, d) + product(*b, c)];
+                [*a, *b] = sums.map(|sum| below(modulus.reduce(sum), 2 * modulus.m));
+            }
+        } else {
+            f.iter_mut().zip(g).for_each(|(a, b)| *a = modulus.reduce(product(*a, b)));
+        }
+        f.chunks_exact_mut(self.size).for_each(|values| modulus.backward(values, roots));
+        let mut ys = Vec::with_capacity(self.range.len() * degree);
+        for place in self.range.clone().map(|k| k.wrapping_neg() & (self.size - 1)) {
+            ys.extend(
+                (0..degree).map(|part| below(modulus.times(f[part * self.size + place], *scale), modulus.m)),
+            );
+        }
+        Residues(ys)
+    }
+
+    /// The second phase: the coefficients at these places of the range, from the residues of every prime.
+    pub fn coefficients(&self, residues: &[Residues], places: Range<usize>) -> Vector {
+        assert_eq!(residues.len(), self.primes(), "one list of residues for each prime");
+        let (degree, n, mut out) = (self.field.degree(), self.field.limbs(), self.field.zeros(0));
+        let (mut ys, mut value) = (vec![0; self.primes() + 1], vec![0; n + 2]);
+        out.words.reserve(places.len() * out.format.stride);
+        for index in places.start * degree..places.end * degree {
+            ys.iter_mut().zip(residues).for_each(|(y, residues)| *y = residues.0[index]);
+            self.basis.combine(&mut value, &mut ys);
+            match self.field.lane_engine() {
+                Some(lanes) => lanes.extend_from_limbs(&mut out.words, &value[..n]),
+                None => out.words.extend_from_slice(&value[..n]),
+            }
+        }
+        out
+    }
+}
