@@ -89,9 +89,10 @@ fn store_reduced(code: &mut Assembly, value: &[&str], carry: Option<&str>, targe
     store(code, value, target);
 }
 
-/// Addition or subtraction modulo p·2^(64·low).
+/// Addition or subtraction modulo p·2^(64·low). The borrow stays in CF while p is added back on OF.
 fn linear(n: usize, low: usize, subtract: bool) -> Assembly {
-    let (mut code, value) = (Assembly::default(), &ACCUMULATORS[..n]);
+    let (mut code, value) =
+        (Assembly::default(), &["r8", "r9", "r10", "r11", "rbx", "rbp", "r12", "r13"][..n]);
     let [first, rest] = if subtract { ["sub", "sbb"] } else { ["add", "adc"] };
     let [out, a, b] = ["rdi", "rsi", "rdx"].map(|base| format!("{base} + {}", 8 * low));
     for j in 0..low {
@@ -101,16 +102,15 @@ fn linear(n: usize, low: usize, subtract: bool) -> Assembly {
     emit!(code, "mov eax, 0");
     load(&mut code, value, &a);
     chain(&mut code, [if low == 0 { first } else { rest }, rest], value, &b);
-    emit!(code, "adc eax, eax");
-    if subtract {
-        store(&mut code, value, &out);
-        chain(&mut code, ["add", "adc"], value, &format!("rcx + {}", 8 * PRIME));
-        emit!(code, "test eax, eax");
-        chain(&mut code, ["cmovz", "cmovz"], value, &out);
-        store(&mut code, value, &out);
-    } else {
-        store_reduced(&mut code, value, Some("rax"), &out);
+    if !subtract {
+        emit!(code, "adc eax, eax");
+        chain(&mut code, ["sub", "sbb"], value, &format!("rcx + {}", 8 * PRIME));
     }
+    emit!(code, "sbb rax, 0");
+    for (j, limb) in value.iter().enumerate() {
+        emit!(code, "mov eax, 0; cmovc rax, {}; adox {limb}, rax", word("rcx", PRIME + j));
+    }
+    store(&mut code, value, &out);
     code
 }
 
@@ -189,11 +189,11 @@ fn interleaved(shape: Shape, terms: usize) -> Assembly {
     code
 }
 
-/// Interleaved Montgomery multiplication of any list of pairs, for any prime. The accumulator has n + 2
-/// words. The result is below (1 + terms·p/R)·p, and 2^k·p, …, 2p, p are taken from it where they fit.
-fn long_dot(shape: Shape) -> Assembly {
-    let (mut code, n) = (Assembly::default(), shape.n);
-    let mut window = ACCUMULATORS[..n + 2].to_vec();
+/// The sum of any list of products, for any prime: by interleaved Montgomery multiplication, or with no
+/// shape, unreduced. The accumulator has n + 2 words. It ends below (1 + terms·p/R)·p, and 2^k·p, …, 2p, p
+/// are taken from it where they fit.
+fn long_dot(n: usize, shape: Option<Shape>) -> Assembly {
+    let (mut code, mut window) = (Assembly::default(), ACCUMULATORS[..n + 2].to_vec());
     let [out, first, end, context, step, top] = [0, 1, 2, 3, 4, 5].map(|slot| word("rsp", slot));
     emit!(code, "mov {out}, rdi; mov {first}, rsi; mov {context}, rcx");
     emit!(code, "mov rax, rdx; shl rax, 4; add rax, rsi; mov {end}, rax");
@@ -204,14 +204,15 @@ fn long_dot(shape: Shape) -> Assembly {
         emit!(code, "mov rsi, [rdi]; mov rdx, [rdi + 8]; mov rdx, {}", word("rdx", i));
         row(&mut code, &window, "rsi", n, false);
         emit!(code, "add rdi, 16; cmp rdi, {end}; jne 2b; mov rsi, {context}");
-        reduction_row(&mut code, &mut window, "rsi", shape, false);
+        if let Some(shape) = shape {
+            reduction_row(&mut code, &mut window, "rsi", shape, false);
+        } else {
+            emit!(code, "mov rdi, {out}; mov [rdi], {}; add {out}, 8", window[0]);
+            window.rotate_left(1);
+        }
     }
-    let (value, stride) = (&window[..n], 8 * (n + 1));
-    emit!(
-        code,
-        "mov rdi, {out}; add rsi, {}; imul rdx, {step}, {stride}; add rdx, rsi; 3:",
-        8 * (PRIME + 2 * n)
-    );
+    let (value, stride, multiples) = (&window[..n], 8 * (n + 1), 8 * (PRIME + 2 * n));
+    emit!(code, "mov rdi, {out}; add rsi, {multiples}; imul rdx, {step}, {stride}; add rdx, rsi; 3:");
     store(&mut code, value, "rdi");
     emit!(code, "mov {top}, {}", window[n]);
     chain(&mut code, ["sub", "sbb"], &window[..=n], "rdx");
@@ -237,11 +238,12 @@ fn shaped(source: &mut String, shape: Shape) -> String {
     *source += &multiplied.function(&format!("mul_full_{id}"), KERNEL, 16 * n + 8);
     *source += &interleaved(shape, 1).function(&format!("mul_{id}"), KERNEL, 8);
     *source += &interleaved(shape, 2).function(&format!("dot2_{id}"), DOT, 8);
-    *source += &long_dot(shape).function(&format!("dot_{id}"), DOT, 48);
+    *source += &long_dot(n, Some(shape)).function(&format!("dot_{id}"), DOT, 48);
     format!(
         "Generated {{ mul_full: mul_full_{id}, kernels: Kernels {{ mul: mul_{id}, square: square_{id}, \
          add: add_{n}, sub: sub_{n}, wide_mul: wide_mul_{n}, wide_square: wide_square_{n}, \
-         wide_add: wide_add_{n}, wide_sub: wide_sub_{n}, reduce: reduce_{id}, dot2: dot2_{id}, dot: dot_{id} }} }},"
+         wide_add: wide_add_{n}, wide_sub: wide_sub_{n}, wide_dot: Some(wide_dot_{n}), \
+         reduce: reduce_{id}, dot2: dot2_{id}, dot: dot_{id} }} }},"
     )
 }
 
@@ -260,6 +262,7 @@ pub fn kernels() -> String {
         square(&mut squared, n, "rdi");
         source += &multiplied.function(&format!("wide_mul_{n}"), KERNEL, 0);
         source += &squared.function(&format!("wide_square_{n}"), KERNEL, 0);
+        source += &long_dot(n, None).function(&format!("wide_dot_{n}"), DOT, 48);
         let entries: String = (0..n).map(|zeros| shaped(&mut source, Shape { n, zeros })).collect();
         table += &format!("&[{entries}],\n");
     }

@@ -99,7 +99,7 @@ impl Tracer {
         let method = self.field.sum_of_products();
         let together =
             if matches!(method, Some(SumOfProducts::Lazy | SumOfProducts::Separate)) { 1 } else { MAX_TERMS };
-        let unreduced = self.lazy() && (wide || terms.len() > together);
+        let unreduced = self.lazy() && (wide || together == 1 && terms.len() > 1);
         let sum = terms.chunks(together).fold(ZERO, |sum, chunk| {
             let part = graph.products(chunk.to_vec(), unreduced);
             graph.add(sum, part)

@@ -158,6 +158,7 @@ pub(super) fn table<P: Parts>() -> Table {
         wide_sub: P::WIDE_SUB,
         reduce: P::REDUCE,
         dot2: dot::<P>,
+        wide_dot: None,
         dot: dot::<P>,
     };
     (kernels, ComplexKernels { mul: complex_mul::<P>, square: complex_square::<P> })

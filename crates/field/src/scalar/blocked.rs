@@ -290,5 +290,6 @@ pub(super) fn kernels<S: Strips, const N: usize>() -> Kernels {
         reduce: reduce::<S, N>,
         dot2: dot::<S, N>,
         dot: dot::<S, N>,
+        wide_dot: None,
     }
 }

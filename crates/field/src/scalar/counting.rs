@@ -73,6 +73,7 @@ macro_rules! counted {
                 counted
             },)*
             dot2: dot,
+            wide_dot: None,
             dot,
         }
     };

@@ -49,6 +49,8 @@ pub(crate) struct Kernels {
     /// `dot` for exactly two terms: the product in Fp².
     pub dot2: Dot,
     pub dot: Dot,
+    /// `dot` with a wide result, where that beats `wide_mul` and `wide_add`.
+    pub wide_dot: Option<Dot>,
 }
 
 /// The product and the square for i² = −1, in one call each.

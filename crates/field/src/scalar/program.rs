@@ -89,6 +89,9 @@ impl ScalarCode {
                             out,
                             terms: terms[..].into(),
                         },
+                        _ if let Some(kernel) = k.wide_dot => {
+                            Step::Dot { kernel, out, terms: terms[..].into() }
+                        }
                         _ => {
                             let part = temporaries.next().expect("ids do not run out");
                             values.push((part, words, Source::Computed));

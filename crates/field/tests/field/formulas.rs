@@ -173,7 +173,10 @@ fn transforms_multiply_polynomials() {
             let (stored_f, stored_g) = (field.load(&f), field.load(&g));
             let Some(convolution) = Convolution::new(&field, stored_f.all(), stored_g.all(), range.clone())
             else {
-                assert!(field.nonresidue().is_some_and(|i2| i2.bits() > 5));
+                assert!(
+                    field.backend() == isogenie_field::Backend::Pmns
+                        || field.nonresidue() == Some(&(2 * 1001 * 1001u32).into())
+                );
                 continue;
             };
             let residues: Vec<_> =

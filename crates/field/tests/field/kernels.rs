@@ -36,7 +36,9 @@ fn every_kernel(t: &Tracer) {
         (wide + square).reduce(),
         (wide - square).reduce(),
     ]);
-    t.output(TERMS.map(|terms| t.dot((0..terms).map(|k| if k == 1 { (c, c) } else { (a, b) }))));
+    let terms = |count| (0..count).map(|k| if k == 1 { (c, c) } else { (a, b) });
+    t.output(TERMS.map(|count| t.dot(terms(count))));
+    t.output(TERMS.map(|count| (t.wide_dot(terms(count)) - square).reduce()));
 }
 
 fn expected([a, b, c]: [BigInt; 3]) -> Vec<BigInt> {
@@ -44,6 +46,7 @@ fn expected([a, b, c]: [BigInt; 3]) -> Vec<BigInt> {
     let mut outputs =
         vec![ab.clone(), &a * &a, &a + &b, &a - &b, (&a + &b) * (&a - &c), &ab + &cc, &ab - &cc];
     outputs.extend(TERMS.map(|terms| &ab * (terms - 1) + &cc));
+    outputs.extend(TERMS.map(|terms| &ab * (terms - 1)));
     outputs
 }
 
