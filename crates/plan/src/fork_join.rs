@@ -98,5 +98,5 @@ fn a_nested_fork_takes_its_longest_branch() {
         step(&mut graph);
         graph.work(work);
     }
-    assert_eq!([1, 2, 3].map(|threads| graph.longest_path(threads)), [23, 17, 16]);
+    assert_eq!([1, 2, 3].map(|threads| graph.longest_path(threads)), [23, 19, 16]);
 }

@@ -142,6 +142,18 @@ unsafe fn add_strip<S: Simd>(sum: *mut S, a: *const S, width: usize, b: *const S
     unsafe { for_width!(width, strip)(sum, a, b, rows) }
 }
 
+/// Sets `len` columns to zero, without the call to `memset` that the compiler would make of it.
+#[inline(always)]
+pub unsafe fn clear<S: Simd>(columns: *mut S, len: usize) {
+    // SAFETY: see the module's comment.
+    unsafe {
+        let zero = S::splat(0).pinned();
+        for k in 0..len {
+            *columns.add(k) = zero;
+        }
+    }
+}
+
 /// Makes the carries of `len` columns of either sign, below 2^62, whose sum is a number of `len` digits.
 #[inline(always)]
 unsafe fn carry_signed<S: Simd>(columns: *mut S, len: usize) {
@@ -175,7 +187,7 @@ unsafe fn karatsuba<S: Simd>(out: *mut S, a: *const S, b: *const S, n: usize, sc
             #[inline(always)]
             move || {
                 if n < S::KARATSUBA {
-                    out.write_bytes(0, 2 * n);
+                    clear(out, 2 * n);
                     return strips(n, even_width(n, S::WIDTH))
                         .for_each(|(i, width)| add_strip(out.add(i), a.add(i), width, b, n));
                 }

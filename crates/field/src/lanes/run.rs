@@ -5,7 +5,7 @@
 
 use super::Lanes;
 use super::code::{Batch, LaneCode, Linear, Step, Tuple};
-use super::kernels::Columns;
+use super::kernels::{Columns, clear};
 use super::simd::{Block, Simd};
 use crate::Mask;
 
@@ -84,7 +84,7 @@ unsafe fn multiply<S: Simd>(lanes: &Lanes, batch: &Batch, frame: *mut u64) {
         let mut columns = Columns::new(at(batch.columns), lanes);
         match &batch.unreduced {
             Some(from) => gather::<S, true>(columns.sum, frame, from, lanes.wide_words),
-            None => columns.sum.write_bytes(0, 2 * lanes.digits),
+            None => clear(columns.sum, 2 * lanes.digits),
         }
         match batch.terms[..] {
             [[a, b]] if a == b => columns.square(at(a)),

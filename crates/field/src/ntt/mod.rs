@@ -75,9 +75,7 @@ impl Basis {
         let mut carry = 0u128;
         for (limb, column) in value.iter_mut().zip(&self.columns) {
             let (mut low, mut high) = (carry, 0);
-            for sum in runs(ys, column) {
-                (low, high) = (low + u128::from(sum as u64), high + (sum >> 64));
-            }
+            runs(ys, column, |sum| (low, high) = (low + u128::from(sum as u64), high + (sum >> 64)));
             (*limb, carry) = (low as u64, (low >> 64) + high);
         }
         (value[n], value[n + 1]) = (carry as u64, (carry >> 64) as u64);
@@ -102,12 +100,35 @@ impl Basis {
     }
 }
 
-/// Partial sums of a dot product.
+/// Hands `take` partial sums of a dot product.
 #[inline(always)]
-fn runs(a: &[u64], b: &[u64]) -> impl Iterator<Item = u128> {
-    let dot = |a: &[u64], b: &[u64]| a.iter().zip(b).map(|(&x, &y)| u128::from(x) * u128::from(y)).sum();
+fn runs(a: &[u64], b: &[u64], mut take: impl FnMut(u128)) {
     let ((a_runs, a_rest), (b_runs, b_rest)) = (a.as_chunks::<RUN>(), b.as_chunks::<RUN>());
-    a_runs.iter().zip(b_runs).map(move |(a, b)| dot(a, b)).chain([dot(a_rest, b_rest)])
+    for (a, b) in a_runs.iter().zip(b_runs) {
+        take(dot(a, b));
+    }
+    if !a_rest.is_empty() {
+        take(dot(a_rest, b_rest));
+    }
+}
+
+#[inline(always)]
+fn dot(a: &[u64], b: &[u64]) -> u128 {
+    let mut sum = 0;
+    for (&x, &y) in a.iter().zip(b) {
+        sum += u128::from(x) * u128::from(y);
+    }
+    sum
+}
+
+/// The residue of each stored value, given as the first `weights.len()` words of a chunk.
+#[inline(never)]
+fn residues(modulus: Modulus, values: &mut [u64], words: &[u64], stride: usize, weights: &[u64]) {
+    for (value, words) in values.iter_mut().zip(words.chunks(stride)) {
+        let mut total = 0;
+        runs(&words[..weights.len()], weights, |sum| total += u128::from(modulus.reduce(sum)));
+        *value = modulus.reduce(total);
+    }
 }
 
 /// A range of the coefficients of a product, in two phases whose tasks are independent.
@@ -193,11 +214,7 @@ impl<'a> Convolution<'a> {
         let [mut f, g] = self.factors.map(|words| {
             let mut values = vec![0; degree * self.size];
             for (part, values) in values.chunks_exact_mut(self.size).enumerate() {
-                for (value, element) in values.iter_mut().zip(words.chunks_exact(stride)) {
-                    let words = &element[part * stride / degree..][..weights.len()];
-                    *value =
-                        modulus.reduce(runs(words, weights).map(|sum| u128::from(modulus.reduce(sum))).sum());
-                }
+                residues(modulus, values, &words[part * stride / degree..], stride, weights);
                 modulus.forward(values, roots);
             }
             values

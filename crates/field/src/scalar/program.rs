@@ -31,8 +31,26 @@ impl Step {
 
 pub(crate) struct ScalarCode {
     scalar: Arc<Scalar>,
-    steps: Vec<Step>,
+    /// Each step, and the number of its kernel in this program.
+    steps: Vec<(u8, Step)>,
     frame_words: usize,
+}
+
+/// Makes `$call` from one of eight places in the code, chosen by the low bits of `$site`. CPUs predict these
+/// tests far better than one indirect call whose target keeps changing. The barrier keeps the places apart.
+macro_rules! from_own_site {
+    ($site:ident, [] $place:expr, $call:expr) => {{
+        $call;
+        #[cfg(all(target_arch = "x86_64", not(miri)))]
+        std::arch::asm!("/* {} */", const $place, options(nomem, nostack, preserves_flags));
+    }};
+    ($site:ident, [$bit:literal $($rest:literal)*] $place:expr, $call:expr) => {
+        if $site & $bit == 0 {
+            from_own_site!($site, [$($rest)*] $place, $call)
+        } else {
+            from_own_site!($site, [$($rest)*] $place + $bit, $call)
+        }
+    };
 }
 
 impl ScalarCode {
@@ -119,6 +137,16 @@ impl ScalarCode {
         for (out, operands) in steps.iter_mut().map(Step::places) {
             operands.iter_mut().chain(out).for_each(|id| *id = places[*id as usize]);
         }
+        let mut kernels = Vec::new();
+        let site = |step: Step| {
+            let address = match step {
+                Step::Call { kernel, .. } => kernel as usize,
+                _ => return (0, step),
+            };
+            kernels.extend((!kernels.contains(&address)).then_some(address));
+            (kernels.iter().position(|&known| known == address).unwrap_or(0) as u8, step)
+        };
+        let steps = steps.into_iter().map(site).collect();
         (ScalarCode { scalar, steps, frame_words: frame.words }, frame, cycles)
     }
 
@@ -127,12 +155,16 @@ impl ScalarCode {
         let (frame, context) = (frame.as_mut_ptr(), self.scalar.context.as_ptr());
         let at = |place: u32| frame.wrapping_add(place as usize);
         let mut pointers = [const { MaybeUninit::<Term>::uninit() }; MAX_TERMS];
-        for step in &self.steps {
+        for &(site, ref step) in &self.steps {
             // SAFETY: `Frame::new` gave each value a place of its width inside the frame, and each kernel
             // was chosen for the widths of its operands. A dot reads only the pointers just written.
             unsafe {
+                if let Step::Call { kernel, out, operands: [a, b] } = *step {
+                    from_own_site!(site, [1 2 4] 0, kernel(at(out), at(a), at(b), context));
+                    continue;
+                }
                 match *step {
-                    Step::Call { kernel, out, operands: [a, b] } => kernel(at(out), at(a), at(b), context),
+                    Step::Call { .. } => {}
                     Step::Dot { kernel, out, ref terms } => {
                         for (pointer, &[a, b]) in pointers[..terms.len()].iter_mut().zip(terms) {
                             pointer.write([at(a), at(b)]);
