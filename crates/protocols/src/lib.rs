@@ -5,3 +5,5 @@
 mod class_group;
 pub mod csidh;
 pub mod ctidh;
+
+pub mod insecure;

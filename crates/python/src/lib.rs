@@ -15,6 +15,7 @@ mod pmns;
 mod point;
 mod roots;
 mod search;
+mod sike;
 mod smooth;
 mod velu;
 
@@ -31,6 +32,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     point::register(module)?;
     isogeny::register(module)?;
     pmns::register(module)?;
+    sike::register(module)?;
     smooth::register(module)?;
     velu::register(module)?;
     chain::register(module)?;

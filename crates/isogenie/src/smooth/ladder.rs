@@ -6,7 +6,7 @@
 
 use std::sync::Arc;
 
-use isogenie_field::{Element, Field, Mask, Program};
+use isogenie_field::{Element, Field, Mask, Program, Tracer};
 use num_bigint::BigUint;
 use zeroize::Zeroizing;
 
@@ -50,23 +50,22 @@ impl MontgomeryCurve {
         bits: usize,
     ) -> Result<XPoint, Error> {
         let [p, q, difference] = [self.own(points[0])?, self.own(points[1])?, self.own(points[2])?];
-        let points = [&q, &p, &difference].map(|point| point.projective());
+        let points = [&p, &q, &difference].map(|point| point.projective());
         // Public: valid points always pass.
         if !self.is_difference(points).declassify() {
             return Err(Error::NotADifference);
         }
-        let bit = |index: usize| Mask::from_bit(limbs.get(index / 64).map_or(0, |limb| limb >> (index % 64)));
-        let mut xz = self.ladder(points, (0..bits).map(bit), false);
+        let mut xz = ladder(self.edwards(), points, limbs, bits);
         // Public by the contract above.
         if (xz[0].is_zero() & xz[1].is_zero()).declassify() {
-            xz = self.ladder(points, (0..bits).map(bit), true);
+            xz = climb(self.edwards(), points, limbs, bits, true);
         }
         Ok(self.point_unchecked(xz))
     }
 
     /// Whether ±P ± Q ± R = 0 for some signs: whether the summation polynomial vanishes.
     fn is_difference(&self, points: [&[Element; 2]; 3]) -> Mask {
-        let polynomial = |t: &isogenie_field::Tracer, _: &()| {
+        let polynomial = |t: &Tracer, _: &()| {
             let ([p, q, r], curve) = ([(); 3].map(|_| Xz::input(t)), Curve::input(t));
             // With the elementary symmetric functions: (e₂ − 1)² = 4·(e₁ + A)·e₃.
             let (xx, zz, mixed) = (p.x * q.x, p.z * q.z, p.x * q.z + p.z * q.x);
@@ -77,35 +76,48 @@ impl MontgomeryCurve {
         self.field().evaluate((), polynomial, points.into_iter().chain([self.edwards()]).flatten())[0]
             .is_zero()
     }
+}
 
-    /// The ladder on Q, P and P − Q. A difference of infinity or (0, 0) makes it (0 : 0) unless it is `complete`.
-    fn ladder(
-        &self,
-        points: [&[Element; 2]; 3],
-        bits: impl ExactSizeIterator<Item = Mask>,
-        complete: bool,
-    ) -> [Element; 2] {
-        let (own, length) = (self.field(), bits.len() as f64);
-        let field = own.with_or_without_lanes(|field| {
-            length * ladder_step(field).cycles()
-                + (10.0 + f64::from(complete) * 2.0 * length) * field.conversion_cycles()
-        });
-        let (step, curve) = (ladder_step(field), field.load(self.edwards()));
-        let (mut state, mut previous) =
-            (Zeroizing::new(field.load(points.into_iter().flatten())), Mask::from(true));
-        for current in bits {
-            state.swap_if(2, 4, 2, current ^ previous);
-            step.update(&mut state, 0, &[curve.all()], &[]);
-            previous = current;
-            if complete {
-                // The sum is the new power plus the difference, and adding (0, 0) inverts x.
-                let ([x, z], mut power) = (own.read_array(state.slice(4..)), state.slice(..2).to_vector());
-                state.assign_if(2, power.all(), z.is_zero());
-                power.reverse();
-                state.assign_if(2, power.all(), x.is_zero());
-            }
+/// The bare three-point ladder, for protocols: (X : Z) of P + n·Q from (a : d) of the curve and (X : Z) of P, Q
+/// and P − Q, with n as in [`MontgomeryCurve::three_point_ladder_bits`].
+///
+/// It checks nothing, and its time never depends on the values. If some P + m·Q is infinity or (0, 0), the result
+/// may be (0 : 0).
+///
+/// # Panics
+/// If the elements belong to different fields.
+pub fn ladder(curve: &[Element; 2], points: [&[Element; 2]; 3], limbs: &[u64], bits: usize) -> [Element; 2] {
+    climb(curve, points, limbs, bits, false)
+}
+
+/// If `complete`, it also repairs each sum whose difference was infinity or (0, 0).
+fn climb(
+    curve: &[Element; 2],
+    [p, q, difference]: [&[Element; 2]; 3],
+    limbs: &[u64],
+    bits: usize,
+    complete: bool,
+) -> [Element; 2] {
+    let (own, conversions) = (curve[0].field(), 10 + if complete { 2 * bits } else { 0 });
+    let field = own.with_or_without_lanes(|field| {
+        bits as f64 * ladder_step(field).cycles() + conversions as f64 * field.conversion_cycles()
+    });
+    let (step, curve) = (ladder_step(field), field.load(curve));
+    let mut state = Zeroizing::new(field.load([q, p, difference].into_iter().flatten()));
+    let mut previous = Mask::from(true);
+    for index in 0..bits {
+        let current = Mask::from_bit(limbs.get(index / 64).map_or(0, |limb| limb >> (index % 64)));
+        state.swap_if(2, 4, 2, current ^ previous);
+        step.update(&mut state, 0, &[curve.all()], &[]);
+        previous = current;
+        if complete {
+            // The sum is the new power plus the difference, and adding (0, 0) inverts x.
+            let ([x, z], mut power) = (own.read_array(state.slice(4..)), state.slice(..2).to_vector());
+            state.assign_if(2, power.all(), z.is_zero());
+            power.reverse();
+            state.assign_if(2, power.all(), x.is_zero());
         }
-        state.swap_if(2, 4, 2, !previous);
-        own.read_array(state.slice(2..4))
     }
+    state.swap_if(2, 4, 2, !previous);
+    own.read_array(state.slice(2..4))
 }

@@ -22,4 +22,5 @@ mod step;
 mod walk;
 
 pub(crate) use chain::Chain;
+pub use ladder::ladder;
 pub use plan::Plan;
