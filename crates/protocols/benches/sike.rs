@@ -42,7 +42,8 @@ fn round(sike: &Sike) -> Result<[f64; 7], Error> {
 }
 
 fn table(columns: &[(String, FieldBuilder)], duration: Duration) -> Result<(), Error> {
-    let scheme = |(_, field): &(_, FieldBuilder)| Ok(Sidh::with_field(&field.clone().quadratic().build()?)?.into());
+    let scheme =
+        |(_, field): &(_, FieldBuilder)| Ok(Sidh::with_field(&field.clone().quadratic().build()?)?.into());
     let schemes = columns.iter().map(scheme).collect::<Result<Vec<Sike>, Error>>()?;
     let (mut best, start) = (vec![[f64::INFINITY; 7]; columns.len()], Instant::now());
     while start.elapsed() < duration {
@@ -69,7 +70,12 @@ fn main() -> Result<(), Error> {
     let on = |set: &str, backend: Backend| (format!("{set} {backend}"), Field::builder(set).backend(backend));
     let basis = |set: &str, n, w| (format!("{set} {n}x{w}"), Field::builder(set).pmns_coefficients(n));
     if wanted("3") {
-        let columns = [on("SIKEp503", scalar), basis("SIKEp503", 10, 1), basis("SIKEp503", 3, 3), basis("SIKEp503", 2, 4)];
+        let columns = [
+            on("SIKEp503", scalar),
+            basis("SIKEp503", 10, 1),
+            basis("SIKEp503", 3, 3),
+            basis("SIKEp503", 2, 4),
+        ];
         table(&columns, Duration::from_secs(3))?;
     }
     if wanted("5") {

@@ -15,7 +15,8 @@ impl Refusal for Error {
     fn class(&self) -> &'static str {
         match self {
             Error::Isogeny(error) => error.class(),
-            Error::UnknownSet(_) | Error::Random(_) => "InputError",
+            Error::UnknownSet(_) => "InputError",
+            Error::Random(_) => "RandomSourceError",
             _ => "InvalidKeyError",
         }
     }
@@ -72,7 +73,8 @@ impl PySidh {
     /// the bits cleared that n does not have.
     #[pyo3(signature = (party, seed=None))]
     fn keygen<'py>(&self, party: &Bound<'py, PyAny>, seed: Option<&Bound<PyAny>>) -> PyResult<Pair<'py>> {
-        let (py, party, seed) = (party.py(), self::party(party)?, seed.map(|seed| bytes("the seed", seed)).transpose()?);
+        let (py, party, seed) =
+            (party.py(), self::party(party)?, seed.map(|seed| bytes("the seed", seed)).transpose()?);
         let seed = seed.as_ref().map(|seed| seed.as_bytes());
         let (public, private) = py.detach(|| self.0.keygen(party, seed)).or_raise()?;
         Ok((PyBytes::new(py, public.as_bytes()), PyBytes::new(py, &private)))
@@ -80,11 +82,17 @@ impl PySidh {
 
     /// The bytes of the shared j-invariant, from the party's private key and the other party's public key, whose
     /// points must be a basis.
-    fn exchange<'py>(&self, party: &Bound<'py, PyAny>, sk: &Bound<PyAny>, pk: &Bound<PyAny>) -> PyResult<Bound<'py, PyBytes>> {
+    fn exchange<'py>(
+        &self,
+        party: &Bound<'py, PyAny>,
+        sk: &Bound<PyAny>,
+        pk: &Bound<PyAny>,
+    ) -> PyResult<Bound<'py, PyBytes>> {
         let (py, party) = (party.py(), self::party(party)?);
         let (private, public) = (bytes("the private key", sk)?, bytes("the public key", pk)?);
         let (private, public) = (private.as_bytes(), public.as_bytes());
-        let shared = py.detach(|| self.0.exchange(party, private, &self.0.public_key(party.other(), public)?));
+        let shared =
+            py.detach(|| self.0.exchange(party, private, &self.0.public_key(party.other(), public)?));
         Ok(PyBytes::new(py, &shared.or_raise()?))
     }
 
@@ -148,14 +156,16 @@ impl PySike {
         let (py, public) = (pk.py(), bytes("the public key", pk)?);
         let message = m.map(|m| bytes("the message", m)).transpose()?;
         let (public, message) = (public.as_bytes(), message.as_ref().map(|message| message.as_bytes()));
-        let (ciphertext, secret) = py.detach(|| self.0.encapsulate(&self.0.public_key(public)?, message)).or_raise()?;
+        let (ciphertext, secret) =
+            py.detach(|| self.0.encapsulate(&self.0.public_key(public)?, message)).or_raise()?;
         Ok((PyBytes::new(py, &ciphertext), PyBytes::new(py, &secret)))
     }
 
     /// The shared secret in a ciphertext. An altered one gives the hash of s and itself, with no error; only a
     /// wrong length or a number that is not below p is refused.
     fn decapsulate<'py>(&self, sk: &Bound<'py, PyAny>, ct: &Bound<PyAny>) -> PyResult<Bound<'py, PyBytes>> {
-        let (py, private, ciphertext) = (sk.py(), bytes("the private key", sk)?, bytes("the ciphertext", ct)?);
+        let (py, private, ciphertext) =
+            (sk.py(), bytes("the private key", sk)?, bytes("the ciphertext", ct)?);
         let (private, ciphertext) = (private.as_bytes(), ciphertext.as_bytes());
         Ok(PyBytes::new(py, &py.detach(|| self.0.decapsulate(private, ciphertext)).or_raise()?))
     }

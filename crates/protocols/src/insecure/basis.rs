@@ -26,7 +26,12 @@ impl Torsion {
     }
 
     /// `prime`^`count` times each point.
-    fn multiply<const N: usize>(self, curve: &[Element; 2], points: [&[Element; 2]; N], count: u32) -> [[Element; 2]; N] {
+    fn multiply<const N: usize>(
+        self,
+        curve: &[Element; 2],
+        points: [&[Element; 2]; N],
+        count: u32,
+    ) -> [[Element; 2]; N] {
         let program = |field: &Field| {
             field.program((self.prime, N), |t, &(prime, len)| {
                 let (points, curve) = ((0..len).map(|_| Xz::input(t)).collect::<Vec<_>>(), Curve::input(t));
@@ -36,7 +41,8 @@ impl Torsion {
         };
         let own = curve[0].field();
         let field = own.with_or_without_lanes(|field| program(field).cycles());
-        let (step, curve, mut state) = (program(field), field.load(curve), field.load(points.into_iter().flatten()));
+        let (step, curve, mut state) =
+            (program(field), field.load(curve), field.load(points.into_iter().flatten()));
         (0..count).for_each(|_| step.update(&mut state, 0, &[curve.all()], &[]));
         std::array::from_fn(|index| own.read_array(state.slice(2 * index..2 * index + 2)))
     }
@@ -68,14 +74,17 @@ impl Torsion {
                 return Ok([p, q, &difference].map(|point| affine(&point.x_point())));
             }
             let x = field.pair(c, u32::from(even))?;
-            let Some(y) = (&x * (&x * (&x + field.element(6)) + field.one())).sqrt_vartime() else { continue };
+            let Some(y) = (&x * (&x * (&x + field.element(6)) + field.one())).sqrt_vartime() else {
+                continue;
+            };
             let coefficients = y.coefficients();
             // A point of full order lies above (0, 0) exactly if its abscissa is a square.
             let is_q = if even { x.is_square_vartime() } else { coefficients[0] == BigUint::ZERO };
             if found[usize::from(is_q)].is_none() {
                 let is_odd = coefficients.iter().find(|c| c.bits() > 0).is_some_and(|c| c.bit(0));
                 let point = curve.point(&x, &if is_odd { -y } else { y })?.multiply(&cofactor);
-                let [[_, z]] = self.multiply(curve.edwards(), [point.x_point().projective()], self.exponent - 1);
+                let [[_, z]] =
+                    self.multiply(curve.edwards(), [point.x_point().projective()], self.exponent - 1);
                 found[usize::from(is_q)] = (!z.is_zero().declassify()).then_some(point);
             }
         }
@@ -137,7 +146,8 @@ impl FixedBasis {
     /// (X : Z) of P + n·Q, for the secret n in `limbs`, in the way of [`isogenie::smooth::ladder`].
     pub fn combination(&self, limbs: &[u64]) -> [Element; 2] {
         let [p, _, difference] = &self.points;
-        let (mut state, mut previous) = (Zeroizing::new(self.engine.load(p.iter().chain(difference))), Mask::from(true));
+        let (mut state, mut previous) =
+            (Zeroizing::new(self.engine.load(p.iter().chain(difference))), Mask::from(true));
         for (index, (addition, ordinate)) in self.table.iter().enumerate() {
             let current = Mask::from_bit(limbs[index / 64] >> (index % 64));
             state.swap_if(0, 2, 2, current ^ previous);

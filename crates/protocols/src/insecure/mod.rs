@@ -14,11 +14,19 @@ use zeroize::Zeroizing;
 
 /// Refuses bytes of another length.
 fn sized<'a>(what: &'static str, bytes: &'a [u8], expected: usize) -> Result<&'a [u8], Error> {
-    if bytes.len() == expected { Ok(bytes) } else { Err(Error::Length { what, expected, found: bytes.len() }) }
+    if bytes.len() == expected {
+        Ok(bytes)
+    } else {
+        Err(Error::Length { what, expected, found: bytes.len() })
+    }
 }
 
 /// The `len` bytes that are given, or else as many from the operating system.
-fn given_or_random(what: &'static str, given: Option<&[u8]>, len: usize) -> Result<Zeroizing<Vec<u8>>, Error> {
+fn given_or_random(
+    what: &'static str,
+    given: Option<&[u8]>,
+    len: usize,
+) -> Result<Zeroizing<Vec<u8>>, Error> {
     let mut bytes = Zeroizing::new(vec![0; len]);
     match given {
         Some(given) => bytes.copy_from_slice(sized(what, given, len)?),

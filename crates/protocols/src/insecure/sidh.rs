@@ -97,7 +97,7 @@ impl Sidh {
         Sidh::with_field(&Field::builder(set.name).quadratic().backend(backend).build()?)
     }
 
-    /// The set over this field, which must be Fp[i] with i² = −1 for one of the sets' primes.
+    /// The set over this field, which must be Fp(i) with i² = −1 for one of the sets' primes.
     pub fn with_field(field: &Field) -> Result<Self, Error> {
         let p = field.characteristic();
         let fits = |set: &Set| {
@@ -108,7 +108,8 @@ impl Sidh {
         let start = MontgomeryCurve::new(&field.element(6))?;
         let side = |prime, exponent| -> Result<_, Error> {
             let torsion = Torsion { prime, exponent };
-            let (bits, plan) = (torsion.order().bits() as usize - 1, |points| Plan::new(field, torsion.order(), points));
+            let (bits, plan) =
+                (torsion.order().bits() as usize - 1, |points| Plan::new(field, torsion.order(), points));
             let basis = FixedBasis::new(&start, torsion.public_basis(&start)?, bits);
             Ok(Side { torsion, bits, basis, plans: [plan(3)?, plan(0)?] })
         };
@@ -143,7 +144,11 @@ impl Sidh {
 
     /// A public key and its private key, which is the scalar n, little-endian: `seed` or else random bytes,
     /// with the bits cleared that n does not have.
-    pub fn keygen(&self, party: Party, seed: Option<&[u8]>) -> Result<(PublicKey, Zeroizing<Vec<u8>>), Error> {
+    pub fn keygen(
+        &self,
+        party: Party,
+        seed: Option<&[u8]>,
+    ) -> Result<(PublicKey, Zeroizing<Vec<u8>>), Error> {
         let mut secret = given_or_random("the seed", seed, self.private_key_len(party))?;
         self.truncate(party, &mut secret);
         Ok((PublicKey { owner: (self.set.name, party), bytes: self.images(party, &secret)? }, secret))
@@ -159,7 +164,12 @@ impl Sidh {
     }
 
     /// The j-invariant that both parties reach, from `party`'s private key and the other's public key.
-    pub fn exchange(&self, party: Party, secret: &[u8], other: &PublicKey) -> Result<Zeroizing<Vec<u8>>, Error> {
+    pub fn exchange(
+        &self,
+        party: Party,
+        secret: &[u8],
+        other: &PublicKey,
+    ) -> Result<Zeroizing<Vec<u8>>, Error> {
         if other.owner != (self.set.name, party.other()) {
             return Err(Error::WrongKey(party));
         }
@@ -199,18 +209,29 @@ impl Sidh {
     pub(super) fn images(&self, party: Party, secret: &[u8]) -> Result<Vec<u8>, Error> {
         let side = self.side(party);
         let kernel = Zeroizing::new(side.basis.combination(&self.limbs(party, secret)?));
-        let results = side.plans[0].walk(self.start.edwards(), &kernel, &self.side(party.other()).basis.points);
+        let results =
+            side.plans[0].walk(self.start.edwards(), &kernel, &self.side(party.other()).basis.points);
         let results = Zeroizing::new(results?);
         let mut inverses = Zeroizing::new(results[1..].iter().map(|[_, z]| z.clone()).collect::<Vec<_>>());
         self.field().invert_all(&mut inverses);
         wipe_scratch();
-        Ok(results[1..].iter().zip(&*inverses).flat_map(|([x, _], inverse)| (x * inverse).to_bytes()).collect())
+        Ok(results[1..]
+            .iter()
+            .zip(&*inverses)
+            .flat_map(|([x, _], inverse)| (x * inverse).to_bytes())
+            .collect())
     }
 
     /// The bytes of j. For points that are no basis they are meaningless, and take the same time.
-    pub(super) fn invariant(&self, party: Party, secret: &[u8], points: &Basis) -> Result<Zeroizing<Vec<u8>>, Error> {
+    pub(super) fn invariant(
+        &self,
+        party: Party,
+        secret: &[u8],
+        points: &Basis,
+    ) -> Result<Zeroizing<Vec<u8>>, Error> {
         let (side, curve) = (self.side(party), curve_through(points));
-        let kernel = Zeroizing::new(ladder(&curve, points.each_ref(), &self.limbs(party, secret)?, side.bits));
+        let kernel =
+            Zeroizing::new(ladder(&curve, points.each_ref(), &self.limbs(party, secret)?, side.bits));
         let [mut a, mut d] = side.plans[1].walk(&curve, &kernel, &[])?.swap_remove(0);
         // A refusal of the singular curve would tell something of the secret to whoever chose the points.
         let singular = a.is_zero() | d.is_zero() | a.equals(&d);

@@ -93,7 +93,11 @@ impl Sike {
     }
 
     /// A ciphertext and the shared secret in it, from `message` or else from random bytes.
-    pub fn encapsulate(&self, public: &PublicKey, message: Option<&[u8]>) -> Result<(Vec<u8>, Zeroizing<Vec<u8>>), Error> {
+    pub fn encapsulate(
+        &self,
+        public: &PublicKey,
+        message: Option<&[u8]>,
+    ) -> Result<(Vec<u8>, Zeroizing<Vec<u8>>), Error> {
         let message = given_or_random("the message", message, self.secret_len())?;
         let scalar = self.ephemeral(&message, public.as_bytes());
         let padded = masked(&message, &self.0.exchange(Alice, &scalar, public)?);
@@ -105,11 +109,14 @@ impl Sike {
     /// The shared secret in a ciphertext. One that encapsulation did not make gives the hash of s and itself,
     /// with no error; only a wrong length or a number that is not below p is refused.
     pub fn decapsulate(&self, private: &[u8], ciphertext: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
-        let (seed, public) = sized("the private key", private, self.private_key_len())?.split_at(self.seed_len());
+        let (seed, public) =
+            sized("the private key", private, self.private_key_len())?.split_at(self.seed_len());
         let (fallback, scalar) = seed.split_at(self.secret_len());
-        let (images, padded) = sized("the ciphertext", ciphertext, self.ciphertext_len())?.split_at(public.len());
+        let (images, padded) =
+            sized("the ciphertext", ciphertext, self.ciphertext_len())?.split_at(public.len());
         self.0.decode("the private key", public)?;
-        let mut message = masked(padded, &self.0.invariant(Bob, scalar, &self.0.decode("the ciphertext", images)?)?);
+        let mut message =
+            masked(padded, &self.0.invariant(Bob, scalar, &self.0.decode("the ciphertext", images)?)?);
         let again = Zeroizing::new(self.0.images(Alice, &self.ephemeral(&message, public))?);
         let difference = again.iter().zip(images).fold(0, |any, (a, b)| any | (a ^ b));
         let rejected = (!Mask::is_zero(difference.into())).word() as u8;
