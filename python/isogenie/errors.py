@@ -59,3 +59,19 @@ class KernelError(IsogenieError):
 
 class NoMontgomeryFormError(IsogenieError):
     """A codomain that has no Montgomery form over the field."""
+
+
+class DependentGeneratorsError(KernelError):
+    """Two generators that span too small a group."""
+
+
+class NotIsotropicError(KernelError):
+    """A kernel on which the Weil pairing is not trivial."""
+
+
+class NotSplitError(IsogenieError):
+    """A codomain that is a Jacobian, not a product of elliptic curves."""
+
+
+class NotRationalError(IsogenieError):
+    """A surface or a curve that has no model of the needed form over the field."""

@@ -39,6 +39,20 @@ pub enum Error {
     CountTooLarge,
     #[error("the plan is for degree {0}, which is not the degree given")]
     PlanDegree(u64),
+    #[error("the length n of a chain must be at least 1, and 2^n at most the order of a point of the field")]
+    ChainLength,
+    #[error("a generator has the wrong order: {0}")]
+    GeneratorOrder(String),
+    #[error("the generators are dependent: they have a common multiple of order 2")]
+    DependentGenerators,
+    #[error("the kernel is not isotropic: the Weil pairing of its generators is not 1")]
+    NotIsotropic,
+    #[error("the codomain is a Jacobian, not a product of elliptic curves")]
+    NotSplit,
+    #[error("a surface of the chain has no theta coordinates or Montgomery form over this field")]
+    NotRational,
+    #[error("the generators have the wrong order, or their chain meets a product before its end")]
+    SpecialChain,
     #[error("the computation was interrupted")]
     Interrupted,
 }

@@ -22,6 +22,7 @@ mod error;
 mod isogeny;
 mod poly;
 pub mod smooth;
+pub mod theta;
 pub mod velu;
 mod workers;
 

@@ -17,6 +17,7 @@ mod roots;
 mod search;
 mod sike;
 mod smooth;
+mod theta;
 mod velu;
 
 use pyo3::prelude::*;
@@ -34,6 +35,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     pmns::register(module)?;
     sike::register(module)?;
     smooth::register(module)?;
+    theta::register(module)?;
     velu::register(module)?;
     chain::register(module)?;
     search::register(module)?;

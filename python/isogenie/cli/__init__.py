@@ -11,6 +11,7 @@ from .info import info
 from .isogeny import isogeny
 from .pmns import pmns
 from .primes import primes
+from .product import product
 
 
 class Commands(click.Group):
@@ -33,5 +34,6 @@ main.add_command(chain)
 main.add_command(ctidh)
 main.add_command(info)
 main.add_command(isogeny)
+main.add_command(product)
 main.add_command(pmns)
 main.add_command(primes)

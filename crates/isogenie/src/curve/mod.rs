@@ -7,4 +7,5 @@ mod x_point;
 
 pub use montgomery::MontgomeryCurve;
 pub use point::Point;
+pub(crate) use point::{along, chord};
 pub use x_point::XPoint;

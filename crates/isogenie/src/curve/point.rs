@@ -81,20 +81,25 @@ impl XPoint {
 }
 
 /// The slope of the chord through two finite points, as a fraction.
-fn chord<'t>(p: Xyz<'t>, q: Xyz<'t>) -> [Wire<'t>; 2] {
+pub(crate) fn chord<'t>(p: Xyz<'t>, q: Xyz<'t>) -> [Wire<'t>; 2] {
     [q.y * p.z - p.y * q.z, q.x * p.z - p.x * q.z]
 }
 
-/// P + Q for finite points, from the slope of their chord, or of the tangent if the flag is set.
-fn sum(t: &Tracer, _: &()) {
-    let ([rise, run], p, q) = (t.inputs(), Xyz::input(t), Xyz::input(t));
-    let ([a, c], equal) = (Curve::input(t).montgomery(), t.flag());
-    let rise = rise.select(t.dot([(c, (p.x * p.x).times(3) + p.z * p.z), (a.times(2), p.x * p.z)]), equal);
-    let run = run.select(c.times(2) * (p.y * p.z), equal);
+/// P + Q for finite points, from the slope of the line through them.
+pub(crate) fn along<'t>(curve: Curve<'t>, p: Xyz<'t>, q: Xyz<'t>, [rise, run]: [Wire<'t>; 2]) -> Xyz<'t> {
+    let [a, c] = curve.montgomery();
     let (scale, square) = (p.z * q.z, c * run.square());
     let x = scale * (c * rise.square() - a * run.square()) - square * (p.x * q.z + q.x * p.z);
     let y = rise * (square * (p.x * q.z) - x) - square * run * (p.y * q.z);
-    t.output([run * x, y, square * run * scale]);
+    Xyz { x: run * x, y, z: square * run * scale }
+}
+
+/// [`along`] a chord, or along the tangent if the flag is set.
+fn sum(t: &Tracer, _: &()) {
+    let ([rise, run], p, q, curve) = (t.inputs(), Xyz::input(t), Xyz::input(t), Curve::input(t));
+    let ([a, c], equal) = (curve.montgomery(), t.flag());
+    let rise = rise.select(t.dot([(c, (p.x * p.x).times(3) + p.z * p.z), (a.times(2), p.x * p.z)]), equal);
+    t.output(along(curve, p, q, [rise, run.select(c.times(2) * (p.y * p.z), equal)]).wires());
 }
 
 impl Point {

@@ -1,0 +1,89 @@
+//! The choices that a chain leaves to its caller.
+
+use crate::Monitor;
+
+/// The formulas of the steps between Jacobians.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Formulas {
+    /// Whichever of the two is cheaper on this backend, step by step.
+    #[default]
+    Mixed,
+    /// Projective constants: 8S + 8M a doubling and 4S + 4M an image.
+    InversionFree,
+    /// Constants whose first coordinate is 1: 8S + 6M a doubling and 4S + 3M an image.
+    Inverting,
+}
+
+/// How the generators reach the first Jacobian.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Gluing {
+    /// Doublings in twisted Edwards form, and images straight from x and y.
+    #[default]
+    Direct,
+    /// As Lin, Wang and Zhao: an x-only ladder, the recovery of y, and their Algorithms 4 and 5. It is slower.
+    Ladder,
+}
+
+/// How to compute a [`super::ProductIsogeny`].
+#[derive(Clone, Copy)]
+#[non_exhaustive]
+pub struct ProductOptions<'a> {
+    pub(super) extra_torsion: bool,
+    pub(super) check: bool,
+    pub(super) formulas: Formulas,
+    pub(super) gluing: Gluing,
+    pub(super) monitor: Option<&'a dyn Monitor>,
+}
+
+impl Default for ProductOptions<'_> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<'a> ProductOptions<'a> {
+    /// Generators of order 2^(n+2), checked, with the fastest formulas.
+    pub fn new() -> Self {
+        Self {
+            extra_torsion: true,
+            check: true,
+            formulas: Formulas::Mixed,
+            gluing: Gluing::Direct,
+            monitor: None,
+        }
+    }
+
+    /// Whether the generators have order 2^(n+2), with their quadruples spanning the kernel. If not, they
+    /// have order 2^n, and the last two steps take square roots.
+    #[must_use]
+    pub fn extra_torsion(self, extra_torsion: bool) -> Self {
+        Self { extra_torsion, ..self }
+    }
+
+    /// Whether to test that the kernel is isotropic, at 2M a step. Without the test, one that is not gives a
+    /// meaningless result. The order and independence of the generators are always tested.
+    #[must_use]
+    pub fn check(self, check: bool) -> Self {
+        Self { check, ..self }
+    }
+
+    /// Overrules the cost model.
+    #[must_use]
+    pub fn formulas(self, formulas: Formulas) -> Self {
+        Self { formulas, ..self }
+    }
+
+    /// Chooses the first step's method.
+    #[must_use]
+    pub fn gluing(self, gluing: Gluing) -> Self {
+        Self { gluing, ..self }
+    }
+
+    /// Reports progress to `monitor`, which can stop the work.
+    #[must_use]
+    pub fn monitor(self, monitor: &'a dyn Monitor) -> Self {
+        Self { monitor: Some(monitor), ..self }
+    }
+}

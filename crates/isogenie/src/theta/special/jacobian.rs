@@ -1,0 +1,104 @@
+//! Steps from any Jacobian, by a change of theta basis and three square roots.
+//!
+//! The 2-torsion has 15 maximal isotropic subgroups, and each changes only the signs of the coordinates in one
+//! of 15 bases. On a Jacobian no coordinate of H(a²) is zero in any of them, so every isogeny can be evaluated.
+//! The null point itself has a zero in the bases of the isogenies that split, so doublings use another.
+
+use isogenie_field::Element;
+
+use super::{Arrival, Kummer, Link, is_zero, sqrt};
+use crate::Error;
+use crate::theta::formula::{Theta, butterfly};
+use crate::theta::splitting::imaginary_unit;
+
+/// A symplectic change of basis.
+#[derive(Clone)]
+pub(super) enum Basis {
+    /// For the subgroup that holds no shift of the indices.
+    Same,
+    /// For the six that hold one shift, by s: multiplies two coordinates by a phase, and pairs t with t + s.
+    Pairs(usize, Element),
+    /// For the eight that hold every shift: multiplies by phases, and takes the Hadamard transform.
+    Dual(Theta<Element>),
+}
+
+impl Basis {
+    fn all(i: &Element) -> impl Iterator<Item = Basis> {
+        let phases = [i.field().one(), i.clone()];
+        let pairs: [_; 6] = std::array::from_fn(|k| Basis::Pairs(1 + k / 2, phases[k % 2].clone()));
+        let duals = (0..8).map(move |k| {
+            let (b, c) = (phases[k % 2].clone(), phases[k / 2 % 2].clone());
+            let d = if k < 4 { &b * &c } else { -(&b * &c) };
+            Basis::Dual(Theta([phases[0].clone(), b, c, d]))
+        });
+        [Basis::Same].into_iter().chain(pairs).chain(duals)
+    }
+
+    pub fn apply(&self, point: Theta<Element>) -> Theta<Element> {
+        match self {
+            Basis::Same => point,
+            Basis::Pairs(shift, phase) => {
+                let [[a, b], [c, d]] = [0, if *shift == 1 { 2 } else { 1 }]
+                    .map(|index| butterfly(point.0[index].clone(), &point.0[index ^ shift] * phase));
+                Theta([a, b, c, d])
+            }
+            Basis::Dual(phases) => (point * phases.clone()).hadamard(),
+        }
+    }
+}
+
+pub(super) struct Jacobian {
+    null: Theta<Element>,
+    doubling: [Theta<Element>; 2],
+    i: Element,
+}
+
+fn proportional(Theta(a): &Theta<Element>, Theta(b): &Theta<Element>) -> bool {
+    let pivot = a.iter().position(|coordinate| !is_zero(coordinate)).unwrap_or(0);
+    (0..4).all(|k| &a[pivot] * &b[k] == &b[pivot] * &a[k])
+}
+
+impl Jacobian {
+    /// The Jacobian with this null point, in a basis where that has no zero. At most ten isogenies split.
+    pub fn new(null: &Theta<Element>) -> Result<(Jacobian, Basis), Error> {
+        let i = imaginary_unit(null.0[0].field())?;
+        let (null, basis) = Basis::all(&i)
+            .map(|basis| (basis.apply(null.clone()), basis))
+            .find(|(null, _)| !null.has_zero().declassify())
+            .expect("some isogeny from a Jacobian does not split");
+        let doubling = [null.clone().squares().hadamard().inverse(), null.clone().inverse()];
+        Ok((Jacobian { null, doubling, i }, basis))
+    }
+
+    pub fn double(&self, point: &Kummer) -> Kummer {
+        let [dual, own] = self.doubling.clone();
+        let coordinates = point.coordinates.clone().squares().halfway(dual) * own;
+        Kummer { coordinates, w: point.w.clone() }
+    }
+
+    pub fn step(&self, kernel: &[Kummer; 2]) -> Result<Arrival, Error> {
+        let (squares, basis) = Basis::all(&self.i)
+            .map(|basis| (basis.apply(self.null.clone()).squares(), basis))
+            .find(|(squares, basis)| {
+                kernel
+                    .iter()
+                    .all(|point| proportional(squares, &basis.apply(point.coordinates.clone()).squares()))
+            })
+            .ok_or(Error::NotIsotropic)?;
+        let [alpha, beta, gamma, delta] = squares.clone().hadamard().0;
+        let [beta, gamma, delta] = [beta, gamma, delta].map(|square| sqrt(&(square * &alpha)));
+        let null = Theta([alpha, beta?, gamma?, delta?]);
+        let mut inverse = null.clone();
+        let field = self.i.field();
+        field.invert_all(&mut inverse.0);
+
+        // If a_z = 0, the codomain is the product Σ χ_z(t)·x_t² = 0, on which the sample has order 4. The squares of
+        // a preimage are H(x·α)/4. Each is (x − e)(x′ − e′) for one pair of roots, or 1, so their product is w².
+        let odd = is_zero(&squares.0[1]) || is_zero(&squares.0[3]);
+        let coordinates =
+            Theta([field.one(), if odd { field.one() } else { self.i.clone() }, field.zero(), field.zero()]);
+        let [a, b, c, d] = (coordinates.clone() * null.clone()).hadamard().0;
+        let sample = Kummer { coordinates, w: a * b * c * d * field.element(256).invert_vartime() };
+        Ok(Arrival { link: Link::Isogeny(basis, inverse), null, sample })
+    }
+}
