@@ -13,7 +13,7 @@ pub use error::Error;
 use isogenie::field::Mask;
 use isogenie::velu::{Algorithm, Plan};
 use isogenie::{Backend, BigUint, Field};
-pub(crate) use multiplier::Multiplier;
+pub(crate) use multiplier::{Multiplier, Points};
 pub(crate) use random::{Random, SystemRandom, read_secret, shake256};
 
 /// The curves over one field, with p + 1 = `cofactor`·∏ `primes`.

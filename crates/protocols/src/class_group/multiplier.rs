@@ -47,28 +47,61 @@ impl Multiplier {
         let starts = (0..points).step_by(together(field));
         starts.map(|start| self.program(field, together(field).min(points - start)).cycles()).sum()
     }
+}
 
-    /// Replaces each point by a generator of the group that its multiple generates. `curves` holds (a, d) and
-    /// `points` (X, Z), as many for each curve; `choice` gives each curve's candidate.
+/// Points on several curves, as many on each, while they are multiplied. It keeps its memory between uses.
+pub struct Points<'f> {
+    field: &'f Field,
+    curves: Zeroizing<Vector>,
+    points: Zeroizing<Vector>,
+    multiples: Zeroizing<Vector>,
+    /// The points of one curve.
+    width: usize,
+}
+
+impl<'f> Points<'f> {
+    pub fn new(field: &'f Field) -> Self {
+        let [curves, points, multiples] = [(); 3].map(|()| Zeroizing::new(field.zeros(0)));
+        Points { field, curves, points, multiples, width: 0 }
+    }
+
+    /// Takes (a, d) of each curve, with (X, Z) of each of its points.
+    pub fn set<'a>(&mut self, groups: impl IntoIterator<Item = (Slice<'a>, Slice<'a>)>) {
+        self.curves.resize(0);
+        self.points.resize(0);
+        for (curve, points) in groups {
+            self.curves.extend(curve);
+            self.points.extend(points);
+            self.width = points.len() / 2;
+        }
+    }
+
+    /// The points of one curve.
+    pub fn of(&self, curve: usize) -> Slice<'_> {
+        self.points.slice(2 * self.width * curve..).slice(..2 * self.width)
+    }
+
+    /// Replaces each point by a generator of the group that its multiple generates. `choice` gives each
+    /// curve's candidate.
     ///
     /// A chain for ℓ degenerates to (0 : 0) only if one of its differences is infinity. Then the point's
     /// order is below ℓ, hence prime to it, and the point itself is such a generator.
-    pub fn apply(&self, field: &Field, curves: Slice, points: &mut Vector, choice: impl Fn(usize) -> Choice) {
-        let (count, width) = (points.len() / 2, points.len() / curves.len().max(1));
-        let mut multiples = Zeroizing::new(field.zeros(points.len()));
-        multiples.resize(0);
-        for start in (0..count).step_by(together(field)) {
-            let end = count.min(start + together(field));
-            let mut inputs = [points.slice(2 * start..2 * end); 1 + TOGETHER];
+    pub fn multiply(&mut self, multiplier: &Multiplier, choice: impl Fn(usize) -> Choice) {
+        let (count, together) = (self.points.len() / 2, together(self.field));
+        for start in (0..count).step_by(together) {
+            let end = count.min(start + together);
+            let mut inputs = [self.points.slice(2 * start..2 * end); 1 + TOGETHER];
             for (input, point) in inputs[1..].iter_mut().zip(start..end) {
-                *input = curves.slice(point / width * 2..).slice(..2);
+                *input = self.curves.slice(point / self.width * 2..).slice(..2);
             }
-            let program = self.program(field, end - start);
-            program.append(&mut multiples, &inputs[..=end - start], |k| choice((start + k) / width));
-        }
-        for start in (0..points.len()).step_by(2) {
-            let degenerate = field.all_zero(multiples.slice(start..=start));
-            points.assign_if(start, multiples.slice(start..start + 2), !degenerate);
+            self.multiples.resize(0);
+            let program = multiplier.program(self.field, end - start);
+            program
+                .append(&mut self.multiples, &inputs[..=end - start], |k| choice((start + k) / self.width));
+            for k in 0..end - start {
+                let multiple = self.multiples.slice(2 * k..2 * k + 2);
+                self.points.assign_if(2 * (start + k), multiple, !self.field.all_zero(multiple.slice(..1)));
+            }
         }
     }
 }
@@ -120,13 +153,14 @@ mod tests {
             let (multiplier, curves) = (Multiplier::new(candidates.clone()), field.load(curve.edwards()));
             for (x, (index, &prime)) in (0..419).zip(candidates.iter().enumerate().cycle()) {
                 let point = curve.x_point(&field.element(x)).unwrap().multiply(&4u32.into());
-                let mut points = field.load((0..1 + x % 5).flat_map(|_| point.projective()));
-                let choice = Choice::first((0..7).map(|k| Mask::from(k == index)));
-                multiplier.apply(&field, curves.all(), &mut points, |_| choice);
+                let (copies, mut points) =
+                    (field.load((0..1 + x % 5).flat_map(|_| point.projective())), Points::new(&field));
+                points.set([(curves.all(), copies.all())]);
+                points.multiply(&multiplier, |_| Choice::first((0..7).map(|k| Mask::from(k == index))));
                 let order = [1u32, 3, 5, 7, 15, 21, 35, 105]
                     .into_iter()
                     .find(|&n| point.multiply(&n.into()).is_zero().declassify());
-                for xz in field.read(points.all()).as_chunks().0 {
+                for xz in field.read(points.of(0)).as_chunks().0 {
                     let found = curve.projective_x_point(xz).unwrap();
                     let kept = found == point && order.unwrap() < prime;
                     assert!(

@@ -13,7 +13,7 @@ use isogenie::{Element, IsogenyOptions, Monitor, MontgomeryCurve};
 use zeroize::Zeroizing;
 
 use super::Style;
-use crate::class_group::{Choice, Curves, Error, Random, after_step, is_negative, is_zero};
+use crate::class_group::{Choice, Curves, Error, Points, Random, after_step, is_negative, is_zero};
 
 /// The cycles that make a thread worth starting.
 const THREAD_CYCLES: f64 = 1e6;
@@ -157,8 +157,7 @@ impl Walk<'_> {
             // On the kernel's side the isogeny takes the prime, or the points never had it.
             self.own_side_first(stack, prime);
             let mut opposite = Zeroizing::new(engine.zeros(stack.len() / 2));
-            let places = || (0..opposite.len()).step_by(2).map(|start| (start, 2 * start + 2));
-            let places: Vec<_> = places().collect();
+            let places: Vec<_> = (0..opposite.len()).step_by(2).map(|start| (start, 2 * start + 2)).collect();
             places.iter().for_each(|&(start, from)| opposite.assign(start, stack.slice(from..from + 2)));
             self.multiply(&mut opposite, &[prime])?;
             places.iter().for_each(|&(start, to)| stack.assign(to, opposite.slice(start..start + 2)));
@@ -198,9 +197,10 @@ impl Walk<'_> {
                 return Err(isogenie::Error::Interrupted.into());
             }
             let apply = |points: &mut Vector| {
-                run.iter().for_each(|&index| {
-                    multipliers[index].apply(engine, curve.all(), points, |_| Choice::default())
-                })
+                let mut multiples = Points::new(engine);
+                multiples.set([(curve.all(), points.all())]);
+                run.iter().for_each(|&index| multiples.multiply(&multipliers[index], |_| Choice::default()));
+                points.assign(0, multiples.of(0));
             };
             let cycles = || run.iter().map(|&index| multipliers[index].cycles(engine, 1)).sum::<f64>();
             let threads = self.action.threads.min(count);

@@ -8,27 +8,23 @@ use isogenie::{Element, Field, MontgomeryCurve};
 use zeroize::Zeroizing;
 
 use super::batch::Batch;
-use crate::class_group::{Choice, Curves, Error, Random, after_step, is_negative, is_zero};
+use super::strategy::{self, Step};
+use crate::class_group::{
+    Choice, Curves, Error, Multiplier, Points, Random, after_step, is_negative, is_zero,
+};
 
 /// The progress of one curve.
 struct Walk {
     curve: Zeroizing<Vector>,
+    /// The strategy's stack of (X, Z). In a pair the curve's point comes before the twist's. The order of a
+    /// point divides the product of the chosen primes of the batches that it serves.
+    stack: Zeroizing<Vector>,
     /// What is left of the key.
     exponents: Zeroizing<Vec<i32>>,
+    /// In each batch, the first prime that had an exponent left when the round began.
+    choices: Zeroizing<Vec<Choice>>,
     /// The isogenies left in each batch, real and dummy. Public.
     left: Vec<u8>,
-}
-
-impl Walk {
-    /// The batch's first prime that has an exponent left.
-    fn choice(&self, batch: &Batch) -> Choice {
-        Choice::first(self.exponents[batch.range.clone()].iter().map(|&exponent| !is_zero(exponent)))
-    }
-
-    /// The exponent of the chosen prime. Zero calls for a dummy.
-    fn exponent(&self, batch: &Batch, choice: Choice) -> i32 {
-        choice.of(self.exponents[batch.range.clone()].iter().map(|&exponent| exponent as u64)) as i32
-    }
 }
 
 /// The coefficients of the curves that `exponents` take these curves to. The exponents must be within bounds.
@@ -42,149 +38,149 @@ pub fn act(
     let start = |coefficient| {
         Ok(Walk {
             curve: Zeroizing::new(field.load(MontgomeryCurve::new(coefficient)?.edwards())),
+            // At its greatest length, so that growing never leaves a copy behind.
+            stack: Zeroizing::new(field.zeros(2 * (strategy::MAX_PUSHED + 2))),
             exponents: Zeroizing::new(exponents.iter().map(|&byte| (byte as i8).into()).collect()),
+            choices: Zeroizing::new(vec![Choice::default(); batches.len()]),
             left: batches.iter().map(|batch| batch.bound).collect(),
         })
     };
-    let mut walks = coefficients.iter().map(start).collect::<Result<Vec<_>, Error>>()?;
+    let mut all = coefficients.iter().map(start).collect::<Result<Vec<_>, Error>>()?;
+    let mut points = Points::new(field);
     loop {
-        let unfinished: Vec<_> =
-            walks.iter_mut().filter(|walk| walk.left.iter().any(|&left| left > 0)).collect();
-        if unfinished.is_empty() {
+        let walks: Vec<_> = all.iter_mut().filter(|walk| walk.left.iter().any(|&left| left > 0)).collect();
+        if walks.is_empty() {
             break;
         }
-        Round::new(curves, batches, unfinished, &mut random)?.run(&mut random);
+        Round { curves, batches, walks, points: &mut points }.run(&mut random)?;
     }
     wipe_scratch();
-    walks.iter().map(|walk| Ok(montgomery(curves, &walk.curve)?.coefficient())).collect()
+    all.iter().map(|walk| Ok(walk.montgomery(&curves.field)?.coefficient())).collect()
 }
 
-fn montgomery(curves: &Curves, curve: &Vector) -> Result<MontgomeryCurve, Error> {
-    Ok(MontgomeryCurve::from_edwards(curves.field.read_array(curve.all()))?)
-}
-
-struct Round<'a> {
-    field: &'a Field,
-    batches: &'a [Batch],
-    walks: Vec<&'a mut Walk>,
-    /// The batches that some walk has not finished, in the order of their isogenies.
-    targets: Vec<usize>,
-    /// For each batch, the prime of each walk.
-    choices: Zeroizing<Vec<Vec<Choice>>>,
-    /// For each walk, a point of its curve and one of its twist, whose orders divide the product of the
-    /// chosen primes of the targets that are left. For the last target, only the one on its side.
-    points: Zeroizing<Vector>,
-}
-
-impl<'a> Round<'a> {
-    fn new(
-        curves: &'a Curves,
-        batches: &'a [Batch],
-        walks: Vec<&'a mut Walk>,
-        random: &mut Random,
-    ) -> Result<Self, Error> {
-        // A kernel costs a multiplication by each later prime, so large primes go first. But the last two
-        // isogenies push fewer points, which saves most on the two largest.
-        let mut targets: Vec<_> =
-            (0..batches.len()).filter(|&batch| walks.iter().any(|walk| walk.left[batch] > 0)).collect();
-        let smaller = targets.len().saturating_sub(2);
-        targets[..smaller].reverse();
-
-        let (field, choose) = (&curves.engine, |batch| walks.iter().map(|walk| walk.choice(batch)).collect());
-        let choices = Zeroizing::new(batches.iter().map(choose).collect());
-        let mut points = Zeroizing::new(field.zeros(4 * walks.len()));
-        for (k, walk) in walks.iter().enumerate() {
-            points.assign(4 * k, curves.sample(&montgomery(curves, &walk.curve)?, random)?.all());
-        }
-        let mut round = Round { field, batches, walks, targets, choices, points };
-        if let [last] = round.targets[..] {
-            round.points = round.on_side(last, &round.all());
-        }
-        let current = round.curves(&round.all());
-        for (index, batch) in batches.iter().enumerate() {
-            let targeted = round.targets.contains(&index);
-            for multiplier in if targeted { &batch.others } else { &curves.multipliers[batch.range.clone()] }
-            {
-                multiplier.apply(field, current.all(), &mut round.points, |k| round.choices[index][k]);
-            }
-        }
-        Ok(round)
+impl Walk {
+    fn montgomery(&self, field: &Field) -> Result<MontgomeryCurve, Error> {
+        Ok(MontgomeryCurve::from_edwards(field.read_array(self.curve.all()))?)
     }
 
-    fn all(&self) -> Vec<usize> {
-        (0..self.walks.len()).collect()
+    /// The exponent of a batch's chosen prime. Zero calls for a dummy.
+    fn exponent(&self, batch: &Batch) -> i32 {
+        let exponents = self.exponents[batch.range.clone()].iter();
+        self.choices[batch.index].of(exponents.map(|&exponent| exponent as u64)) as i32
     }
 
-    /// The curves of some walks.
-    fn curves(&self, walks: &[usize]) -> Zeroizing<Vector> {
-        let mut curves = Zeroizing::new(self.field.zeros(2 * walks.len()));
-        walks.iter().enumerate().for_each(|(place, &k)| curves.assign(2 * place, self.walks[k].curve.all()));
-        curves
-    }
-
-    /// For some walks, the point on the side of the sign of their exponent in a batch.
-    fn on_side(&self, batch: usize, walks: &[usize]) -> Zeroizing<Vector> {
-        let (mut chosen, width) = (Zeroizing::new(self.field.zeros(2 * walks.len())), self.width());
-        for (place, &k) in walks.iter().enumerate() {
-            let negative = is_negative(self.walks[k].exponent(&self.batches[batch], self.choices[batch][k]));
-            let own = self.points.slice(k * width..(k + 1) * width);
-            chosen.assign(2 * place, own.slice(..2));
-            chosen.assign_if(2 * place, own.slice(width - 2..), negative);
+    /// Keeps one point of the pair at `start` of the stack: the one on the side of the batch's sign.
+    fn keep_side(&mut self, start: usize, batch: &Batch) {
+        let (negative, len) = (is_negative(self.exponent(batch)), self.stack.len());
+        self.stack.swap_if(start, start + 2, 2, negative);
+        for place in (start + 2..len - 2).step_by(2) {
+            self.stack.swap_if(place, place + 2, 2, true.into());
         }
-        chosen
-    }
-
-    /// The coordinates that each walk has in `points`.
-    fn width(&self) -> usize {
-        self.points.len() / self.walks.len()
-    }
-
-    fn run(mut self, random: &mut Random) {
-        let (field, batches, all) = (self.field, self.batches, self.all());
-        let targets = std::mem::take(&mut self.targets);
-        for (position, &target) in targets.iter().enumerate() {
-            let later = &targets[position + 1..];
-            let trying: Vec<_> = all.iter().copied().filter(|&k| self.walks[k].left[target] > 0).collect();
-            let (mut kernels, curves) = (self.on_side(target, &trying), self.curves(&trying));
-            for &batch in later {
-                batches[batch]
-                    .chosen
-                    .apply(field, curves.all(), &mut kernels, |k| self.choices[batch][trying[k]]);
-            }
-            match *later {
-                [] => self.points.resize(0),
-                [last] => self.points = self.on_side(last, &all),
-                _ => {}
-            }
-            // An isogeny would take this prime from one point's order, but a dummy or a failure from neither.
-            let curves = self.curves(&all);
-            batches[target].chosen.apply(field, curves.all(), &mut self.points, |k| self.choices[target][k]);
-            for (place, &k) in trying.iter().enumerate() {
-                let kernel = kernels.slice(2 * place..2 * place + 2);
-                let coin = batches[target].coin(self.choices[target][k], random);
-                // Public: it is set with probability 1 − 1/ℓ₁ for every prime of the batch, on either side
-                // and on every curve, and the point and the coin stay secret.
-                if (!field.all_zero(kernel.slice(1..)) & coin).declassify() {
-                    self.step(k, target, kernel);
-                }
-            }
-        }
+        self.stack.resize(len - 2);
     }
 
     /// Computes an isogeny, and keeps the result unless it is a dummy.
-    fn step(&mut self, k: usize, target: usize, kernel: Slice) {
-        let (batch, choice, width) = (&self.batches[target], self.choices[target][k], self.width());
-        let walk = &mut *self.walks[k];
-        let inputs = [walk.curve.all(), kernel, self.points.slice(k * width..(k + 1) * width)];
-        let mut outputs = Zeroizing::new(self.field.zeros(0));
-        batch.isogeny(self.field, width / 2).append(&mut outputs, &inputs, |_| choice);
-
-        let real = !is_zero(walk.exponent(batch, choice));
-        walk.curve.assign_if(0, outputs.slice(..2), real);
-        self.points.assign_if(k * width, outputs.slice(2..), real);
-        for (index, exponent) in walk.exponents[batch.range.clone()].iter_mut().enumerate() {
+    fn step(&mut self, field: &Field, batch: &Batch, kernel: Slice) {
+        let (choice, real) = (self.choices[batch.index], !is_zero(self.exponent(batch)));
+        let (inputs, mut outputs) =
+            ([self.curve.all(), kernel, self.stack.all()], Zeroizing::new(field.zeros(0)));
+        batch.isogeny(field, self.stack.len() / 2).append(&mut outputs, &inputs, |_| choice);
+        self.curve.assign_if(0, outputs.slice(..2), real);
+        self.stack.assign_if(0, outputs.slice(2..), real);
+        for (index, exponent) in self.exponents[batch.range.clone()].iter_mut().enumerate() {
             *exponent = after_step(*exponent, real & choice.is(index));
         }
-        walk.left[target] -= 1;
+        self.left[batch.index] -= 1;
+    }
+}
+
+struct Round<'a, 'f> {
+    curves: &'a Curves,
+    batches: &'a [Batch],
+    /// Their stacks all have one length.
+    walks: Vec<&'a mut Walk>,
+    points: &'a mut Points<'f>,
+}
+
+impl<'a> Round<'a, '_> {
+    fn run(mut self, random: &mut Random) -> Result<(), Error> {
+        let (curves, field) = (self.curves, &self.curves.engine);
+        let unfinished = |batch: &&Batch| self.walks.iter().any(|walk| walk.left[batch.index] > 0);
+        let targets: Vec<_> = self.batches.iter().filter(unfinished).collect();
+        for walk in &mut self.walks {
+            for batch in &targets {
+                let exponents = walk.exponents[batch.range.clone()].iter();
+                walk.choices[batch.index] = Choice::first(exponents.map(|&exponent| !is_zero(exponent)));
+            }
+            walk.stack.resize(4);
+            let pair = curves.sample(&walk.montgomery(&curves.field)?, random)?;
+            walk.stack.assign(0, pair.all());
+            if let [only] = targets[..] {
+                walk.keep_side(0, only);
+            }
+        }
+        let unused = self.batches.iter().flat_map(|batch| {
+            let targeted = targets.iter().any(|target| target.index == batch.index);
+            let multipliers = if targeted { &batch.others } else { &curves.multipliers[batch.range.clone()] };
+            multipliers.iter().map(move |multiplier| (batch, multiplier))
+        });
+        self.multiply(0, None, unused);
+
+        let prices: Vec<_> = targets.iter().map(|batch| batch.prices(field, self.walks.len())).collect();
+        for step in strategy::plan(&prices) {
+            match step {
+                Step::Split { first, later } => self.split(&targets[first], &targets[later]),
+                Step::Isogeny(target) => self.isogeny(targets[target], random),
+            }
+        }
+        Ok(())
+    }
+
+    /// Multiplies each stack from `start` on; with `needed_by`, only if that batch has an isogeny left.
+    fn multiply(
+        &mut self,
+        start: usize,
+        needed_by: Option<&Batch>,
+        factors: impl IntoIterator<Item = (&'a Batch, &'a Multiplier)>,
+    ) {
+        let needed = |walk: &&mut &mut Walk| needed_by.is_none_or(|batch| walk.left[batch.index] > 0);
+        let mut walks: Vec<_> = self.walks.iter_mut().filter(needed).collect();
+        self.points.set(walks.iter().map(|walk| (walk.curve.all(), walk.stack.slice(start..))));
+        for (batch, multiplier) in factors {
+            self.points.multiply(multiplier, |k| walks[k].choices[batch.index]);
+        }
+        walks.iter_mut().enumerate().for_each(|(k, walk)| walk.stack.assign(start, self.points.of(k)));
+    }
+
+    fn split(&mut self, first: &[&'a Batch], later: &[&'a Batch]) {
+        let (top, single) = (self.walks[0].stack.len() - 4, (first.len() == 1).then_some(first[0]));
+        for walk in &mut self.walks {
+            walk.stack.extend_from_within(top..top + 4);
+            single.into_iter().for_each(|batch| walk.keep_side(top + 4, batch));
+        }
+        self.multiply(top + 4, single, later.iter().map(|&batch| (batch, &batch.chosen)));
+        if let [batch] = later {
+            self.walks.iter_mut().for_each(|walk| walk.keep_side(top, batch));
+        }
+    }
+
+    fn isogeny(&mut self, batch: &'a Batch, random: &mut Random) {
+        let (field, top) = (&self.curves.engine, self.walks[0].stack.len() - 2);
+        let mut kernels = Zeroizing::new(field.zeros(2 * self.walks.len()));
+        for (k, walk) in self.walks.iter_mut().enumerate() {
+            kernels.assign(2 * k, walk.stack.slice(top..));
+            walk.stack.resize(top);
+        }
+        // An isogeny would take the prime from the orders on one side, but a dummy or a failure from none.
+        self.multiply(0, None, [(batch, &batch.chosen)]);
+        for (k, walk) in self.walks.iter_mut().enumerate().filter(|(_, walk)| walk.left[batch.index] > 0) {
+            let (kernel, coin) =
+                (kernels.slice(2 * k..2 * k + 2), batch.coin(walk.choices[batch.index], random));
+            // Public: it is set with probability 1 − 1/ℓ₁ for every prime of the batch, on either side and on
+            // every curve, and the point and the coin stay secret.
+            if (!field.all_zero(kernel.slice(1..)) & coin).declassify() {
+                walk.step(field, batch, kernel);
+            }
+        }
     }
 }

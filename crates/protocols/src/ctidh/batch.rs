@@ -1,5 +1,6 @@
 //! A batch of primes, one of which is chosen in secret. Nothing that is done with it depends on the choice.
 
+use std::array::from_fn;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -9,9 +10,12 @@ use isogenie::field::{Mask, Tracer};
 use isogenie::velu::formula::KernelValues;
 use isogenie::velu::{Evaluation, IndexSystem, Partition, Plan};
 
+use super::strategy::{MAX_PUSHED, Prices};
 use crate::class_group::{Choice, Multiplier, Random, Switch, Switched};
 
 pub struct Batch {
+    /// Its place among the batches.
+    pub index: usize,
     /// Its places among all the primes.
     pub range: Range<usize>,
     /// The isogenies, real or dummy, that an action takes from it.
@@ -21,17 +25,37 @@ pub struct Batch {
     pub chosen: Multiplier,
     /// The multiplications by the others: the j-th is by prime j, or by prime j + 1 from the chosen one on.
     pub others: Vec<Multiplier>,
-    /// For no point, one and two.
-    isogenies: [OnceLock<Switched>; 3],
+    /// By the number of points.
+    isogenies: [OnceLock<Switched>; MAX_PUSHED + 1],
+    /// For one curve, and for as many as fill the lanes.
+    prices: [OnceLock<Prices>; 2],
 }
 
 impl Batch {
-    pub fn new(all: &[u32], range: Range<usize>, bound: u8) -> Self {
+    pub fn new(index: usize, all: &[u32], range: Range<usize>, bound: u8) -> Self {
         let primes = all[range.clone()].to_vec();
         let other = |j| (0..primes.len()).map(|chosen| primes[j + usize::from(chosen <= j)]).collect();
         let others = (0..primes.len() - 1).map(other).map(Multiplier::new).collect();
         let chosen = Multiplier::new(primes.clone());
-        Batch { range, bound, primes, chosen, others, isogenies: Default::default() }
+        Batch {
+            index,
+            range,
+            bound,
+            primes,
+            chosen,
+            others,
+            isogenies: Default::default(),
+            prices: Default::default(),
+        }
+    }
+
+    /// What each of so many curves in lockstep pays.
+    pub fn prices(&self, field: &Field, curves: usize) -> Prices {
+        let sharing = if curves < 4 { 1 } else { 4 };
+        *self.prices[usize::from(sharing > 1)].get_or_init(|| Prices {
+            multiply: from_fn(|points| self.chosen.cycles(field, points * sharing) / sharing as f64),
+            isogeny: from_fn(|points| self.plan(field, points).cycles(field, points)),
+        })
     }
 
     /// A random point has ℓ-torsion with probability 1 − 1/ℓ. This coin is set with the probability
@@ -93,7 +117,7 @@ mod tests {
     #[test]
     fn the_coin_makes_every_prime_succeed_as_often_as_the_smallest() {
         let (batch, mut random, tosses) =
-            (Batch::new(&[3, 5, 7, 101], 0..4, 1), Random::new().unwrap(), 40_000);
+            (Batch::new(0, &[3, 5, 7, 101], 0..4, 1), Random::new().unwrap(), 40_000);
         for (index, &prime) in batch.primes.iter().enumerate() {
             let choice = Choice::first((0..4).map(|k| Mask::from(k == index)));
             let heads = (0..tosses).filter(|_| batch.coin(choice, &mut random).declassify()).count();

@@ -16,6 +16,7 @@ mod action;
 mod batch;
 mod exponents;
 mod sets;
+mod strategy;
 
 use std::fmt;
 use std::io::Read;
@@ -74,11 +75,11 @@ impl Ctidh {
         })?;
         let curves = Curves::new(named_primes(set.name), 4u32.into(), backend.into())?;
         let mut end = 0;
-        let batch = |(&size, &bound): (&u8, &u8)| {
+        let batch = |(index, (&size, &bound)): (usize, (&u8, &u8))| {
             end += usize::from(size);
-            Batch::new(&curves.primes, end - usize::from(size)..end, bound)
+            Batch::new(index, &curves.primes, end - usize::from(size)..end, bound)
         };
-        let batches = set.sizes.iter().zip(set.bounds).map(batch).collect();
+        let batches = set.sizes.iter().zip(set.bounds).enumerate().map(batch).collect();
         let radix = curves.field.element(BigUint::from(1u32) << (8 * curves.field.byte_len()));
         let radix = [radix.clone(), radix.invert_vartime()];
         Ok(Ctidh(Arc::new(Parameters { name: set.name, curves, batches, radix })))
