@@ -9,7 +9,7 @@ use zeroize::Zeroize;
 use super::frame::Frame;
 use super::vector::Format;
 use super::{Slice, Tracer, Vector};
-use crate::lanes::LaneCode;
+use crate::lanes::{CopiesCode, LaneCode};
 use crate::scalar::ScalarCode;
 use crate::{Count, Element, Field, Mask};
 
@@ -26,6 +26,7 @@ pub fn wipe_scratch() {
 enum Code {
     Scalar(ScalarCode),
     Lanes(LaneCode),
+    Copies(CopiesCode),
 }
 
 /// A formula compiled for one field. It has no branches, so it runs in constant time.
@@ -55,7 +56,7 @@ impl Program {
     /// The share of the multiplier's lanes that do useful work; 1 on a scalar backend.
     pub fn occupancy(&self) -> f64 {
         match &self.code {
-            Code::Scalar(_) => 1.0,
+            Code::Scalar(_) | Code::Copies(_) => 1.0,
             Code::Lanes(code) => code.occupancy,
         }
     }
@@ -117,6 +118,7 @@ impl Program {
         match &self.code {
             Code::Scalar(code) => code.run(frame, flags),
             Code::Lanes(code) => code.run(frame, flags),
+            Code::Copies(code) => code.run(frame, flags),
         }
         layout.copies.iter().for_each(|&(from, to)| frame.copy_within(from..from + layout.stride, to));
         &frame[layout.outputs.clone()]
@@ -134,11 +136,26 @@ fn aligned(scratch: &mut [u64]) -> &mut [u64] {
 impl Field {
     /// Traces and compiles a formula. [`Field::program`] also remembers it.
     pub fn compile(&self, formula: impl FnOnce(&Tracer)) -> Program {
+        self.compile_in(1, formula)
+    }
+
+    /// A program that runs [`crate::Costs::lanes`] independent copies of a formula, one in each lane. It takes
+    /// the inputs and the flags of one copy after another, and gives their outputs likewise. Unlike a formula
+    /// that is written out several times, it transposes only its inputs and outputs.
+    pub fn compile_copies(&self, formula: impl FnOnce(&Tracer)) -> Program {
+        self.compile_in(self.costs().lanes, formula)
+    }
+
+    fn compile_in(&self, copies: usize, formula: impl FnOnce(&Tracer)) -> Program {
         let tracer = Tracer::new(self);
         formula(&tracer);
         let mut graph = tracer.graph.into_inner();
         graph.fuse_reductions();
         let (code, frame, cycles) = match self.lane_engine() {
+            Some(lanes) if copies > 1 => {
+                let (code, frame, cycles) = CopiesCode::new(lanes, &graph);
+                (Code::Copies(code), frame, cycles)
+            }
             Some(lanes) => {
                 let (code, frame, cycles) = LaneCode::new(lanes, &graph);
                 (Code::Lanes(code), frame, cycles)
@@ -148,13 +165,17 @@ impl Field {
                 (Code::Scalar(code), frame, cycles)
             }
         };
+        let mut count = graph.count();
+        for total in [&mut count.multiplications, &mut count.squarings, &mut count.reductions] {
+            *total *= copies as u64;
+        }
         let copying = 40.0 + 0.4 * frame.outputs.end as f64;
         Program {
             code,
             frame,
             format: self.format(),
-            flags: graph.flags,
-            count: graph.count(),
+            flags: copies * graph.flags,
+            count,
             cycles: cycles + copying,
         }
     }

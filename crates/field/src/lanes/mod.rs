@@ -7,6 +7,7 @@
 
 mod bounds;
 mod code;
+mod copies;
 mod kernels;
 mod run;
 mod schedule;
@@ -17,6 +18,7 @@ mod x86;
 use std::sync::Arc;
 
 pub(crate) use code::LaneCode;
+pub(crate) use copies::CopiesCode;
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 use simd::{Model, Simd};
@@ -30,6 +32,7 @@ const SPARE_BITS: u64 = 9;
 /// The lane arithmetic of one prime.
 pub(crate) struct Lanes {
     run: run::Runner,
+    run_copies: copies::Runner,
     pub costs: Costs,
     /// The bits of a stored word.
     pub word_bits: u32,
@@ -116,6 +119,7 @@ impl Lanes {
         let exit = (BigUint::one() << (2 * scalar_bits)) * r.modinv(p).unwrap_or_default() % p;
         Lanes {
             run: run::run::<S, Half>,
+            run_copies: copies::run::<S>,
             costs: costs::<S>(digits, multiple.len()),
             word_bits,
             digits,

@@ -14,7 +14,12 @@ pub(super) type Runner = unsafe fn(&LaneCode, *mut u64, &[Mask]);
 /// Transposes `words` words of each lane into digits. With `CARRY` they are signed, and a bias of 2^62 in
 /// each keeps the shifts unsigned.
 #[inline(always)]
-unsafe fn gather<S: Simd, const CARRY: bool>(mut to: *mut S, frame: *mut u64, from: &Tuple, words: usize) {
+pub(super) unsafe fn gather<S: Simd, const CARRY: bool>(
+    mut to: *mut S,
+    frame: *mut u64,
+    from: &Tuple,
+    words: usize,
+) {
     // SAFETY: see the module's comment.
     unsafe {
         let bits = S::DIGIT * S::SPLIT as u32;
@@ -44,7 +49,7 @@ unsafe fn gather<S: Simd, const CARRY: bool>(mut to: *mut S, frame: *mut u64, fr
 
 /// Makes the carries of `digits` columns and transposes them into the words of each lane.
 #[inline(always)]
-unsafe fn scatter<S: Simd>(frame: *mut u64, to: &Tuple, columns: *const S, digits: usize) {
+pub(super) unsafe fn scatter<S: Simd>(frame: *mut u64, to: &Tuple, columns: *const S, digits: usize) {
     // SAFETY: see the module's comment.
     unsafe {
         let (zero, mask, to) = (S::splat(0), S::splat((1 << S::DIGIT) - 1), *to);
@@ -101,7 +106,7 @@ unsafe fn multiply<S: Simd>(lanes: &Lanes, batch: &Batch, frame: *mut u64) {
 }
 
 /// Subtracts the multiple of p that the top two words call for, making the carries on the way.
-fn tighten(lanes: &Lanes, out: &mut [u64], value: &[u64]) {
+pub(super) fn tighten(lanes: &Lanes, out: &mut [u64], value: &[u64]) {
     let (bits, words, (shift, reciprocal)) = (lanes.word_bits, lanes.words, lanes.estimate);
     // The lower words can borrow at most 64 from the top two.
     let slack = if words > 2 { 64 } else { 0 };

@@ -108,6 +108,27 @@ fn programs_agree_with_elements() {
 }
 
 #[test]
+fn each_copy_of_a_formula_agrees_with_elements() {
+    let mut rng = Rng(3);
+    let large =
+        backends().into_iter().map(|backend| Field::builder("2^4423-1").backend(backend).build().unwrap());
+    for field in fields().into_iter().chain(large).filter(|field| field.costs().lanes > 1) {
+        let code: Vec<_> = (0..60).map(|_| (rng.below(9) as u8, [(); 4].map(|_| rng.below(9)))).collect();
+        let (mut inputs, mut flags, mut expected) = (vec![], vec![], vec![]);
+        for _ in 0..field.costs().lanes {
+            let own: Vec<_> = (0..INPUTS).map(|_| random_element(&field, &mut rng)).collect();
+            let flag = rng.below(2) == 1;
+            inputs.extend(own.clone());
+            flags.push(Mask::from(flag));
+            expected.extend(run(own, &code, |operation, operands| on_elements(operation, operands, flag)));
+        }
+        let mut state = field.load(&inputs);
+        field.compile_copies(|t| on_wires(t, &code)).update(&mut state, 0, &[], &flags);
+        assert_eq!(field.read(state.all()), expected, "{field:?}");
+    }
+}
+
+#[test]
 fn elements_agree_with_big_integers() {
     let mut rng = Rng(2);
     for field in fields().iter().filter(|field| field.sum_of_products().is_none()) {
