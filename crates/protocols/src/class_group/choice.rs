@@ -88,17 +88,22 @@ pub struct Switched {
 }
 
 impl Switched {
+    /// With `copies`, a formula of one choice runs once in each lane, each time on a choice of its own.
     pub fn compile(
         field: &Field,
         candidates: usize,
+        copies: bool,
         formula: impl for<'t> FnOnce(&'t Tracer, &mut Switch<'t>),
     ) -> Self {
         let mut tests = Vec::new();
-        let program = field.compile(|tracer| {
+        let traced = |tracer: &Tracer| {
             let mut switch = Switch { tracer, candidates, flags: Vec::new() };
             formula(tracer, &mut switch);
-            tests.extend(switch.flags.iter().map(|flag| flag.0));
-        });
+            for lane in 0..if copies { field.costs().lanes } else { 1 } {
+                tests.extend(switch.flags.iter().map(|&((choice, set), _)| (lane + choice, set)));
+            }
+        };
+        let program = if copies { field.compile_copies(traced) } else { field.compile(traced) };
         Switched { program, tests }
     }
 

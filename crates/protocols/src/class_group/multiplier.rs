@@ -10,42 +10,50 @@ use zeroize::Zeroizing;
 
 use super::{Choice, Switch, Switched};
 
-/// The most points of one program. A differential addition is two products wide, so four fill eight lanes.
-const TOGETHER: usize = 4;
+/// The most lanes of a backend.
+const MAX_LANES: usize = 8;
 
 /// Its programs are compiled on first use, so it serves one field.
 pub struct Multiplier {
     candidates: Vec<u32>,
-    /// For one point and more.
-    programs: [OnceLock<Switched>; TOGETHER],
-}
-
-fn together(field: &Field) -> usize {
-    (field.costs().lanes / 2).clamp(1, TOGETHER)
+    /// For one point and more. A differential addition is two products wide, so the last fills the lanes.
+    shared: [OnceLock<Switched>; MAX_LANES / 2],
+    /// For one point in each lane.
+    copies: OnceLock<Switched>,
 }
 
 impl Multiplier {
     pub fn new(candidates: Vec<u32>) -> Self {
-        Multiplier { candidates, programs: Default::default() }
+        Multiplier { candidates, shared: Default::default(), copies: OnceLock::new() }
     }
 
-    /// The ladder has more products than the shortest chain, but twice as many of them at a time.
-    fn program(&self, field: &Field, points: usize) -> &Switched {
-        let compile = |find: fn(u32) -> Option<DifferentialChain>| {
+    /// The program for the first of so many points, and how many it takes, which may be more than there are.
+    fn program(&self, field: &Field, points: usize) -> (&Switched, usize) {
+        let compile = |find: fn(u32) -> Option<DifferentialChain>, count: usize, copies: bool| {
             let chains: Vec<_> = self.candidates.iter().map(|&n| find(n).expect("an odd prime")).collect();
-            Switched::compile(field, chains.len(), |t, switch| formula(t, switch, &chains, points))
+            Switched::compile(field, chains.len(), copies, |t, switch| formula(t, switch, &chains, count))
         };
-        self.programs[points - 1].get_or_init(|| {
-            let shortest = compile(DifferentialChain::shortest);
-            let ladder = (2 * points < field.costs().lanes).then(|| compile(DifferentialChain::ladder));
+        let lanes = field.costs().lanes;
+        if lanes > 1 && 4 * points >= 3 * lanes {
+            return (self.copies.get_or_init(|| compile(DifferentialChain::shortest, 1, true)), lanes);
+        }
+        let count = points.min(lanes.div_ceil(2));
+        let program = self.shared[count - 1].get_or_init(|| {
+            // The ladder has more products than the shortest chain, but twice as many of them at a time.
+            let shortest = compile(DifferentialChain::shortest, count, false);
+            let ladder = (2 * count < lanes).then(|| compile(DifferentialChain::ladder, count, false));
             ladder.filter(|ladder| ladder.cycles() < shortest.cycles()).unwrap_or(shortest)
-        })
+        });
+        (program, count)
     }
 
     /// The estimated cycles for so many points.
     pub fn cycles(&self, field: &Field, points: usize) -> f64 {
-        let starts = (0..points).step_by(together(field));
-        starts.map(|start| self.program(field, together(field).min(points - start)).cycles()).sum()
+        if points == 0 {
+            return 0.0;
+        }
+        let (program, taken) = self.program(field, points);
+        program.cycles() + self.cycles(field, points.saturating_sub(taken))
     }
 }
 
@@ -87,35 +95,38 @@ impl<'f> Points<'f> {
     /// A chain for ℓ degenerates to (0 : 0) only if one of its differences is infinity. Then the point's
     /// order is below ℓ, hence prime to it, and the point itself is such a generator.
     pub fn multiply(&mut self, multiplier: &Multiplier, choice: impl Fn(usize) -> Choice) {
-        let (count, together) = (self.points.len() / 2, together(self.field));
-        for start in (0..count).step_by(together) {
-            let end = count.min(start + together);
-            let mut inputs = [self.points.slice(2 * start..2 * end); 1 + TOGETHER];
-            for (input, point) in inputs[1..].iter_mut().zip(start..end) {
-                *input = self.curves.slice(point / self.width * 2..).slice(..2);
+        let (count, mut start) = (self.points.len() / 2, 0);
+        while start < count {
+            let (program, taken) = multiplier.program(self.field, count - start);
+            // Spare lanes repeat the last point.
+            let place = |k: usize| (start + k).min(count - 1);
+            let mut inputs = [[self.points.all(); 2]; MAX_LANES];
+            for (input, place) in inputs[..taken].iter_mut().zip((0..).map(place)) {
+                *input = [(&self.points, place), (&self.curves, place / self.width)]
+                    .map(|(list, k)| list.slice(2 * k..2 * k + 2));
             }
             self.multiples.resize(0);
-            let program = multiplier.program(self.field, end - start);
-            program
-                .append(&mut self.multiples, &inputs[..=end - start], |k| choice((start + k) / self.width));
-            for k in 0..end - start {
+            program.append(&mut self.multiples, inputs[..taken].as_flattened(), |k| {
+                choice(place(k) / self.width)
+            });
+            for k in 0..taken.min(count - start) {
                 let multiple = self.multiples.slice(2 * k..2 * k + 2);
                 self.points.assign_if(2 * (start + k), multiple, !self.field.all_zero(multiple.slice(..1)));
             }
+            start += taken;
         }
     }
 }
 
-/// From the points, then the curve of each, to their multiples. All run for the length of the longest chain.
+/// From each point and its curve, to their multiples. All run for the length of the longest chain.
 fn formula<'t>(t: &'t Tracer, switch: &mut Switch<'t>, chains: &[DifferentialChain], count: usize) {
-    let points: Vec<_> = (0..count).map(|_| Xz::input(t)).collect();
     let steps = chains.iter().map(|chain| chain.turns().len()).max().unwrap_or(0);
-    for (choice, point) in points.into_iter().enumerate() {
+    for choice in 0..count {
         let mut select = |wants: &dyn Fn(&[bool]) -> Option<bool>, options: [Xz<'t>; 2]| {
             let [x, z] = switch.select(choice, |index| wants(chains[index].turns()), options.map(Xz::wires));
             Xz { x, z }
         };
-        let curve = Curve::input(t);
+        let (point, curve) = (Xz::input(t), Curve::input(t));
         let (mut a, mut b, mut result) = (point, point, point);
         let mut sum = curve.double(point);
         if chains[0].kind() == Kind::Ladder {
@@ -154,7 +165,7 @@ mod tests {
             for (x, (index, &prime)) in (0..419).zip(candidates.iter().enumerate().cycle()) {
                 let point = curve.x_point(&field.element(x)).unwrap().multiply(&4u32.into());
                 let (copies, mut points) =
-                    (field.load((0..1 + x % 5).flat_map(|_| point.projective())), Points::new(&field));
+                    (field.load((0..1 + x % 11).flat_map(|_| point.projective())), Points::new(&field));
                 points.set([(curves.all(), copies.all())]);
                 points.multiply(&multiplier, |_| Choice::first((0..7).map(|k| Mask::from(k == index))));
                 let order = [1u32, 3, 5, 7, 15, 21, 35, 105]

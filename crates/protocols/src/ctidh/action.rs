@@ -79,12 +79,9 @@ impl Walk {
         self.stack.resize(len - 2);
     }
 
-    /// Computes an isogeny, and keeps the result unless it is a dummy.
-    fn step(&mut self, field: &Field, batch: &Batch, kernel: Slice) {
+    /// Keeps an isogeny's codomain and images, unless it is a dummy.
+    fn advance(&mut self, batch: &Batch, outputs: Slice) {
         let (choice, real) = (self.choices[batch.index], !is_zero(self.exponent(batch)));
-        let (inputs, mut outputs) =
-            ([self.curve.all(), kernel, self.stack.all()], Zeroizing::new(field.zeros(0)));
-        batch.isogeny(field, self.stack.len() / 2).append(&mut outputs, &inputs, |_| choice);
         self.curve.assign_if(0, outputs.slice(..2), real);
         self.stack.assign_if(0, outputs.slice(2..), real);
         for (index, exponent) in self.exponents[batch.range.clone()].iter_mut().enumerate() {
@@ -173,13 +170,29 @@ impl<'a> Round<'a, '_> {
         }
         // An isogeny would take the prime from the orders on one side, but a dummy or a failure from none.
         self.multiply(0, None, [(batch, &batch.chosen)]);
-        for (k, walk) in self.walks.iter_mut().enumerate().filter(|(_, walk)| walk.left[batch.index] > 0) {
-            let (kernel, coin) =
-                (kernels.slice(2 * k..2 * k + 2), batch.coin(walk.choices[batch.index], random));
+        let kernel = |k: usize| kernels.slice(2 * k..2 * k + 2);
+        let succeeds = |&k: &usize| {
+            let coin = batch.coin(self.walks[k].choices[batch.index], random);
             // Public: it is set with probability 1 − 1/ℓ₁ for every prime of the batch, on either side and on
             // every curve, and the point and the coin stay secret.
-            if (!field.all_zero(kernel.slice(1..)) & coin).declassify() {
-                walk.step(field, batch, kernel);
+            (!field.all_zero(kernel(k).slice(1..)) & coin).declassify()
+        };
+        let trying = (0..self.walks.len()).filter(|&k| self.walks[k].left[batch.index] > 0);
+        let (lanes, lucky) = (field.costs().lanes, trying.filter(succeeds).collect::<Vec<_>>());
+        for group in lucky.chunks(lanes) {
+            // A formula of its own for each curve fills the lanes too, but transposes every product.
+            let copies = lanes > 1 && 4 * group.len() >= 3 * lanes;
+            let (program, taken) = (batch.isogeny(field, top / 2, copies), if copies { lanes } else { 1 });
+            for part in group.chunks(taken) {
+                let lane = |lane: usize| (part[lane % part.len()], &self.walks[part[lane % part.len()]]);
+                let inputs = (0..taken)
+                    .map(lane)
+                    .flat_map(|(k, walk)| [walk.curve.all(), kernel(k), walk.stack.all()]);
+                let mut outputs = Zeroizing::new(field.zeros(0));
+                program.append(&mut outputs, &inputs.collect::<Vec<_>>(), |k| lane(k).1.choices[batch.index]);
+                for (place, &k) in part.iter().enumerate() {
+                    self.walks[k].advance(batch, outputs.slice(place * (2 + top)..).slice(..2 + top));
+                }
             }
         }
     }

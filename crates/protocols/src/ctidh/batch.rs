@@ -25,8 +25,8 @@ pub struct Batch {
     pub chosen: Multiplier,
     /// The multiplications by the others: the j-th is by prime j, or by prime j + 1 from the chosen one on.
     pub others: Vec<Multiplier>,
-    /// By the number of points.
-    isogenies: [OnceLock<Switched>; MAX_PUSHED + 1],
+    /// By the number of points, for one curve and for one in each lane.
+    isogenies: [[OnceLock<Switched>; 2]; MAX_PUSHED + 1],
     /// For one curve, and for as many as fill the lanes.
     prices: [OnceLock<Prices>; 2],
 }
@@ -51,7 +51,7 @@ impl Batch {
 
     /// What each of so many curves in lockstep pays.
     pub fn prices(&self, field: &Field, curves: usize) -> Prices {
-        let sharing = if curves < 4 { 1 } else { 4 };
+        let sharing = if curves < 4 { 1 } else { field.costs().lanes };
         *self.prices[usize::from(sharing > 1)].get_or_init(|| Prices {
             multiply: from_fn(|points| self.chosen.cycles(field, points * sharing) / sharing as f64),
             isogeny: from_fn(|points| self.plan(field, points).cycles(field, points)),
@@ -66,11 +66,14 @@ impl Batch {
         Mask::from_bit(toss.wrapping_sub(prime.wrapping_mul(smallest - 1)) >> 63)
     }
 
-    /// From a curve, a kernel point of the chosen order and `points` points, to the codomain and the images.
-    pub fn isogeny(&self, field: &Field, points: usize) -> &Switched {
-        self.isogenies[points].get_or_init(|| {
+    /// From a curve, a kernel point of the chosen order and `points` points, to the codomain and the images;
+    /// with `copies`, for one curve in each lane.
+    pub fn isogeny(&self, field: &Field, points: usize, copies: bool) -> &Switched {
+        self.isogenies[points][usize::from(copies)].get_or_init(|| {
             let plan = self.plan(field, points);
-            Switched::compile(field, self.primes.len(), |t, switch| self.matryoshka(t, switch, &plan, points))
+            Switched::compile(field, self.primes.len(), copies, |t, switch| {
+                self.matryoshka(t, switch, &plan, points)
+            })
         })
     }
 
