@@ -11,7 +11,7 @@ use num_traits::{One, ToPrimitive};
 use transform::{Factor, MAX_ORDER, Modulus, PRIME_BITS, below};
 
 use crate::scalar::limbs;
-use crate::{Field, Mask, Slice, Vector};
+use crate::{Field, Mask, Vector};
 
 /// The products of a word by a residue that fit in 128 bits beside a reduction.
 const RUN: usize = 14;
@@ -131,19 +131,37 @@ fn residues(modulus: Modulus, values: &mut [u64], words: &[u64], stride: usize, 
     }
 }
 
-/// A range of the coefficients of a product, in two phases whose tasks are independent.
+/// A range of the coefficients of each product of one of some polynomials by one of some others, in two
+/// phases whose tasks are independent. Each polynomial is transformed once.
 pub struct Convolution<'a> {
     field: &'a Field,
     basis: Arc<Basis>,
     /// For each prime, the roots, and the factor that turns a result into its yₖ.
     tables: Arc<Vec<(Vec<Factor>, Factor)>>,
-    factors: [&'a [u64]; 2],
+    factors: [&'a [Vector]; 2],
     range: Range<usize>,
     size: usize,
 }
 
 /// The coefficients of a [`Convolution`] modulo one prime.
 pub struct Residues(Vec<u64>);
+
+/// `h = f·g/2^64` at each point, below 2m. In Fp² the real parts come first.
+fn pointwise(modulus: Modulus, h: &mut [u64], f: &[u64], g: &[u64], nonresidue: Option<i64>) {
+    let product = |a: u64, b: u64| u128::from(a) * u128::from(b);
+    let Some(nonresidue) = nonresidue else {
+        return h
+            .iter_mut()
+            .zip(f.iter().zip(g))
+            .for_each(|(h, (&a, &b))| *h = modulus.reduce(product(a, b)));
+    };
+    let (size, twist) = (h.len() / 2, modulus.factor(nonresidue.rem_euclid(modulus.m as i64) as u64));
+    for k in 0..size {
+        let ([a, b], [c, d]) = ([f[k], f[size + k]], [g[k], g[size + k]]);
+        let sums = [product(a, c) + product(b, modulus.times(d, twist)), product(a, d) + product(b, c)];
+        [h[k], h[size + k]] = sums.map(|sum| below(modulus.reduce(sum), 2 * modulus.m));
+    }
+}
 
 /// The least size at which nothing wraps around into `range`.
 fn size(lengths: [usize; 2], range: &Range<usize>) -> usize {
@@ -157,9 +175,14 @@ fn size(lengths: [usize; 2], range: &Range<usize>) -> usize {
 }
 
 impl<'a> Convolution<'a> {
-    /// The estimated cycles of each phase for factors of these lengths, or `None` if the field or the
-    /// lengths allow no transform.
-    pub fn cycles(field: &Field, lengths: [usize; 2], range: Range<usize>) -> Option<[f64; 2]> {
+    /// The estimated cycles of each phase for `counts` factors of these lengths, or `None` if the field or
+    /// the lengths allow no transform.
+    pub fn cycles(
+        field: &Field,
+        counts: [usize; 2],
+        lengths: [usize; 2],
+        range: Range<usize>,
+    ) -> Option<[f64; 2]> {
         let plain = field.scalar_engine().montgomery && field.count().is_none();
         if !plain
             || field.degree() == 2 && field.small_nonresidue().is_none()
@@ -170,19 +193,22 @@ impl<'a> Convolution<'a> {
         }
         let size = Some(size(lengths, &range)).filter(|size| size.ilog2() <= MAX_ORDER)? as f64;
         let (primes, limbs) = ((prime_count(field) * field.degree()) as f64, field.limbs() as f64);
-        let residues = (lengths[0] + lengths[1]) as f64 * (1.7 * storage(field).0 as f64 + 12.0);
-        let transforms = size * (6.5 * size.log2() + 8.0);
+        let (pairs, transform) = ((counts[0] * counts[1]) as f64, size * (2.6 * size.log2() + 2.0) + 100.0);
+        let residues =
+            (counts[0] * lengths[0] + counts[1] * lengths[1]) as f64 * (1.7 * storage(field).0 as f64 + 14.0);
         Some([
-            primes * (residues + transforms + 200.0),
-            range.len() as f64 * (primes * (1.7 * limbs + 6.0) + 22.0 * limbs + 40.0),
+            primes
+                * (residues + (counts[0] + counts[1]) as f64 * transform + pairs * (transform + 7.0 * size)),
+            pairs * range.len() as f64 * (primes * (1.9 * limbs + 10.0) + 26.0 * limbs + 40.0),
         ])
     }
 
-    /// The coefficients of f·g in `range`, or `None` where [`Convolution::cycles`] is.
-    pub fn new(field: &'a Field, f: Slice<'a>, g: Slice<'a>, range: Range<usize>) -> Option<Self> {
-        Convolution::cycles(field, [f.len(), g.len()], range.clone())?;
+    /// The coefficients in `range` of every f·g, or `None` where [`Convolution::cycles`] is.
+    pub fn new(field: &'a Field, fs: &'a [Vector], gs: &'a [Vector], range: Range<usize>) -> Option<Self> {
+        let lengths = [fs, gs].map(|list| list.iter().map(Vector::len).max().unwrap_or(0));
+        Convolution::cycles(field, [fs.len(), gs.len()], lengths, range.clone())?;
         let basis = |field: &Field| field.remember((), |field, _| Basis::new(field));
-        let size = size([f.len(), g.len()], &range);
+        let size = size(lengths, &range);
         let tables = field.remember(size, move |field, &size| {
             let basis = basis(field);
             let table = |(modulus, &cofactor): (&Modulus, &u64)| {
@@ -191,14 +217,7 @@ impl<'a> Convolution<'a> {
             };
             basis.moduli.iter().zip(&basis.cofactors).map(table).collect()
         });
-        Some(Convolution {
-            field,
-            basis: basis(field),
-            tables,
-            factors: [f, g].map(|x| x.checked(field.format())),
-            range,
-            size,
-        })
+        Some(Convolution { field, basis: basis(field), tables, factors: [fs, gs], range, size })
     }
 
     /// The number of primes.
@@ -211,37 +230,41 @@ impl<'a> Convolution<'a> {
         let (modulus, weights, (roots, scale)) =
             (self.basis.moduli[prime], &self.basis.weights[prime], &self.tables[prime]);
         let (degree, stride) = (self.field.degree(), self.field.format().stride);
-        let [mut f, g] = self.factors.map(|words| {
-            let mut values = vec![0; degree * self.size];
+        let transformed = |f: &Vector| {
+            let (words, mut values) = (f.all().checked(self.field.format()), vec![0; degree * self.size]);
             for (part, values) in values.chunks_exact_mut(self.size).enumerate() {
-                residues(modulus, values, &words[part * stride / degree..], stride, weights);
+                residues(
+                    modulus,
+                    values,
+                    words.get(part * stride / degree..).unwrap_or(&[]),
+                    stride,
+                    weights,
+                );
                 modulus.forward(values, roots);
             }
             values
-        });
-        let product = |a: u64, b: u64| u128::from(a) * u128::from(b);
-        if let Some(nonresidue) = self.field.small_nonresidue() {
-            let twist = modulus.factor(nonresidue.rem_euclid(modulus.m as i64) as u64);
-            let ((re, im), (other_re, other_im)) = (f.split_at_mut(self.size), g.split_at(self.size));
-            for ((a, b), (&c, &d)) in re.iter_mut().zip(im).zip(other_re.iter().zip(other_im)) {
-                let sums =
-                    [product(*a, c) + product(*b, modulus.times(d, twist)), product(*a, d) + product(*b, c)];
-                [*a, *b] = sums.map(|sum| below(modulus.reduce(sum), 2 * modulus.m));
+        };
+        let [fs, gs] = self.factors.map(|list| list.iter().map(transformed).collect::<Vec<_>>());
+        let (mut h, mut ys) = (vec![0; degree * self.size], Vec::with_capacity(self.len() * degree));
+        for (f, g) in fs.iter().flat_map(|f| gs.iter().map(move |g| (f, g))) {
+            pointwise(modulus, &mut h, f, g, self.field.small_nonresidue());
+            h.chunks_exact_mut(self.size).for_each(|values| modulus.backward(values, roots));
+            for place in self.range.clone().map(|k| k.wrapping_neg() & (self.size - 1)) {
+                for part in 0..degree {
+                    ys.push(below(modulus.times(h[part * self.size + place], *scale), modulus.m));
+                }
             }
-        } else {
-            f.iter_mut().zip(g).for_each(|(a, b)| *a = modulus.reduce(product(*a, b)));
-        }
-        f.chunks_exact_mut(self.size).for_each(|values| modulus.backward(values, roots));
-        let mut ys = Vec::with_capacity(self.range.len() * degree);
-        for place in self.range.clone().map(|k| k.wrapping_neg() & (self.size - 1)) {
-            ys.extend(
-                (0..degree).map(|part| below(modulus.times(f[part * self.size + place], *scale), modulus.m)),
-            );
         }
         Residues(ys)
     }
 
-    /// The second phase: the coefficients at these places of the range, from the residues of every prime.
+    /// The coefficients of all the products, which follow each other with g changing fastest.
+    #[allow(clippy::len_without_is_empty)]
+    pub fn len(&self) -> usize {
+        self.factors[0].len() * self.factors[1].len() * self.range.len()
+    }
+
+    /// The second phase: the coefficients at these places, from the residues of every prime.
     pub fn coefficients(&self, residues: &[Residues], places: Range<usize>) -> Vector {
         assert_eq!(residues.len(), self.primes(), "one list of residues for each prime");
         let (degree, n, mut out) = (self.field.degree(), self.field.limbs(), self.field.zeros(0));

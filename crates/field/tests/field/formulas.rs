@@ -191,9 +191,8 @@ fn transforms_multiply_polynomials() {
         for (n, m, range) in [(1, 1, 0..1), (9, 8, 0..16), (16, 17, 0..32), (5, 16, 4..16), (20, 20, 0..7)] {
             let [f, g] =
                 [n, m].map(|len| (0..len).map(|_| random_element(&field, &mut rng)).collect::<Vec<_>>());
-            let (stored_f, stored_g) = (field.load(&f), field.load(&g));
-            let Some(convolution) = Convolution::new(&field, stored_f.all(), stored_g.all(), range.clone())
-            else {
+            let (stored_f, stored_g) = ([field.load(&f)], [field.load(&g)]);
+            let Some(convolution) = Convolution::new(&field, &stored_f, &stored_g, range.clone()) else {
                 assert!(
                     field.backend() == isogenie_field::Backend::Pmns
                         || field.nonresidue() == Some(&(2 * 1001 * 1001u32).into())

@@ -10,7 +10,7 @@ mod wires;
 
 use std::ops::Range;
 
-pub(crate) use vectors::{Vectors, extension_factor, product_cycles};
+pub(crate) use vectors::{Vectors, descent_cycles, extension_factor, product_cycles};
 pub(crate) use wires::Wires;
 
 /// The linear operations on a list `L` of coefficients.
@@ -64,6 +64,11 @@ pub(crate) trait Polynomials: Sized + Lists<Self::Poly> + Lists<Self::Sums> {
 
     fn middle(&self, f: &Self::Poly, g: &Self::Poly) -> Self::Poly {
         self.finish(karatsuba::multiply(self, Product::Middle, f, g))
+    }
+
+    /// The middle product of each f by each g, with g changing fastest.
+    fn middles(&self, fs: &[Self::Poly], gs: &[Self::Poly]) -> Vec<Self::Poly> {
+        fs.iter().flat_map(|f| gs.iter().map(|g| self.middle(f, g))).collect()
     }
 
     fn low(&self, f: &Self::Poly, g: &Self::Poly, len: usize) -> Self::Poly {

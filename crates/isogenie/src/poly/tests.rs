@@ -89,7 +89,7 @@ fn long_products() {
 fn a_remainder_tree_evaluates() {
     let field = Field::new("2^89-1").unwrap();
     let algebra = Vectors { field: &field, workers: &Workers::serial() };
-    for (len, count) in [(1, 1), (1, 5), (9, 1), (7, 8), (8, 7), (30, 11), (50, 90), (100, 95)] {
+    for (len, count) in [(1, 1), (1, 5), (9, 1), (7, 8), (8, 7), (30, 11), (50, 90), (100, 95), (300, 511)] {
         let (f, roots) = (sample(&field, len, 2), sample(&field, count, 3));
         let tree =
             ProductTree::new(&algebra, &roots.iter().map(|root| field.load([&-root])).collect::<Vec<_>>());

@@ -21,11 +21,23 @@ pub(crate) fn monic_product<A: Polynomials>(algebra: &A, f: &A::Poly, g: &A::Pol
     algebra.shifted_sum(sum, g, algebra.len(f), false)
 }
 
-/// The scaled remainder by one factor of h, from that by h and the other factor.
-pub(crate) fn descend<A: Polynomials>(algebra: &A, remainder: &A::Poly, other: &A::Poly) -> A::Poly {
-    let (len, skip) = (algebra.len(remainder) as isize, algebra.len(other) as isize);
-    let sums = algebra.middle(other, &algebra.window(remainder, 0..len - 1));
-    algebra.shifted_sum(sums, &algebra.window(remainder, skip..len), 0, false)
+/// The scaled remainders of some polynomials by each of two factors of h, from those by h.
+pub(crate) fn descend<A: Polynomials>(
+    algebra: &A,
+    remainders: &[A::Poly],
+    [left, right]: [&A::Poly; 2],
+) -> [Vec<A::Poly>; 2] {
+    let len = (algebra.len(left) + algebra.len(right)) as isize;
+    let heads: Vec<_> = remainders.iter().map(|remainder| algebra.window(remainder, 0..len - 1)).collect();
+    let mut sums = algebra.middles(&[right.clone(), left.clone()], &heads).into_iter();
+    [right, left].map(|other| {
+        let leading = |remainder: &A::Poly| algebra.window(remainder, algebra.len(other) as isize..len);
+        remainders
+            .iter()
+            .zip(&mut sums)
+            .map(|(remainder, sum)| algebra.shifted_sum(sum, &leading(remainder), 0, false))
+            .collect()
+    })
 }
 
 /// The first `len` coefficients of x^deg h / h in 1/x, by Newton's iteration.
@@ -86,9 +98,11 @@ impl<P: Clone> ProductTree<P> {
     /// The scaled remainders at the leaves, from the one at the root.
     pub fn remainders<A: Polynomials<Poly = P>>(&self, algebra: &A, remainder: P) -> Vec<P> {
         let Some([left, right]) = self.children.as_deref() else { return vec![remainder] };
-        let side = |(this, other): (&Self, &Self)| {
-            this.remainders(algebra, descend(algebra, &remainder, &other.product))
-        };
-        [(left, right), (right, left)].map(side).concat()
+        let halves = descend(algebra, &[remainder], [&left.product, &right.product]);
+        [left, right]
+            .into_iter()
+            .zip(halves.concat())
+            .flat_map(|(tree, remainder)| tree.remainders(algebra, remainder))
+            .collect()
     }
 }

@@ -1,6 +1,7 @@
 //! Long polynomials, whose products are split among threads down to compiled formulas or to transforms.
 
 use std::ops::Range;
+use std::slice::from_ref;
 
 use isogenie_field::{Convolution, Field, Vector};
 
@@ -10,6 +11,8 @@ use crate::workers::Workers;
 
 /// The longest factor of a product that is one formula, and so reduces each coefficient once.
 const FORMULA: usize = 40;
+/// Transforms never win for a factor as short as this.
+const SHORT: usize = 20;
 /// The coefficients that one formula adds.
 const CHUNK: usize = 16;
 
@@ -31,9 +34,19 @@ fn split_cycles(field: &Field, n: f64) -> f64 {
 /// The estimated cycles in Fp of a product of two factors of length n.
 pub(crate) fn product_cycles(field: &Field, n: f64) -> f64 {
     let len = n.ceil() as usize;
-    let transforms = (len > FORMULA).then(|| Convolution::cycles(field, [len; 2], 0..2 * len - 1)).flatten();
-    split_cycles(field, n)
-        .min(transforms.map_or(f64::MAX, |[first, second]| (first + second) / extension_factor(field)))
+    cheaper(field, n, [1, 1], [len; 2], 0..2 * len - 1)
+}
+
+/// The same for a middle product that takes one of `count` scaled remainders to one of two factors of degree n.
+pub(crate) fn descent_cycles(field: &Field, n: f64, count: usize) -> f64 {
+    let len = n.ceil() as usize;
+    cheaper(field, n, [2, count], [len, 2 * len - 1], len - 1..2 * len - 1)
+}
+
+fn cheaper(field: &Field, n: f64, counts: [usize; 2], lengths: [usize; 2], range: Range<usize>) -> f64 {
+    let transforms = (n > SHORT as f64).then(|| Convolution::cycles(field, counts, lengths, range)).flatten();
+    let share = extension_factor(field) * (counts[0] * counts[1]) as f64;
+    split_cycles(field, n).min(transforms.map_or(f64::MAX, |[first, second]| (first + second) / share))
 }
 
 #[derive(Clone, Copy)]
@@ -43,34 +56,50 @@ pub(crate) struct Vectors<'a> {
 }
 
 impl Vectors<'_> {
-    /// The product by number-theoretic transforms, if they beat a split by Karatsuba.
-    fn transformed(&self, product: Product, f: &Vector, g: &Vector) -> Option<Vector> {
-        let (len, lengths) = (product.len(f.len(), g.len()), [f.len(), g.len()]);
+    /// The product of each f by each g, by number-theoretic transforms if they beat Karatsuba.
+    fn transformed(&self, product: Product, fs: &[Vector], gs: &[Vector]) -> Option<Vec<Vector>> {
+        let [f, g] = [fs, gs].map(|list| list.iter().map(Vector::len).max().unwrap_or(0));
+        let len = product.len(
+            fs.iter()
+                .map(Vector::len)
+                .fold(f, if product == Product::Middle { usize::min } else { usize::max }),
+            g,
+        );
         let (range, sides, share) = match product {
-            Product::Middle => (f.len() - 1..g.len(), [f.len(), len], 1.0),
-            Product::Low(_) => (0..len, lengths, 0.8),
-            Product::Full => (0..len, lengths, 1.0),
+            Product::Middle => (f - 1..f - 1 + len, [f, len], 1.0),
+            Product::Low(_) => (0..len, [f, g], 0.8),
+            Product::Full => (0..len, [f, g], 1.0),
         };
-        let (short, long) = (sides[0].min(sides[1]) as f64, sides[0].max(sides[1]) as f64);
-        let split = share * long / short * split_cycles(self.field, short) * extension_factor(self.field);
-        let cycles = Convolution::cycles(self.field, lengths, range.clone())
-            .filter(|[first, second]| first + second < split)?;
-        let reversed = (product == Product::Middle).then(|| self.reversed(f.clone()));
-        let convolution = Convolution::new(self.field, reversed.as_ref().unwrap_or(f).all(), g.all(), range)?;
-        let (primes, starts): (Vec<_>, Vec<_>) =
-            ((0..convolution.primes()).collect(), (0..len).step_by(4 * CHUNK).collect());
-        let residues = self.workers.map(&primes, |&prime| {
-            self.workers.attempt(cycles[0] / primes.len() as f64, || convolution.residues(prime))
-        });
-        let residues: Vec<_> = residues.into_iter().flatten().collect();
-        let chunk = |start: usize| convolution.coefficients(&residues, start..len.min(start + 4 * CHUNK));
+        let (short, long, counts) = (sides[0].min(sides[1]), sides[0].max(sides[1]), [fs.len(), gs.len()]);
+        if short <= SHORT {
+            return None;
+        }
+        let split = (counts[0] * counts[1] * long) as f64 * share / short as f64
+            * split_cycles(self.field, short as f64);
+        let cycles = Convolution::cycles(self.field, counts, [f, g], range.clone());
+        let [first, second] =
+            cycles.filter(|[first, second]| first + second < split * extension_factor(self.field))?;
+        // A middle product is part of the product by the reverse.
+        let factor = |x: &Vector| {
+            if product == Product::Middle { self.reversed(self.window(x, 0..f as isize)) } else { x.clone() }
+        };
+        let factors: Vec<_> = fs.iter().map(factor).collect();
+        let convolution = Convolution::new(self.field, &factors, gs, range)?;
+        let (primes, total): (Vec<_>, _) = ((0..convolution.primes()).collect(), convolution.len());
+        let residues = self
+            .workers
+            .map(&primes, |&k| self.workers.attempt(first / primes.len() as f64, || convolution.residues(k)));
+        let (residues, starts): (Vec<_>, Vec<_>) =
+            (residues.into_iter().flatten().collect(), (0..total).step_by(4 * CHUNK).collect());
+        let chunk = |start: usize| convolution.coefficients(&residues, start..total.min(start + 4 * CHUNK));
         let chunks = self
             .workers
-            .map(&starts, |&start| self.workers.attempt(cycles[1] / starts.len() as f64, || chunk(start)));
-        let mut result = self.field.zeros(0);
-        chunks.iter().flatten().for_each(|chunk| result.extend(chunk.all()));
-        result.resize(len);
-        Some(result)
+            .map(&starts, |&start| self.workers.attempt(second / starts.len() as f64, || chunk(start)));
+        let mut all = self.field.zeros(0);
+        chunks.into_iter().flatten().for_each(|chunk| all.extend(chunk.all()));
+        all.resize(total);
+        let lengths = fs.iter().flat_map(|f| gs.iter().map(|g| product.len(f.len(), g.len())));
+        Some(lengths.enumerate().map(|(k, own)| all.slice(k * len..k * len + own).to_vector()).collect())
     }
 }
 
@@ -127,7 +156,7 @@ impl Polynomials for Vectors<'_> {
         }
         let other = if product == Product::Middle { len } else { g.len() };
         if f.len().max(other) > FORMULA {
-            return self.transformed(product, f, g);
+            return self.transformed(product, from_ref(f), from_ref(g))?.pop();
         }
         let program = self.field.program((product, f.len(), g.len()), |t, &(product, f, g)| {
             let algebra = Wires::new(t);
@@ -143,6 +172,12 @@ impl Polynomials for Vectors<'_> {
 
     fn multiply_all(&self, jobs: &[Job<Vector>]) -> Vec<Vector> {
         self.workers.map(jobs, |(product, f, g)| karatsuba::multiply(self, *product, f, g))
+    }
+
+    fn middles(&self, fs: &[Vector], gs: &[Vector]) -> Vec<Vector> {
+        let pairs: Vec<_> = fs.iter().flat_map(|f| gs.iter().map(move |g| (f, g))).collect();
+        self.transformed(Product::Middle, fs, gs)
+            .unwrap_or_else(|| self.workers.map(&pairs, |(f, g)| self.middle(f, g)))
     }
 
     fn finish(&self, sums: Vector) -> Vector {

@@ -7,7 +7,7 @@ use isogenie_plan::partition::{IndexSystem, Partition};
 
 use super::formula::group_size;
 use crate::Error;
-use crate::poly::{extension_factor, product_cycles};
+use crate::poly::{descent_cycles, extension_factor, product_cycles};
 
 /// How the polynomial of J is evaluated at the giant steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -124,28 +124,24 @@ impl Plan {
         };
         let mut total = (table + giant) * (4.0 * mul + 2.0 * square) + rest as f64 * linear * mul;
         if b > 0.0 {
-            // A product tree of `leaves` factors of the given degree, with or without their leading 1.
             let tree = |leaves: f64, degree: f64, extra: f64| {
-                let levels = (0..).map(|level| f64::from(1 << level)).take_while(|&nodes| nodes < leaves);
-                levels
-                    .map(|nodes| {
-                        nodes.min(leaves - nodes)
-                            * product_cycles(field, degree * (leaves / nodes / 2.0).max(1.0) + extra)
-                    })
-                    .sum::<f64>()
+                over_tree(leaves, |half| product_cycles(field, degree * half + extra))
             };
-            total += 2.0 * tree(b, 1.0, 1.0)
-                + n * tree(b, 2.0, 1.0)
-                + b * (8.0 + 6.0 * n) * mul
-                + giant * (7.0 + 3.0 * n) * mul;
+            let polynomials = 2.0 + 2.0 * n;
+            total += 2.0 * tree(b, 1.0, 1.0) + n * tree(b, 2.0, 1.0);
+            total += (b * (8.0 + 6.0 * n) + giant * (7.0 + 3.0 * n)) * mul;
             total += match self.evaluation {
                 Evaluation::Direct => {
-                    giant * ((b - 1.0) * (mul + square) / 2.0 + (2.0 + 2.0 * n) * costs.dot(b as usize))
+                    giant * ((b - 1.0) * (mul + square) / 2.0 + polynomials * costs.dot(b as usize))
                 }
                 Evaluation::RemainderTree => {
                     let (trees, root) = (self.trees as f64, product_cycles(field, b + 1.0));
-                    let products = tree(giant / trees, 1.0, 0.0);
-                    trees * (1.3 * products + 0.8 * root + (2.0 + 2.0 * n) * (0.75 * root + 1.6 * products))
+                    let leaves = giant / trees;
+                    let descent = 2.0 * over_tree(leaves, |half| descent_cycles(field, half, 2 + 2 * points));
+                    let top = root * (leaves / (b + 1.0)).min(1.0).sqrt();
+                    // Uneven halves and the copies between stages cost a quarter more.
+                    1.25 * trees
+                        * (1.3 * tree(leaves, 1.0, 0.0) + root + polynomials * (0.85 * top + descent))
                 }
             };
         }
@@ -175,4 +171,11 @@ impl fmt::Display for Plan {
             (_, Evaluation::RemainderTree) => write!(f, "{}, evaluated by remainder trees", self.partition),
         }
     }
+}
+
+/// The sum over the inner nodes of a balanced tree of `cost(the leaves of a child)`.
+fn over_tree(leaves: f64, cost: impl Fn(f64) -> f64) -> f64 {
+    let levels =
+        std::iter::successors(Some(1.0), |nodes| Some(2.0 * nodes)).take_while(|&nodes: &f64| nodes < leaves);
+    levels.map(|nodes| nodes.min(leaves - nodes) * cost((leaves / nodes / 2.0).max(1.0))).sum()
 }

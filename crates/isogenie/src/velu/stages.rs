@@ -278,14 +278,12 @@ impl Stages<'_> {
         outputs: Outputs,
     ) -> Vector {
         if let Some([left, right]) = halves(ys, 1, BLOCK) {
-            let side = |ys, this: usize| match tree.and_then(|tree| tree.children.as_deref()) {
-                None => self.resultants(ys, None, polynomials, outputs),
-                Some(children) => {
-                    let remainders = self
-                        .workers
-                        .map(polynomials, |f| descend(&self.algebra(), f, &children[1 - this].product));
-                    self.resultants(ys, Some(&children[this]), &remainders, outputs)
-                }
+            let children = tree.and_then(|tree| tree.children.as_deref());
+            let remainders = children
+                .map(|[left, right]| descend(&self.algebra(), polynomials, [&left.product, &right.product]));
+            let side = |ys, this: usize| {
+                let polynomials = remainders.as_ref().map_or(polynomials, |halves| &halves[this]);
+                self.resultants(ys, children.map(|children| &children[this]), polynomials, outputs)
             };
             return self.times(self.workers.join(|| side(left, 0), || side(right, 1)));
         }
