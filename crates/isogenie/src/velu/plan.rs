@@ -5,7 +5,7 @@ use std::fmt;
 use isogenie_field::Field;
 use isogenie_plan::partition::{IndexSystem, Partition};
 
-use super::formula::group_size;
+use super::formula::{direct_cycles, group_size};
 use crate::Error;
 use crate::poly::{descent_cycles, extension_factor, product_cycles};
 
@@ -132,7 +132,8 @@ impl Plan {
             total += (b * (8.0 + 6.0 * n) + giant * (7.0 + 3.0 * n)) * mul;
             total += match self.evaluation {
                 Evaluation::Direct => {
-                    giant * ((b - 1.0) * (mul + square) / 2.0 + polynomials * costs.dot(b as usize))
+                    let [plain, winograd] = direct_cycles(&costs, b as usize, 2 + 2 * points, b_prime);
+                    giant * ((b - 1.0) * (mul + square) / 2.0 + polynomials * plain.min(winograd))
                 }
                 Evaluation::RemainderTree => {
                     let (trees, root) = (self.trees as f64, product_cycles(field, b + 1.0));

@@ -299,7 +299,7 @@ impl Stages<'_> {
                     .collect();
                 let values = |&len: &usize| match &tree {
                     Some(tree) => tree.remainders(&algebra, t.input_list(len)).concat(),
-                    None => formula::direct_values(t, &t.input_list(len), &powers),
+                    None => formula::direct_values(t, &t.input_list(len), &powers, lengths.len()),
                 };
                 for (index, two) in lengths.iter().map(values).collect::<Vec<_>>().chunks(2).enumerate() {
                     let pair = |k: usize| [two[0][k], two[1][k]];
