@@ -100,7 +100,7 @@ impl Partition {
     }
 
     /// Whether I belongs to the rest, beside K.
-    fn contains_i(&self) -> bool {
+    pub fn contains_i(&self) -> bool {
         self.system != IndexSystem::Original
     }
 

@@ -25,7 +25,7 @@ impl PyCurve {
     /// >>> E = MontgomeryCurve(GF(83), 0)
     /// >>> phi = E.isogeny(12 * E.x_point(2), 7, points=[E.x_point(3)])
     /// >>> phi.codomain().A, phi.images
-    /// (11, ((4 : 1),))
+    /// (70, ((44 : 1),))
     #[pyo3(signature = (kernel, degree, points=None, check=true, threads=None, *, algorithm=None, partition=None, memory_limit=None, progress=None))]
     #[allow(clippy::too_many_arguments)]
     fn isogeny(

@@ -71,7 +71,7 @@ impl IsogenyCost {
 /// M + S; above degree 2000, at the one that the cost model expects to have the fewest.
 ///
 /// >>> isogeny_cost(7, algorithm="velu")
-/// IsogenyCost(M=30, S=10, partition=(0, 0))
+/// IsogenyCost(M=28, S=12, partition=(0, 0))
 #[pyfunction]
 #[pyo3(signature = (degree, points=None, *, algorithm=None))]
 fn isogeny_cost(

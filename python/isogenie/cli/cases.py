@@ -31,10 +31,12 @@ class Case:
     def __getitem__(self, key: str) -> Any:
         if key.lower() not in self.values:
             raise InputError(f'the case has no "{key}"')
-        return self.values[key.lower()]
+        return self.get(key)
 
     def get(self, key: str, default: Any = None) -> Any:
         value = self.values.get(key.lower())
+        if _holds_boolean(value):
+            raise InputError(f'"{key}" holds true or false in place of a number')
         return default if value is None else value
 
     def list(self, key: str) -> list[Any]:
@@ -48,6 +50,13 @@ class Case:
         if not all(isinstance(part, int | str | None) for part in description):
             raise InputError('"p", "extension" and "nonresidue" must be integers or expressions')
         return _field(*description, backend)
+
+
+def _holds_boolean(value: Any) -> bool:
+    level = [value]
+    while level and not any(isinstance(item, bool) for item in level):
+        level = [item for items in level if isinstance(items, list) for item in items]
+    return bool(level)
 
 
 @lru_cache(maxsize=8)

@@ -44,7 +44,7 @@ impl<'t> KernelValues<'t> {
         }
         let ordinates =
             |set: &mut dyn Iterator<Item = u64>| set.map(|m| multiples[&m].edwards()).collect::<Vec<_>>();
-        let mut rest = ordinates(&mut partition.rest());
+        let mut rest = ordinates(&mut partition.k());
         // An absent point becomes y = ∞ for the images, and is skipped for the codomain.
         let optional = rest.split_off(rest.len() - present.len());
         let neutral = [t.constant(1), t.constant(0)];
@@ -57,7 +57,7 @@ impl<'t> KernelValues<'t> {
         factors.extend(optional_factors);
         if partition.sizes().0 > 0 {
             let (giant, baby) = (ordinates(&mut partition.i()), ordinates(&mut partition.j()));
-            factors.extend(resultant_factors(plan.evaluation(), curve, &giant, &baby, points));
+            factors.extend(resultant_factors(plan, curve, &giant, &baby, points));
         }
         factors.product(t)
     }
@@ -275,8 +275,9 @@ pub(super) fn direct_values<'t>(
 }
 
 /// The factors of I ± J: for each giant step, the product over J of the summation polynomial.
+/// Where I is part of the kernel's half, its own factor y − yᵢ joins that product.
 fn resultant_factors<'t>(
-    evaluation: Evaluation,
+    plan: &Plan,
     curve: Curve<'t>,
     giant: &[Pair<'t>],
     baby: &[Pair<'t>],
@@ -287,18 +288,13 @@ fn resultant_factors<'t>(
     let biquadratics: Vec<_> = baby.iter().map(|&y| Biquadratic::new(curve, y)).collect();
     // Scaling the variable by the common denominator makes the giant steps affine with no inversion.
     let (ys, denominator) = common_denominator(t, giant, t.constant(1));
-    let (scales, roots) =
-        (powers(denominator, 2 * len - 1), ys.iter().map(|y| y.square()).collect::<Vec<_>>());
-    let over_j = |step: usize, factor: &dyn Fn(Biquadratic<'t>) -> Vec<Wire<'t>>| -> Vec<_> {
-        let factors: Vec<_> = biquadratics.iter().copied().map(factor).collect();
+    let roots: Vec<_> = ys.iter().map(|y| y.square()).collect();
+    let over_j = |step: usize, factors: Vec<Vec<Wire<'t>>>| -> Vec<_> {
         let product = balanced(&factors, &|f, g| algebra.product(&f, &g));
-        product
-            .into_iter()
-            .zip(scales.iter().rev().step_by(step))
-            .map(|(coefficient, &scale)| coefficient * scale)
-            .collect()
+        let scales = powers(denominator, step * (product.len() - 1) + 1).into_iter().rev().step_by(step);
+        product.into_iter().zip(scales).map(|(coefficient, scale)| coefficient * scale).collect()
     };
-    let values: Box<dyn Fn(Vec<Wire<'t>>) -> Vec<Wire<'t>>> = match evaluation {
+    let values: Box<dyn Fn(Vec<Wire<'t>>) -> Vec<Wire<'t>>> = match plan.evaluation() {
         Evaluation::Direct => {
             let powers: Vec<_> = roots.iter().map(|&root| powers(root, len)).collect();
             Box::new(move |f| direct_values(t, &f, &powers, 2 + 2 * points.len()))
@@ -313,13 +309,17 @@ fn resultant_factors<'t>(
     };
     let pairs =
         |[first, second]: [Vec<Wire<'t>>; 2]| values(first).into_iter().zip(values(second)).map(Pair::from);
+    let with_i = plan.partition().contains_i();
     let at_point = |&point: &Xz<'t>| {
-        let parts = pairs(parity_parts(&over_j(1, &|biquadratic| biquadratic.at(point))));
+        let [y, t] = point.edwards();
+        let factors =
+            biquadratics.iter().map(|biquadratic| biquadratic.at(point)).chain(with_i.then(|| vec![y, -t]));
+        let parts = pairs(parity_parts(&over_j(1, factors.collect())));
         ys.iter().zip(parts).map(|(&y, parts)| opposite_values(y, parts)).collect()
     };
-    Factors {
-        codomain: pairs([0, 1].map(|side| over_j(2, &|biquadratic| biquadratic.for_codomain(side))))
-            .collect(),
-        points: points.iter().map(at_point).collect(),
-    }
+    let sides = [0, 1].map(|side| {
+        over_j(2, biquadratics.iter().map(|biquadratic| biquadratic.for_codomain(side)).collect())
+    });
+    let own = with_i.then(|| [denominator, balanced(giant, &times)[0]]);
+    Factors { codomain: pairs(sides).chain(own).collect(), points: points.iter().map(at_point).collect() }
 }

@@ -112,8 +112,8 @@ impl Plan {
 
     /// The estimated cycles for a codomain and `points` images on one thread.
     pub fn cycles(&self, field: &Field, points: usize) -> f64 {
-        let (costs, (b, b_prime), rest) = (field.costs(), self.partition.sizes(), self.rest());
-        let (k, n, b, giant) = (self.partition.k().len() as f64, points as f64, b as f64, b_prime as f64);
+        let (costs, (b, b_prime), rest) = (field.costs(), self.partition.sizes(), self.partition.k().len());
+        let (k, n, b, giant) = (rest as f64, points as f64, b as f64, b_prime as f64);
         let mul = costs.dot(1) + costs.addition;
         let square = mul + costs.square - costs.product - costs.transfer;
         let table = if self.partition.system() == IndexSystem::Original { k + b } else { k.max(b + 1.0) };
@@ -130,6 +130,9 @@ impl Plan {
             let polynomials = 2.0 + 2.0 * n;
             total += 2.0 * tree(b, 1.0, 1.0) + n * tree(b, 2.0, 1.0);
             total += (b * (8.0 + 6.0 * n) + giant * (7.0 + 3.0 * n)) * mul;
+            if self.partition.contains_i() {
+                total += (giant * (1.0 + 0.4 * n) + 1.5 * b * n) * mul;
+            }
             total += match self.evaluation {
                 Evaluation::Direct => {
                     let [plain, winograd] = direct_cycles(&costs, b as usize, 2 + 2 * points, b_prime);

@@ -1,0 +1,91 @@
+import json
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+import isogenie as iso
+from isogenie.cli import main
+
+CASE = {"id": "c", "p": "4*3*7 - 1", "A": 0, "degree": 7, "kernel": 69, "points": ["0x3", None]}
+
+
+def run(data, *options):
+    return CliRunner().invoke(main, ["isogeny", "-", *options], input=data)
+
+
+def answers(data):
+    result = run(data, "--json")
+    return result.exit_code, [json.loads(line) for line in result.stdout.splitlines()]
+
+
+def expected():
+    E = iso.MontgomeryCurve(iso.GF(83), 0)
+    phi = E.isogeny(E.x_point(CASE["kernel"]), 7)
+    A, j, x = (
+        hex(int(value)) for value in (phi.codomain().A, phi.codomain().j_invariant(), phi(E.x_point(3)).x())
+    )
+    return {"id": "c", "codomain": {"A": A, "j": j}, "images": [x, None]}
+
+
+LINE = json.dumps(CASE)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        f"{LINE}\n{LINE}\n".encode(),
+        f"\r\n{LINE}\r\n\r\n  {LINE}".encode("utf-8-sig"),
+        f"{LINE}\r\n{LINE}\r\n".encode("utf-16"),
+        json.dumps([CASE, CASE], indent=2).encode(),
+        json.dumps([{**CASE, "p": " 0X53 ", "degree": "2**3-1", "note": 1}] * 2).encode(),
+        json.dumps([{key.upper(): value for key, value in CASE.items()}] * 2).encode(),
+    ],
+)
+def test_files_as_people_save_them(data):
+    assert answers(data) == (0, [expected()] * 2)
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('{"p": 83,', "malformed JSON"),
+        ("[" * 100_000, "malformed JSON"),
+        ("7", "JSON object"),
+        ('{"p": 83, "P": 89}', "twice"),
+        ('{"p": 83}', 'no "A"'),
+        (json.dumps({**CASE, "p": 85}), "composite"),
+        (json.dumps({**CASE, "p": "9^9^9^9"}), "bits"),
+        (json.dumps({**CASE, "p": [83]}), "integers"),
+        (json.dumps({**CASE, "A": 1e80}), "float"),
+        (json.dumps({**CASE, "A": True}), "true or false"),
+        (json.dumps({**CASE, "points": "0x3"}), "list"),
+        (json.dumps({**CASE, "degree": 21}), "not the degree"),
+    ],
+)
+def test_it_goes_on_after_a_bad_case(line, cause):
+    status, (bad, good) = answers(f"{line}\n{LINE}\n")
+    assert (status, good) == (1, expected())
+    assert cause in bad["error"]
+
+
+def test_an_empty_file_is_refused():
+    result = run("\n")
+    assert result.exit_code == 1 and "no case" in result.stderr
+
+
+def test_a_name_cannot_control_the_terminal():
+    assert "\x1b" not in run(json.dumps({**CASE, "id": "\x1b[2J"})).stdout
+
+
+def test_the_example():
+    path = Path(__file__).parent.parent / "examples" / "csidh512-587.json"
+    output = CliRunner().invoke(main, ["isogeny", str(path), "--threads", "2"]).stdout
+    E = iso.MontgomeryCurve(iso.GF("csidh-512"), 0)
+    phi = E.isogeny(E.x_point(json.loads(path.read_text())["kernel"]), 587, algorithm="velu")
+    assert f"codomain A = {phi.codomain().A}" in output and "the point at infinity" in output
+
+
+def test_info():
+    output = CliRunner().invoke(main, ["info"]).stdout
+    assert ", ".join(iso.backends()) in output and "sqale-9216" in output
