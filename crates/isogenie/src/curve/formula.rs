@@ -95,12 +95,7 @@ impl<'t> Xz<'t> {
 
     /// P + Q from P − Q, whose abscissa must be neither 0 nor infinity. 4M + 2S.
     pub fn add(self, other: Self, difference: Self) -> Self {
-        self.add_edwards(other.edwards(), difference)
-    }
-
-    /// [`Xz::add`] with Q given by its Edwards ordinate. 3M + 2S if that has the constant 1 for T.
-    pub fn add_edwards(self, [other_y, other_t]: [Wire<'t>; 2], difference: Self) -> Self {
-        let [y, t] = self.edwards();
+        let ([y, t], [other_y, other_t]) = (self.edwards(), other.edwards());
         let (u, v) = (y * other_t, t * other_y);
         Xz { x: difference.z * (u + v).square(), z: difference.x * (u - v).square() }
     }

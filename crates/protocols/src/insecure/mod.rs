@@ -5,6 +5,7 @@
 //! Alternative Approach for SIDH Arithmetic".
 
 mod basis;
+mod comb;
 mod error;
 pub mod sidh;
 pub mod sike;
