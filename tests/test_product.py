@@ -46,9 +46,12 @@ def with_signs(x_map, points):
         return X.curve().zero() if X.is_zero() else X.curve().lift_x(X.x())
 
     images = [lift(x_map(P)) for P in points]
-    for G, image in zip(points, images):
+    for G, image in zip(points, images, strict=True):
         if not (2 * image).is_zero():
-            return [R if (R + image).x_point() == x_map(P + G) else -R for P, R in zip(points, images)]
+            return [
+                R if (R + image).x_point() == x_map(P + G) else -R
+                for P, R in zip(points, images, strict=True)
+            ]
     return images
 
 
@@ -70,7 +73,7 @@ def times(n, pair):
 
 class Pair(tuple):
     def __add__(self, other):
-        return Pair(P + Q for P, Q in zip(self, other))
+        return Pair(P + Q for P, Q in zip(self, other, strict=True))
 
     def __rmul__(self, n):
         return Pair(times(n, self))
@@ -110,7 +113,7 @@ def diamond(field, n, d1, rng):
     sources += [(d2 * G, -d1 * G), (small[0], small[0]), ((p + 1) // 2 * G, G)]
     left = with_signs(f, [P, Q] + [R for R, _ in sources])
     right = with_signs(g, [P, Q] + [S for _, S in sources])
-    pairs = [Pair(pair) for pair in zip(left, right)]
+    pairs = [Pair(pair) for pair in zip(left, right, strict=True)]
     expected = Counter(
         [
             invariants(E, [d1 * R + d2 * S for R, S in sources]),
@@ -215,11 +218,15 @@ def check_random_kernel(curves, n, exponent, rng):
     if Phi.is_split():
         assert all(summary(other, other.images) == summary(Phi, Phi.images) for other in others)
         assert all(X.is_zero() for T in exact for X in Phi(T))
-        images = [Pair(pair) for pair in zip(*(with_signs(lambda T, k=k: Phi(T)[k], points) for k in (0, 1)))]
+        images = [
+            Pair(pair)
+            for pair in zip(*(with_signs(lambda T, k=k: Phi(T)[k], points) for k in (0, 1)), strict=True)
+        ]
         for _ in range(6):
             weights = [rng.randrange(8) << rng.randrange(exponent) for _ in points]
             source, image = (
-                sum((w * T for w, T in zip(weights, group)), 0 * group[0]) for group in (points, images)
+                sum((w * T for w, T in zip(weights, group, strict=True)), 0 * group[0])
+                for group in (points, images)
             )
             assert Phi(source) == tuple(X.x_point() for X in image)
         # The dual isogeny returns to the domain, and the two compose to 2^n.
@@ -263,7 +270,7 @@ def test_a_kernel_that_is_not_isotropic_is_always_named(p):
 def test_ordinary_curves_over_a_prime_field():
     """Diamonds of degrees 1 + 3 on every curve over F_97 and F_193 with enough rational torsion."""
     found = 0
-    for p, A in ((p, A) for p in (97, 193) for A in range(p) if A not in (2, p - 2)):
+    for p, A in ((q, a) for q in (97, 193) for a in range(q) if a not in (2, q - 2)):
         E, roots = iso.MontgomeryCurve(iso.GF(p), A), {y * y % p: y for y in range(p)}
         values = ((x, (x**3 + A * x * x + x) % p) for x in range(p))
         points = [E(x, sign * roots[f]) for x, f in values if f in roots for sign in (1, -1)]
@@ -272,7 +279,7 @@ def test_ordinary_curves_over_a_prime_field():
         if len(fours) < 3 or not threes:
             continue
         g, sources = E.isogeny(threes[0], 3), [*list(fours.values())[:2], *points[::17]]
-        pairs = list(zip(sources, with_signs(g, sources)))
+        pairs = list(zip(sources, with_signs(g, sources), strict=True))
         try:
             Phi = iso.ProductIsogeny((E, g.codomain()), pairs[:2], 2, pairs, extra_torsion=False)
         except iso.NotRationalError:

@@ -7,3 +7,4 @@ pub mod csidh;
 pub mod ctidh;
 
 pub mod insecure;
+pub mod sqisign;

@@ -17,6 +17,7 @@ mod roots;
 mod search;
 mod sike;
 mod smooth;
+mod sqisign;
 mod theta;
 mod velu;
 
@@ -35,6 +36,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     pmns::register(module)?;
     sike::register(module)?;
     smooth::register(module)?;
+    sqisign::register(module)?;
     theta::register(module)?;
     velu::register(module)?;
     chain::register(module)?;

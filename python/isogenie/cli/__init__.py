@@ -12,6 +12,7 @@ from .isogeny import isogeny
 from .pmns import pmns
 from .primes import primes
 from .product import product
+from .sqisign import sqisign
 
 
 class Commands(click.Group):
@@ -35,5 +36,6 @@ main.add_command(ctidh)
 main.add_command(info)
 main.add_command(isogeny)
 main.add_command(product)
+main.add_command(sqisign)
 main.add_command(pmns)
 main.add_command(primes)

@@ -71,9 +71,7 @@ impl<'t> Curve<'t> {
 
     /// 2P, for every P. 4M + 2S.
     pub fn double(self, p: Xz<'t>) -> Xz<'t> {
-        let [minus, plus] = p.edwards().map(Wire::square);
-        let (scaled, cross) = ((self.a - self.d) * minus, plus - minus);
-        Xz { x: scaled * plus, z: cross * (scaled + self.a * cross) }
+        p.double(self.a, self.a - self.d)
     }
 }
 
@@ -91,6 +89,13 @@ impl<'t> Xz<'t> {
     /// The Edwards ordinate (Y : T) = (X − Z : X + Z).
     pub fn edwards(self) -> [Wire<'t>; 2] {
         [self.x - self.z, self.x + self.z]
+    }
+
+    /// 2P on the curve with (a : c) = (A + 2 : 4). 4M + 2S, or 3M + 2S if c is the constant 1.
+    pub fn double(self, a: Wire<'t>, c: Wire<'t>) -> Self {
+        let [minus, plus] = self.edwards().map(Wire::square);
+        let (scaled, cross) = (c * minus, plus - minus);
+        Xz { x: scaled * plus, z: cross * (scaled + a * cross) }
     }
 
     /// P + Q from P − Q, whose abscissa must be neither 0 nor infinity. 4M + 2S.

@@ -9,8 +9,8 @@ use isogenie_plan::strategy::{Step, Strategy};
 use super::formula::Theta;
 use super::gluing::{self, ENTRY, Glued};
 use super::splitting::Splitting;
-use super::steps::{self, PAIR, Run, Shape, Steps, push_dual};
-use super::{Formulas, Gluing, ProductOptions, ladder};
+use super::steps::{self, PAIR, Run, Steps, push_dual};
+use super::{Gluing, Plan, ProductOptions, ladder};
 use crate::workers::Workers;
 use crate::{Error, MontgomeryCurve, Point, XPoint};
 
@@ -93,7 +93,9 @@ impl Chain {
                     }
                 }
                 stack.extend_from_within(top..top + PAIR);
-                programs.double(run, &mut stack, steps.len(), constants.all());
+                for program in programs.doublings(steps.len()) {
+                    run.update(program, &mut stack, top + PAIR, &[constants.all()]);
+                }
                 continue;
             }
             let (null, check) = (!matches!(steps.peek(), Some(Step::Isogeny { .. })), index < course.checked);
@@ -260,7 +262,7 @@ pub struct ProductNull {
 pub fn product_null(generators: &[[XPoint; 2]; 2], n: usize) -> Result<ProductNull, Error> {
     let curves = generators[0].each_ref().map(XPoint::curve);
     let (own, workers) = (curves[0].field(), Workers::serial());
-    super::isogeny::check_length(own, n)?;
+    let plan = Plan::new(own, n, 0, &ProductOptions::new())?;
     let mut coordinates = Vec::new();
     for (point, curve) in generators.as_flattened().iter().zip(curves.into_iter().cycle()) {
         coordinates.extend(curve.own(point)?.projective().clone());
@@ -271,9 +273,13 @@ pub fn product_null(generators: &[[XPoint; 2]; 2], n: usize) -> Result<ProductNu
     let run = &mut Run::new(own, &workers);
     let input = run.field.load(&coordinates);
     let entry = run.field.program((), gluing::from_abscissas).run(&[input.all()]);
-    let shape = Shape { steps: n, points: 0, formulas: Formulas::Mixed, gluing: Gluing::Direct };
-    let strategy = &shape.strategy(run.field)?;
-    let course = Course { strategy, gluing: Gluing::Direct, checked: n - 1, signed: false, keep: false };
+    let course = Course {
+        strategy: plan.strategy(),
+        gluing: Gluing::Direct,
+        checked: n - 1,
+        signed: false,
+        keep: false,
+    };
     let (chain, _) = Chain::follow(run, input.slice(8..).to_vector(), entry, &course);
     if !verdict(run.regular, run.skew)? {
         return Err(Error::SpecialChain);

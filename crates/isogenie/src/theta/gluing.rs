@@ -15,6 +15,7 @@ use std::sync::Arc;
 use isogenie_field::{Field, Program, Slice, Tracer, Vector, Wire};
 
 use super::formula::{Ring, Theta, butterfly};
+use super::plan::GluingPrograms;
 use super::steps::Run;
 use crate::curve::formula::{Curve, Xyz, Xz};
 
@@ -168,9 +169,8 @@ fn push(field: &Field) -> Arc<Program> {
     })
 }
 
-/// The cycles of doubling an entry, of ending a run of doublings, and of pushing an entry.
-pub(super) fn cycles(field: &Field) -> [u64; 3] {
-    [doubling(field, 4).cycles() as u64 / 4, 0, push(field).cycles() as u64]
+pub(super) fn programs(field: &Field) -> GluingPrograms {
+    [vec![doubling(field, 4)], vec![], vec![push(field)]]
 }
 
 /// The constants of a gluing.

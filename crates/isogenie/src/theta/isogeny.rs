@@ -2,19 +2,13 @@
 
 use std::fmt;
 
-use isogenie_field::Field;
-use isogenie_plan::strategy::MAX_LENGTH;
-
-use super::ProductOptions;
 use super::chain::{Chain, verdict};
 use super::special::Walk;
 use super::splitting::Splitting;
-use super::steps::{Run, Shape, program_field};
+use super::steps::Run;
+use super::{Plan, ProductOptions};
 use crate::workers::Workers;
 use crate::{Error, Monitor, MontgomeryCurve, Point, XPoint};
-
-/// Beyond this many, more points do not change the choice of formulas enough to plan again.
-const PLANNED_POINTS: usize = 64;
 
 /// A (2^n, 2^n)-isogeny from a product of two curves.
 ///
@@ -53,12 +47,6 @@ enum Map {
     Special(Walk),
 }
 
-pub(super) fn check_length(field: &Field, n: usize) -> Result<(), Error> {
-    // By Hasse's bound, no point has a larger order.
-    let longest = field.characteristic().bits() as usize * field.degree() + 1;
-    if (1..=longest.min(MAX_LENGTH)).contains(&n) { Ok(()) } else { Err(Error::ChainLength) }
-}
-
 fn own_pair([first, second]: &[MontgomeryCurve; 2], pair: &[Point; 2]) -> Result<[Point; 2], Error> {
     Ok([first.own_point(&pair[0])?, second.own_point(&pair[1])?])
 }
@@ -76,19 +64,15 @@ impl ProductIsogeny {
         let (field, [a, d]) = (domain[0].field(), domain[1].edwards());
         let domain =
             [domain[0].clone(), MontgomeryCurve::from_edwards([field.coerce(a)?, field.coerce(d)?])?];
-        check_length(field, n)?;
+        let plan = Plan::new(field, n, points.len(), options)?;
         let generators = [own_pair(&domain, &generators[0])?, own_pair(&domain, &generators[1])?];
         let points = points.iter().map(|pair| own_pair(&domain, pair)).collect::<Result<Vec<_>, _>>()?;
 
-        let steps = if options.extra_torsion { n } else { n.saturating_sub(2) };
         let mut chain = None;
-        if steps > 0 {
-            let points = points.len().min(PLANNED_POINTS);
-            let shape = Shape { steps, points, formulas: options.formulas, gluing: options.gluing };
-            let strategy = shape.strategy(program_field(field))?;
-            chain = Workers::start(1, options.monitor, strategy.cost() as f64, |workers| {
+        if plan.strategy().length() > 0 {
+            chain = Workers::start(1, options.monitor, plan.cycles(), |workers| {
                 let run = &mut Run::new(field, workers);
-                let chain = Chain::new(run, &domain, &generators, &strategy, options);
+                let chain = Chain::new(run, &domain, &generators, plan.strategy(), options);
                 verdict(run.regular, run.skew).map(|regular| regular.then_some(chain))
             })??;
         }

@@ -8,6 +8,7 @@ use isogenie_field::{Field, Program, Slice, Tracer, Vector, Wire};
 
 use super::formula::{Theta, special_codomain, special_image};
 use super::gluing::ENTRY;
+use super::plan::GluingPrograms;
 use super::steps::Run;
 use crate::curve::formula::{Curve, Xyz, Xz};
 use crate::curve::{along, chord};
@@ -135,8 +136,10 @@ pub(super) fn glue(run: &mut Run, kernel: Slice, entries: Slice, curves: Slice) 
     [codomain.slice(..4).to_vector(), images]
 }
 
-/// As [`super::gluing::cycles`].
-pub(super) fn cycles(field: &Field) -> [u64; 3] {
-    let push = 2.0 * (shift(field).cycles() + image(field).cycles());
-    [step(field).cycles(), recovery(field).cycles(), push].map(|cycles| cycles as u64)
+pub(super) fn programs(field: &Field) -> GluingPrograms {
+    [
+        vec![step(field); 4],
+        vec![recovery(field)],
+        vec![shift(field), image(field), shift(field), image(field)],
+    ]
 }

@@ -1,14 +1,11 @@
-//! The programs of the steps between Jacobians, and the strategy that their costs give.
+//! The programs of the steps between Jacobians.
 
 use std::array::from_fn;
 use std::sync::Arc;
 
 use isogenie_field::{Field, Mask, Program, Slice, Tracer, Vector};
-use isogenie_plan::strategy::{Strategy, ThetaChain, ThetaFormulas};
 
 use super::formula::{Theta, codomain};
-use super::{Formulas, Gluing, gluing, ladder};
-use crate::Error;
 use crate::workers::Workers;
 
 /// The elements of a stack entry on a Jacobian: the squares of two generators.
@@ -75,7 +72,7 @@ pub(super) fn program_field(field: &Field) -> &Field {
     field.with_or_without_lanes(|field| doubling(field, 2, false).cycles())
 }
 
-fn normalisation(field: &Field, groups: usize) -> Arc<Program> {
+pub(super) fn normalisation(field: &Field, groups: usize) -> Arc<Program> {
     field.program(groups, |t, &groups| {
         let constants: Vec<_> = (0..groups).map(|_| Theta::input(t)).collect();
         for (Theta([_, b, c, d]), scale) in constants.into_iter().zip(t.input_list(groups)) {
@@ -148,86 +145,27 @@ impl Steps {
         })
     }
 
-    /// Doubles the top pair `count` times.
-    pub fn double(&self, run: &Run, stack: &mut Vector, count: usize, constants: Slice) {
-        for done in (0..count).step_by(FUSED) {
-            run.update(
-                &self.doublings[(count - done).min(FUSED) - 1],
-                stack,
-                stack.len() - PAIR,
-                &[constants],
-            );
-        }
+    /// The programs that double a pair `count` times.
+    pub fn doublings(&self, count: usize) -> impl Iterator<Item = &Program> {
+        fused(&self.doublings, count)
+    }
+
+    /// The programs that push `pairs` pairs.
+    pub fn pushes(&self, pairs: usize) -> impl Iterator<Item = &Program> {
+        fused(&self.pushes, pairs)
     }
 
     /// Appends the images of `pairs`.
-    pub fn push(&self, run: &Run, images: &mut Vector, pairs: Slice, inverse: Slice) {
-        for start in (0..pairs.len()).step_by(FUSED * PAIR) {
-            let some = pairs.slice(start..pairs.len().min(start + FUSED * PAIR));
-            let program = &self.pushes[some.len() / PAIR - 1];
-            program.append(images, &[some, inverse], &[]);
+    pub fn push(&self, run: &Run, images: &mut Vector, mut pairs: Slice, inverse: Slice) {
+        for program in self.pushes(pairs.len() / PAIR) {
+            program.append(images, &[pairs.slice(..program.output_len()), inverse], &[]);
+            pairs = pairs.slice(program.output_len()..);
             run.workers.advance(program.cycles(), 0);
         }
     }
-
-    fn push_cycles(&self, points: usize) -> f64 {
-        let (pairs, cycles) = (points.div_ceil(2), |pairs: usize| self.pushes[pairs - 1].cycles());
-        (pairs / FUSED) as f64 * cycles(FUSED) + if pairs % FUSED > 0 { cycles(pairs % FUSED) } else { 0.0 }
-    }
 }
 
-/// The estimated cycles of [`Run::normalise`]. The constant-time GCD is fitted to the `roots` benchmark.
-fn normalisation_cycles(field: &Field, groups: usize) -> f64 {
-    let bits = field.characteristic().bits() as f64;
-    let products = 6 * groups * field.degree();
-    let elements = products as f64 * field.scalar().costs().dot(1) + 800.0 * groups as f64;
-    let conversions = 2.0 * groups as f64 * field.conversion_cycles();
-    bits * (20.0 + bits / 100.0) + elements + conversions + normalisation(field, groups).cycles()
-}
-
-/// What determines a strategy, besides the field.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Shape {
-    pub steps: usize,
-    pub points: usize,
-    pub formulas: Formulas,
-    pub gluing: Gluing,
-}
-
-impl Shape {
-    /// The cheapest strategy for the field of the programs, in cycles.
-    pub fn strategy(self, field: &Field) -> Result<Arc<Strategy>, Error> {
-        (*field.remember(self, |field, shape| shape.plan(field))).clone()
-    }
-
-    fn plan(self, field: &Field) -> Result<Arc<Strategy>, Error> {
-        let [doubling, recovery, push] = match self.gluing {
-            Gluing::Direct => gluing::cycles(field),
-            Gluing::Ladder => ladder::cycles(field),
-        };
-        let codomain = gluing::codomain(field).cycles() as u64;
-        let first = ThetaFormulas { doubling, recovery, codomain, ..Default::default() };
-        let mut chain =
-            ThetaChain::new(self.steps, self.points).gluing(first, |points| push * points as u64 / 2);
-        for (inverting, other) in [(false, Formulas::Inverting), (true, Formulas::InversionFree)] {
-            if self.formulas == other {
-                continue;
-            }
-            let steps = Steps::of(field, inverting);
-            let normalisation = |groups| if inverting { normalisation_cycles(field, groups) } else { 0.0 };
-            let [[alone, _], [with_null, _]] =
-                steps.codomain.each_ref().map(|p| p.each_ref().map(|p| p.cycles()));
-            let doubling = steps.doublings[FUSED - 1].cycles() / FUSED as f64;
-            let formulas = ThetaFormulas {
-                inverting,
-                precomputation: (with_null - alone + steps.constants.cycles() + normalisation(2)) as u64,
-                doubling: doubling as u64,
-                recovery: (steps.doublings[0].cycles() - doubling) as u64,
-                codomain: (alone + normalisation(1)) as u64,
-                unprepared: 0,
-            };
-            chain = chain.generic(formulas, |points| steps.push_cycles(points) as u64);
-        }
-        chain.optimal().map_err(|_| Error::ChainLength)
-    }
+/// The fewest of the programs for 1, 2, … items that cover `count`.
+fn fused(programs: &[Arc<Program>; FUSED], count: usize) -> impl Iterator<Item = &Program> {
+    (0..count).step_by(FUSED).map(move |done| &*programs[(count - done).min(FUSED) - 1])
 }

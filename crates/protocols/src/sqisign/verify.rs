@@ -1,0 +1,101 @@
+//! The challenge curve, the response's chain, and the hash.
+
+use isogenie::field::{Tracer, Wire};
+use isogenie::theta::product_null;
+use isogenie::{BigUint, Element, Error};
+use shake::Shake256;
+use shake::digest::{ExtendableOutput, Update};
+
+use super::basis::Abscissa;
+use super::combination::combine;
+use super::encoding::{Decoded, HintedCurve, element_bytes};
+use super::{Parameters, Rejection, VerifyingKey};
+
+/// The largest of the six Montgomery coefficients of a curve, by imaginary and then real part. The curve is given
+/// by a theta null point, or by a point of order 4 that does not lie above (0, 0).
+fn largest_model(point: &[Element; 2]) -> Option<Element> {
+    let fractions = |t: &Tracer, _: &()| {
+        let [a, b] = t.inputs();
+        let fourth_powers = [[a, b], [a + b, a - b], [a + b.times_i(), a - b.times_i()]]
+            .map(|pair| pair.map(Wire::square).map(Wire::square));
+        t.output(fourth_powers.map(|[a, b]| (a + b).times(2)));
+        t.output(fourth_powers.map(|[a, b]| a - b));
+    };
+    let field = point[0].field();
+    let mut values = field.evaluate((), fractions, point);
+    let (numerators, denominators) = values.split_at_mut(3);
+    if denominators.iter().any(|denominator| denominator.is_zero().declassify()) {
+        return None;
+    }
+    field.invert_all(denominators);
+    let models = numerators.iter().zip(&*denominators).map(|(a, b)| a * b).flat_map(|model| [-&model, model]);
+    models.max_by_key(|model| model.to_bytes().into_iter().rev().collect::<Vec<_>>())
+}
+
+/// The A of the quotient by 4·(P + challenge·Q), for a basis of order 2^(λ+2).
+fn challenge_curve(
+    parameters: &Parameters,
+    key: &HintedCurve,
+    basis: &[Abscissa; 3],
+    challenge: &[u8],
+) -> Option<Element> {
+    let [p, q, difference] = basis.each_ref().map(|point| key.curve.projective_x_point(point).ok());
+    let generator =
+        key.curve.three_point_ladder([&p?, &q?, &difference?], &BigUint::from_bytes_le(challenge)).ok()?;
+    let generator = generator.projective();
+    let kernel: Abscissa = key.multiples(&[generator], 1, 2).try_into().ok()?;
+
+    // The points of order 2 other than (0, 0) are the roots of x² + A·x + 1.
+    let [x, z]: Abscissa = key.multiples(&[&kernel], 1, parameters.set.security - 1).try_into().ok()?;
+    let quadratic = (&key.coefficient * &z + &x) * x + z.square();
+    if !(quadratic.is_zero() & !z.is_zero()).declassify() {
+        return None;
+    }
+    let results =
+        parameters.challenge.walk(key.curve.edwards(), &kernel, std::slice::from_ref(generator)).ok()?;
+    largest_model(&results[1])
+}
+
+/// The A of the commitment curve.
+fn commitment(
+    parameters: &Parameters,
+    challenge: &HintedCurve,
+    signature: &Decoded,
+) -> Result<Element, Rejection> {
+    let (steps, auxiliary) = (parameters.set.steps, &signature.auxiliary);
+    let [p, q, _] = auxiliary.basis(parameters, steps + 2)?;
+    let [first, second] =
+        combine(&challenge.a24(), &challenge.basis(parameters, steps + 2)?, &signature.columns);
+    let pair = |left, right| -> Result<_, Error> {
+        Ok([challenge.curve.projective_x_point(left)?, auxiliary.curve.projective_x_point(right)?])
+    };
+    let chain = || product_null(&[pair(&first, &p)?, pair(&second, &q)?], steps);
+    let codomain = chain().map_err(|error| {
+        Rejection::Response(match error {
+            Error::NotIsotropic => "is not isotropic",
+            Error::NotSplit => "leads to a Jacobian",
+            _ => "has the wrong order or shape",
+        })
+    })?;
+    // A signer arranges for this one of the ten ways to split, with the commitment second.
+    let model = largest_model(&codomain.factors[1]).filter(|_| codomain.characteristic == (0, 3));
+    model.ok_or(Rejection::Response("splits in the wrong way"))
+}
+
+pub(super) fn verify(key: &VerifyingKey, message: &[u8], signature: &Decoded) -> Result<(), Rejection> {
+    let parameters = &key.scheme.0;
+    let basis = key.curve.basis(parameters, parameters.set.security + 2)?;
+    let coefficient =
+        challenge_curve(parameters, &key.curve, &basis, signature.challenge).ok_or(Rejection::Challenge)?;
+    let challenge = HintedCurve::new("challenge", coefficient, signature.challenge_hint)?;
+    let commitment = element_bytes(parameters, &commitment(parameters, &challenge, signature)?);
+
+    let mut digest = vec![0; signature.challenge.len()];
+    Shake256::default()
+        .chain(b"SQI")
+        .chain(&key.bytes)
+        .chain(commitment)
+        .chain(message)
+        .finalize_xof_into(&mut digest);
+    if digest == signature.challenge { Ok(()) } else { Err(Rejection::Hash) }
+}
