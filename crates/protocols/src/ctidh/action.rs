@@ -7,11 +7,10 @@ use isogenie::field::{Slice, Vector, wipe_scratch};
 use isogenie::{Element, Field, MontgomeryCurve};
 use zeroize::Zeroizing;
 
+use super::Parameters;
 use super::batch::Batch;
 use super::strategy::{self, Step};
-use crate::class_group::{
-    Choice, Curves, Error, Multiplier, Points, Random, after_step, is_negative, is_zero,
-};
+use crate::class_group::{Choice, Error, Multiplier, Points, Random, after_step, is_negative, is_zero};
 
 /// The progress of one curve.
 struct Walk {
@@ -28,12 +27,8 @@ struct Walk {
 }
 
 /// The coefficients of the curves that `exponents` take these curves to. The exponents must be within bounds.
-pub fn act(
-    curves: &Curves,
-    batches: &[Batch],
-    exponents: &[u8],
-    coefficients: &[Element],
-) -> Result<Vec<Element>, Error> {
+pub fn act(set: &Parameters, exponents: &[u8], coefficients: &[Element]) -> Result<Vec<Element>, Error> {
+    let Parameters { curves, batches, .. } = set;
     let (field, mut random) = (&curves.engine, Random::new()?);
     let start = |coefficient| {
         Ok(Walk {
@@ -52,7 +47,7 @@ pub fn act(
         if walks.is_empty() {
             break;
         }
-        Round { curves, batches, walks, points: &mut points }.run(&mut random)?;
+        Round { set, walks, points: &mut points }.run(&mut random)?;
     }
     wipe_scratch();
     all.iter().map(|walk| Ok(walk.montgomery(&curves.field)?.coefficient())).collect()
@@ -92,8 +87,7 @@ impl Walk {
 }
 
 struct Round<'a, 'f> {
-    curves: &'a Curves,
-    batches: &'a [Batch],
+    set: &'a Parameters,
     /// Their stacks all have one length.
     walks: Vec<&'a mut Walk>,
     points: &'a mut Points<'f>,
@@ -101,9 +95,9 @@ struct Round<'a, 'f> {
 
 impl<'a> Round<'a, '_> {
     fn run(mut self, random: &mut Random) -> Result<(), Error> {
-        let (curves, field) = (self.curves, &self.curves.engine);
+        let (curves, field) = (&self.set.curves, &self.set.curves.engine);
         let unfinished = |batch: &&Batch| self.walks.iter().any(|walk| walk.left[batch.index] > 0);
-        let targets: Vec<_> = self.batches.iter().filter(unfinished).collect();
+        let targets: Vec<_> = self.set.batches.iter().filter(unfinished).collect();
         for walk in &mut self.walks {
             for batch in &targets {
                 let exponents = walk.exponents[batch.range.clone()].iter();
@@ -116,15 +110,16 @@ impl<'a> Round<'a, '_> {
                 walk.keep_side(0, only);
             }
         }
-        let unused = self.batches.iter().flat_map(|batch| {
+        let unused = self.set.batches.iter().flat_map(|batch| {
             let targeted = targets.iter().any(|target| target.index == batch.index);
             let multipliers = if targeted { &batch.others } else { &curves.multipliers[batch.range.clone()] };
             multipliers.iter().map(move |multiplier| (batch, multiplier))
         });
         self.multiply(0, None, unused);
 
-        let prices: Vec<_> = targets.iter().map(|batch| batch.prices(field, self.walks.len())).collect();
-        for step in strategy::plan(&prices) {
+        let key = (targets.iter().map(|batch| 1 << batch.index).sum(), self.walks.len());
+        let prices = || targets.iter().map(|batch| batch.prices(field, self.walks.len())).collect();
+        for step in self.set.strategies.get(key, prices).iter().cloned() {
             match step {
                 Step::Split { first, later } => self.split(&targets[first], &targets[later]),
                 Step::Isogeny(target) => self.isogeny(targets[target], random),
@@ -162,7 +157,7 @@ impl<'a> Round<'a, '_> {
     }
 
     fn isogeny(&mut self, batch: &'a Batch, random: &mut Random) {
-        let (field, top) = (&self.curves.engine, self.walks[0].stack.len() - 2);
+        let (field, top) = (&self.set.curves.engine, self.walks[0].stack.len() - 2);
         let mut kernels = Zeroizing::new(field.zeros(2 * self.walks.len()));
         for (k, walk) in self.walks.iter_mut().enumerate() {
             kernels.assign(2 * k, walk.stack.slice(top..));
@@ -194,6 +189,46 @@ impl<'a> Round<'a, '_> {
                     self.walks[k].advance(batch, outputs.slice(place * (2 + top)..).slice(..2 + top));
                 }
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use isogenie::Backend;
+
+    use crate::class_group::SPENT;
+    use crate::ctidh::Ctidh;
+
+    /// For each key: the products, the estimated cycles of IFMA, and the occupancy of its lanes.
+    fn estimate(name: &str, keys: usize, runs: usize) -> [f64; 3] {
+        let scheme = Ctidh::with_backend(name, Backend::IfmaModel).unwrap();
+        let (key, base) =
+            (scheme.generate().unwrap(), vec![scheme.curve(scheme.0.curves.field.zero()); keys]);
+        SPENT.take();
+        (0..runs).for_each(|_| _ = key.act_many(&base).unwrap());
+        let ([products, cycles, useful], actions) = (SPENT.take(), (keys * runs) as f64);
+        [products / actions, cycles / actions, useful / cycles]
+    }
+
+    /// About 370,000 products. An unlucky action takes more rounds, but not so many more.
+    #[test]
+    fn one_action_fills_the_lanes() {
+        let [products, _, occupancy] = estimate("ctidh-512", 1, 1);
+        assert!((330_000.0..600_000.0).contains(&products) && occupancy > 0.75, "{products}, {occupancy}");
+    }
+
+    #[test]
+    #[ignore = "prints the estimates of docs/ctidh.md"]
+    fn estimates() {
+        for (name, keys, runs) in
+            [("ctidh-512", 1, 8), ("ctidh-512", 8, 2), ("ctidh-1024", 1, 4), ("ctidh-2048", 1, 3)]
+        {
+            let [products, cycles, occupancy] = estimate(name, keys, runs);
+            println!(
+                "{name} x {keys}: {products:.0} products, {:.1}M cycles, occupancy {occupancy:.2}",
+                cycles / 1e6
+            );
         }
     }
 }

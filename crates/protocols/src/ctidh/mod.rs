@@ -42,6 +42,7 @@ struct Parameters {
     name: &'static str,
     curves: Curves,
     batches: Vec<Batch>,
+    strategies: strategy::Strategies,
     /// R = 256ⁿ for keys of n bytes, which hold A·R; and 1/R.
     radix: [Element; 2],
 }
@@ -82,7 +83,13 @@ impl Ctidh {
         let batches = set.sizes.iter().zip(set.bounds).enumerate().map(batch).collect();
         let radix = curves.field.element(BigUint::from(1u32) << (8 * curves.field.byte_len()));
         let radix = [radix.clone(), radix.invert_vartime()];
-        Ok(Ctidh(Arc::new(Parameters { name: set.name, curves, batches, radix })))
+        Ok(Ctidh(Arc::new(Parameters {
+            name: set.name,
+            curves,
+            batches,
+            strategies: Default::default(),
+            radix,
+        })))
     }
 
     /// The set's name.
@@ -164,7 +171,7 @@ impl PrivateKey {
 
     /// The action on each key. [`LOCKSTEP`] of them at a time share the lanes.
     pub fn act_many(&self, keys: &[PublicKey]) -> Result<Vec<PublicKey>, Error> {
-        let Parameters { name, curves, batches, .. } = &*self.scheme.0;
+        let Parameters { name, curves, .. } = &*self.scheme.0;
         let own = |key: &PublicKey| match key.scheme.name() {
             other if other != *name => Err(Error::DifferentSets(name.to_string(), other.into())),
             _ => Ok(curves.field.coerce(&key.coefficient).map_err(isogenie::Error::from)?),
@@ -172,7 +179,7 @@ impl PrivateKey {
         let coefficients = Zeroizing::new(keys.iter().map(own).collect::<Result<Vec<_>, Error>>()?);
         let mut results = Vec::with_capacity(keys.len());
         for group in coefficients.chunks(LOCKSTEP) {
-            let reached = action::act(curves, batches, &self.exponents, group)?;
+            let reached = action::act(&self.scheme.0, &self.exponents, group)?;
             results.extend(reached.into_iter().map(|coefficient| self.scheme.curve(coefficient)));
         }
         Ok(results)

@@ -4,7 +4,9 @@
 //! they serve a single batch, whose sign then picks one. And the order is free: a run of batches is cut in
 //! two, and either part may go first.
 
+use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
 /// The most points that one isogeny pushes.
 pub const MAX_PUSHED: usize = 6;
@@ -26,13 +28,34 @@ pub struct Prices {
     pub isogeny: [f64; MAX_PUSHED + 1],
 }
 
+/// The strategies of earlier rounds, by their batches and their number of curves.
+#[derive(Default)]
+pub struct Strategies(Mutex<HashMap<(u32, usize), Arc<[Step]>>>);
+
+impl Strategies {
+    /// It is emptied when full, which bounds its memory.
+    const CAPACITY: usize = 1024;
+
+    pub fn get(&self, key: (u32, usize), prices: impl FnOnce() -> Vec<Prices>) -> Arc<[Step]> {
+        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = lock().get(&key).cloned();
+        known.unwrap_or_else(|| {
+            let (steps, mut all) = (plan(&prices()), lock());
+            if all.len() >= Self::CAPACITY {
+                all.clear();
+            }
+            all.entry(key).or_insert(steps.into()).clone()
+        })
+    }
+}
+
 /// The points that serve a run of batches.
 fn width(run: &Range<usize>) -> usize {
     run.len().min(2)
 }
 
 /// The optimal strategy, by dynamic programming over a run and the number of points stacked under its own.
-pub fn plan(prices: &[Prices]) -> Vec<Step> {
+fn plan(prices: &[Prices]) -> Vec<Step> {
     let n = prices.len();
     let mut sums = vec![[0.0; 3]];
     for (k, batch) in prices.iter().enumerate() {
