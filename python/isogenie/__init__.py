@@ -13,6 +13,7 @@ from ._core import (
     Isogeny,
     IsogenyCost,
     MontgomeryCurve,
+    Morphism,
     PMNSBasis,
     Point,
     Point,
@@ -47,6 +48,8 @@ from .errors import (
     NotSquareError,
     RandomSourceError,
     SingularCurveError,
+    NotSupersingularError,
+    TorsionError,
 )
 
 __all__ = [
@@ -66,6 +69,7 @@ __all__ = [
     "LimitError",
     "MismatchError",
     "MontgomeryCurve",
+    "Morphism",
     "NotOnCurveError",
     "NoMontgomeryFormError",
     "NotPrimeError",
@@ -77,10 +81,12 @@ __all__ = [
     "DependentGeneratorsError",
     "PMNSBasis",
     "NotSquareError",
+    "NotSupersingularError",
     "RandomSourceError",
     "SingularCurveError",
     "SmoothPrime",
     "Strategy",
+    "TorsionError",
     "XPoint",
     "__version__",
     "addition_chain",

@@ -75,3 +75,11 @@ class NotSplitError(IsogenieError):
 
 class NotRationalError(IsogenieError):
     """A surface or a curve that has no model of the needed form over the field."""
+
+
+class TorsionError(IsogenieError):
+    """A point or a root of unity outside the stated group, or torsion that is not rational."""
+
+
+class NotSupersingularError(IsogenieError):
+    """An ordinary curve where a supersingular one is needed."""

@@ -15,6 +15,15 @@ const RHO_STEPS: u64 = 1 << 20;
 
 /// The primes of a positive degree with their exponents, ascending.
 pub(crate) fn factor(degree: &BigUint, monitor: Option<&dyn Monitor>) -> Result<Vec<(u64, u32)>, Error> {
+    let (factors, rough) = smooth_part(degree, monitor)?;
+    if rough.is_one() { Ok(factors) } else { Err(Error::DegreeTooLarge) }
+}
+
+/// The primes below 2^32 of a positive integer with their exponents, ascending, and the cofactor.
+pub(crate) fn smooth_part(
+    degree: &BigUint,
+    monitor: Option<&dyn Monitor>,
+) -> Result<(Vec<(u64, u32)>, BigUint), Error> {
     let twos = degree.trailing_zeros().unwrap_or(0);
     let (mut rest, mut primes) = (degree >> twos, vec![2; twos as usize]);
     let mut divisors = (3..TRIAL).step_by(2);
@@ -29,20 +38,21 @@ pub(crate) fn factor(degree: &BigUint, monitor: Option<&dyn Monitor>) -> Result<
             return Err(Error::Interrupted);
         }
     }
-    let mut unfactored = vec![rest];
+    let (mut unfactored, mut rough) = (vec![rest], BigUint::one());
     while let Some(n) = unfactored.pop() {
         match n.to_u64().filter(|&n| n <= MAX_DEGREE) {
             Some(1) => {}
             Some(prime) => primes.push(prime),
-            None if n.bits() <= MAX_BITS && is_prime(&n) => return Err(Error::DegreeTooLarge),
-            None => {
-                let divisor = rho(&n, monitor)?;
-                unfactored.extend([n / &divisor, divisor]);
-            }
+            None if n.bits() <= MAX_BITS && is_prime(&n) => rough *= n,
+            None => match rho(&n, monitor) {
+                Ok(divisor) => unfactored.extend([n / &divisor, divisor]),
+                Err(Error::DegreeTooLarge) => rough *= n,
+                Err(error) => return Err(error),
+            },
         }
     }
     primes.sort_unstable();
-    Ok(primes.chunk_by(u64::eq).map(|run| (run[0], run.len() as u32)).collect())
+    Ok((primes.chunk_by(u64::eq).map(|run| (run[0], run.len() as u32)).collect(), rough))
 }
 
 /// A proper divisor, by Brent's form of Pollard's rho. A smooth number of many limbs has many factors, and

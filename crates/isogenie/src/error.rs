@@ -53,6 +53,28 @@ pub enum Error {
     NotRational,
     #[error("the generators have the wrong order, or their chain meets a product before its end")]
     SpecialChain,
+    #[error("N must be positive")]
+    OrderNotPositive,
+    #[error("N has more bits than the limit of {0}")]
+    OrderTooLarge(u64),
+    #[error("N has a prime factor above the limit of 2^32")]
+    OrderNotSmooth,
+    #[error("{0}")]
+    Torsion(&'static str),
+    #[error("the torsion is not rational: {0}")]
+    TorsionNotRational(&'static str),
+    #[error("{0} needs a supersingular curve, and this one is ordinary")]
+    NotSupersingular(&'static str),
+    #[error("there is no logarithm: the value is outside the group that the base generates")]
+    NoLogarithm,
+    #[error("no Montgomery curve over this field has that j-invariant")]
+    NoCurveWithJ,
+    #[error("the curves are not isomorphic over their field")]
+    NotIsomorphic,
+    #[error("the first map's codomain is not the second map's domain")]
+    NotComposable,
+    #[error("the isogeny ends on the quadratic twist of its codomain, so it maps abscissas only")]
+    TwistedCodomain,
     #[error("the computation was interrupted")]
     Interrupted,
 }

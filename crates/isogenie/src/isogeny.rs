@@ -1,11 +1,12 @@
 //! An isogeny given by a generator of its kernel.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use crate::morphism::Anchor;
 use crate::smooth::{self, Chain};
 use crate::velu::{Algorithm, OddIsogeny, Plan};
 use crate::workers::MAX_THREADS;
@@ -80,9 +81,11 @@ pub struct Isogeny {
     kernel: XPoint,
     degree: BigUint,
     codomain: MontgomeryCurve,
-    images: Vec<XPoint>,
+    pub(crate) images: Vec<XPoint>,
     threads: usize,
     map: Arc<Map>,
+    /// Found when the first full point is mapped.
+    pub(crate) anchor: OnceLock<Option<Box<Anchor>>>,
 }
 
 enum Map {
@@ -148,7 +151,8 @@ impl MontgomeryCurve {
         let codomain = results.next().and_then(|edwards| MontgomeryCurve::from_edwards(edwards).ok());
         let codomain = codomain.ok_or_else(|| Error::KernelOrder("the codomain is singular".into()))?;
         let images = results.map(|xz| codomain.point_unchecked(xz)).collect();
-        Ok(Isogeny { kernel, degree, codomain, images, threads: options.threads, map: Arc::new(map) })
+        let (map, anchor) = (Arc::new(map), OnceLock::new());
+        Ok(Isogeny { kernel, degree, codomain, images, threads: options.threads, map, anchor })
     }
 }
 

@@ -4,14 +4,19 @@ use isogenie::{Isogeny, IsogenyOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::convert::{count, count_or, integer, items, to_python};
-use crate::curve::{PyCurve, PyXPoint, x_point};
+use crate::convert::{count, count_or, integer, to_python};
+use crate::curve::{PyCurve, x_point};
 use crate::interrupt::interruptible;
+use crate::morphism::Points;
 use crate::velu;
 
-/// An isogeny, made by `MontgomeryCurve.isogeny`. Calling it maps a point.
+/// An isogeny, made by `MontgomeryCurve.isogeny`. Calling it maps a point of either kind to one of that kind.
 #[pyclass(name = "Isogeny", module = "isogenie", frozen)]
-pub struct PyIsogeny(pub Isogeny);
+pub struct PyIsogeny(
+    pub Isogeny,
+    /// The images that the isogeny itself does not keep.
+    pub Points,
+);
 
 #[pymethods]
 impl PyCurve {
@@ -42,7 +47,7 @@ impl PyCurve {
     ) -> PyResult<PyIsogeny> {
         let (py, kernel) = (kernel.py(), x_point("the kernel", kernel)?);
         let degree = integer("the degree", degree)?.to_biguint().unwrap_or_default();
-        let points = items("points", points, |point| x_point("each of points", point))?;
+        let Points { abscissas, full, places } = Points::list(points)?;
         let algorithm = velu::algorithm(algorithm)?;
         let mut options =
             IsogenyOptions::new().check(check).threads(count_or("threads", threads, 1)?).algorithm(algorithm);
@@ -50,13 +55,13 @@ impl PyCurve {
             options = options.memory_limit(count("memory_limit", limit)?);
         }
         if let Some(sizes) = partition {
-            options =
-                options.plan(velu::plan_with_sizes(self.0.field(), &degree, points.len(), algorithm, sizes)?);
+            let count = abscissas.len() + 2 * full.len();
+            options = options.plan(velu::plan_with_sizes(self.0.field(), &degree, count, algorithm, sizes)?);
         }
         interruptible(py, progress.as_ref(), |monitor| {
-            self.0.isogeny(&kernel, degree, &points, &options.monitor(monitor))
+            self.0.isogeny_with_points(&kernel, degree, &abscissas, &full, &options.monitor(monitor))
         })
-        .map(PyIsogeny)
+        .map(|(isogeny, full)| PyIsogeny(isogeny, Points { abscissas: vec![], full, places }))
     }
 }
 
@@ -80,7 +85,7 @@ impl PyIsogeny {
     /// The images of the points that it was made with.
     #[getter]
     fn images<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        PyTuple::new(py, self.0.images().iter().cloned().map(PyXPoint))
+        PyTuple::new(py, self.1.to_python(py, self.0.images())?)
     }
 
     /// Whether codomain() is the quadratic twist of the quotient curve, which then has no model
@@ -88,23 +93,6 @@ impl PyIsogeny {
     /// for an odd degree, over GF(p) with p = 3 mod 4, or for a supersingular curve over GF(p^2).
     fn is_twisted(&self) -> bool {
         self.0.is_twisted()
-    }
-
-    /// The images of several points, which is faster than mapping each.
-    fn map(&self, points: &Bound<PyAny>) -> PyResult<Vec<PyXPoint>> {
-        let list = items("points", Some(points), |point| x_point("each of points", point))?;
-        Ok(interruptible(points.py(), None, |monitor| self.0.evaluate_all(&list, Some(monitor)))?
-            .into_iter()
-            .map(PyXPoint)
-            .collect())
-    }
-
-    fn __call__(&self, point: &Bound<PyAny>) -> PyResult<PyXPoint> {
-        let list = [x_point("the argument", point)?];
-        Ok(PyXPoint(
-            interruptible(point.py(), None, |monitor| self.0.evaluate_all(&list, Some(monitor)))?
-                .swap_remove(0),
-        ))
     }
 
     fn __repr__(&self) -> String {

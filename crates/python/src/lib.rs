@@ -11,6 +11,7 @@ mod field;
 mod interrupt;
 mod isogeny;
 mod keys;
+mod morphism;
 mod pmns;
 mod point;
 mod roots;
@@ -19,6 +20,7 @@ mod sike;
 mod smooth;
 mod sqisign;
 mod theta;
+mod torsion;
 mod velu;
 
 use pyo3::prelude::*;
@@ -33,6 +35,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     curve::register(module)?;
     point::register(module)?;
     isogeny::register(module)?;
+    morphism::register(module)?;
     pmns::register(module)?;
     sike::register(module)?;
     smooth::register(module)?;

@@ -1,11 +1,14 @@
 //! Montgomery curves and their points.
 
 pub mod formula;
+mod invariant;
 mod montgomery;
 mod point;
+mod sample;
 mod x_point;
 
 pub use montgomery::MontgomeryCurve;
 pub use point::Point;
 pub(crate) use point::{along, chord};
+pub(crate) use sample::Sampler;
 pub use x_point::XPoint;

@@ -58,6 +58,11 @@ impl MontgomeryCurve {
         self.full_point_unchecked([field.zero(), field.one(), field.zero()])
     }
 
+    /// x³ + A·x² + x.
+    pub(crate) fn cubic(&self, x: &Element) -> Element {
+        ((self.coefficient() + x) * x + self.field().one()) * x
+    }
+
     pub(crate) fn full_point_unchecked(&self, xyz: [Element; 3]) -> Point {
         Point { curve: self.clone(), xyz }
     }
@@ -75,7 +80,7 @@ impl XPoint {
     /// the root that [`Element::sqrt`] chooses.
     pub fn lift(&self) -> Option<Point> {
         let (curve, Some(x)) = (self.curve(), self.x()) else { return Some(self.curve().zero()) };
-        let (y, exists) = (((curve.coefficient() + &x) * &x + curve.field().one()) * &x).sqrt();
+        let (y, exists) = curve.cubic(&x).sqrt();
         exists.declassify().then(|| curve.full_point_unchecked([x, y, curve.field().one()]))
     }
 }
@@ -132,7 +137,7 @@ impl Point {
     }
 
     /// Takes the value of `other`, a point of the same curve, if `condition` is set.
-    fn assign_if(&mut self, other: &Point, condition: Mask) {
+    pub(crate) fn assign_if(&mut self, other: &Point, condition: Mask) {
         self.xyz.iter_mut().zip(&other.xyz).for_each(|(own, other)| own.assign_if(other, condition));
     }
 

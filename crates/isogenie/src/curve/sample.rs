@@ -1,0 +1,62 @@
+//! Reproducible pseudorandom elements and points.
+
+use isogenie_field::{Element, Field};
+use num_bigint::BigUint;
+use shake::digest::{ExtendableOutput, Update, XofReader};
+use shake::{Shake256, Shake256Reader};
+
+use super::{MontgomeryCurve, Point, XPoint};
+
+/// SHAKE256 of a seed, read as field elements. Torsion bases and the signs of isogenies depend on this
+/// sequence, so it must never change.
+pub(crate) struct Sampler(Shake256Reader);
+
+impl Sampler {
+    pub fn new(seed: &[u8]) -> Self {
+        Sampler(Shake256::default().chain(seed).finalize_xof())
+    }
+
+    /// Each coefficient is 16 bytes longer than p before it is reduced.
+    pub fn element(&mut self, field: &Field) -> Element {
+        let base = field.prime_subfield();
+        let mut bytes = vec![0; base.byte_len() + 16];
+        let coefficient = |_| {
+            self.0.read(&mut bytes);
+            base.element(BigUint::from_bytes_le(&bytes))
+        };
+        field.from_components(&(0..field.degree()).map(coefficient).collect::<Vec<_>>())
+    }
+
+    /// A finite point of the curve or of its twist.
+    pub fn x_point(&mut self, curve: &MontgomeryCurve) -> XPoint {
+        curve.point_unchecked([self.element(curve.field()), curve.field().one()])
+    }
+
+    /// A uniform finite point. There is one, (0, 0), and about half of all abscissas lift.
+    pub fn point(&mut self, curve: &MontgomeryCurve) -> Point {
+        loop {
+            let (x, mut sign) = (self.element(curve.field()), [0]);
+            self.0.read(&mut sign);
+            // Public: a rejected abscissa is never used.
+            if !curve.cubic(&x).is_square().declassify() {
+                continue;
+            }
+            let y = curve.cubic(&x).sqrt().0;
+            let negative = isogenie_field::Mask::from_bit(sign[0].into());
+            // A point of order 2 is its own negative, and must not come twice as often.
+            if !(negative & y.is_zero()).declassify() {
+                let mut point = curve.full_point_unchecked([x, y, curve.field().one()]);
+                point.assign_if(&-&point, negative);
+                return point;
+            }
+        }
+    }
+}
+
+impl MontgomeryCurve {
+    /// A uniformly distributed point other than infinity, from SHAKE256 of `seed`. The same seed gives the
+    /// same point on every backend.
+    pub fn random_point(&self, seed: &[u8]) -> Point {
+        Sampler::new(seed).point(self)
+    }
+}
