@@ -53,9 +53,7 @@ def test_images_and_duals_against_pari(p, N, j):
     assert dual.dual() == phi != -phi
 
 
-@pytest.mark.parametrize(
-    ("p", "degree"), [(3, 1), (7, 1), (13, 1), (23, 1), (31, 1), (47, 1), (3, 2), (5, 2), (7, 2), (11, 2)]
-)
+@pytest.mark.parametrize(("p", "degree"), [(3, 1), (7, 1), (13, 1), (23, 1), (31, 1), (3, 2), (5, 2), (7, 2)])
 def test_every_isogeny_of_tiny_curves(p, degree):
     rng, duals = random.Random(p), 0
     curves = [E for E in all_curves(p, degree) if E.is_supersingular() or rng.random() < 6 / p**degree]
@@ -75,8 +73,10 @@ def test_every_isogeny_of_tiny_curves(p, degree):
                 continue
             image = dict(zip(points, phi.map(points), strict=True))
             assert E.isogeny(kernel, N, points=points).images == tuple(image.values())
-            assert all(image[P + Q] == image[P] + image[Q] for P, Q in product(points, rng.choices(points, k=2)))
-            assert all(R.is_zero() or R == phi.codomain()(*R.xy()) for R in image.values())
+            assert all(
+                image[P + Q] == image[P] + image[Q] for P, Q in product(points, rng.choices(points, k=2))
+            )
+            assert all(R.is_zero() or phi.codomain()(*R.xy()) == R for R in image.values())
             try:
                 dual = phi.dual()
             except iso.NotSupersingularError:

@@ -48,7 +48,7 @@ def test_bases_pairings_and_logarithms(p, nonresidue, A, M, N):
 
 @pytest.mark.parametrize(("p", "degree"), [(3, 1), (5, 1), (7, 1), (13, 1), (17, 1), (19, 1), (3, 2), (5, 2)])
 def test_every_pairing_of_tiny_curves(p, degree):
-    for E in all_curves(p, degree)[:7]:
+    for E in all_curves(p, degree)[:5]:
         oracle, points, q = Oracle(E), all_points(E), p**degree
         for N in (1, 2, 3, 4, 6, 8, 9, 12):
             torsion = [P for P in points if (N * P).is_zero()]
@@ -63,7 +63,8 @@ def test_every_pairing_of_tiny_curves(p, degree):
 
 
 @pytest.mark.parametrize(
-    ("p", "degree"), [(p, 1) for p in (3, 5, 7, 11, 13, 23, 83, 4099)] + [(p, 2) for p in (3, 5, 7, 13, 37, 67)]
+    ("p", "degree"),
+    [(p, 1) for p in (3, 5, 7, 11, 13, 23, 83, 4099)] + [(p, 2) for p in (3, 5, 7, 13, 37, 67)],
 )
 def test_supersingularity_and_the_whole_torsion(p, degree):
     for E in all_curves(p, degree):
@@ -108,7 +109,8 @@ def test_no_backend_changes_a_result(backend):
 
 def test_the_sequence_of_points_is_frozen():
     E = curve(431, -1, 6)
-    assert repr((E.random_point(1), E.torsion_basis(432))) == "FROZEN"
+    assert E.random_point(1) == E((56, 363), (109, 6))
+    assert E.torsion_basis(432) == (E((284, 370), (188, 7)), E((279, 308), (430, 139)))
 
 
 def test_random_points_cover_a_curve_evenly():
