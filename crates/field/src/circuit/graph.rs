@@ -26,6 +26,8 @@ pub enum Node {
         wide: bool,
     },
     Reduce(Id),
+    /// The Hadamard transform of every four lanes. Only in programs on quartets.
+    Hadamard(Id),
     /// The real part of a product with i² = −1, from the backend's own kernel. Never in lanes.
     Complex([[Id; 2]; 2]),
     /// The imaginary part of that product, which is always the node before.
@@ -39,7 +41,7 @@ impl Node {
             Node::Add(pair) | Node::Sub(pair) | Node::Select(_, pair) => pair,
             Node::Products { terms, .. } => terms.as_flattened(),
             Node::Complex(factors) => factors.as_flattened(),
-            Node::Reduce(id) | Node::Imaginary(id) => std::slice::from_ref(id),
+            Node::Reduce(id) | Node::Hadamard(id) | Node::Imaginary(id) => std::slice::from_ref(id),
         }
     }
 }
@@ -138,6 +140,10 @@ impl Graph {
 
     pub fn reduce(&mut self, value: Id) -> Id {
         if value == ZERO { ZERO } else { self.insert(Node::Reduce(value), false) }
+    }
+
+    pub fn hadamard(&mut self, value: Id) -> Id {
+        if value == ZERO { ZERO } else { self.insert(Node::Hadamard(value), false) }
     }
 
     /// Merges each reduction with its sum of products, if nothing else reads that.

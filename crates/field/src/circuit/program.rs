@@ -9,7 +9,7 @@ use zeroize::Zeroize;
 use super::frame::Frame;
 use super::vector::Format;
 use super::{Slice, Tracer, Vector};
-use crate::lanes::{CopiesCode, LaneCode};
+use crate::lanes::{CopiesCode, LaneCode, Layout};
 use crate::scalar::ScalarCode;
 use crate::{Count, Element, Field, Mask};
 
@@ -136,24 +136,33 @@ fn aligned(scratch: &mut [u64]) -> &mut [u64] {
 impl Field {
     /// Traces and compiles a formula. [`Field::program`] also remembers it.
     pub fn compile(&self, formula: impl FnOnce(&Tracer)) -> Program {
-        self.compile_in(1, formula)
+        self.compile_in(None, formula)
     }
 
     /// A program that runs [`crate::Costs::lanes`] independent copies of a formula, one in each lane. It takes
     /// the inputs and the flags of one copy after another, and gives their outputs likewise. Unlike a formula
     /// that is written out several times, it transposes only its inputs and outputs.
     pub fn compile_copies(&self, formula: impl FnOnce(&Tracer)) -> Program {
-        self.compile_in(self.costs().lanes, formula)
+        self.compile_in(Some(Layout::Copies), formula)
     }
 
-    fn compile_in(&self, copies: usize, formula: impl FnOnce(&Tracer)) -> Program {
+    /// As [`Field::compile_copies`], for lanes that form quartets, which [`super::Wire::hadamard`] mixes. Each input
+    /// and output is [`crate::Costs::lanes`] consecutive elements, one for each lane; but each of the last `shared`
+    /// inputs is four elements, the same for every quartet. A field without lanes has no such program.
+    pub fn compile_quartets(&self, shared: usize, formula: impl FnOnce(&Tracer)) -> Option<Program> {
+        self.lane_engine()
+            .map(|_| self.compile_in(Some(Layout::Quartets { degree: self.degree(), shared }), formula))
+    }
+
+    fn compile_in(&self, layout: Option<Layout>, formula: impl FnOnce(&Tracer)) -> Program {
+        let copies = layout.map_or(1, |_| self.costs().lanes);
         let tracer = Tracer::new(self);
         formula(&tracer);
         let mut graph = tracer.graph.into_inner();
         graph.fuse_reductions();
         let (code, frame, cycles) = match self.lane_engine() {
-            Some(lanes) if copies > 1 => {
-                let (code, frame, cycles) = CopiesCode::new(lanes, &graph);
+            Some(lanes) if layout.is_some() => {
+                let (code, frame, cycles) = CopiesCode::new(lanes, &graph, layout.unwrap_or(Layout::Copies));
                 (Code::Copies(code), frame, cycles)
             }
             Some(lanes) => {

@@ -88,6 +88,12 @@ impl<'t> Wire<'t> {
         self.each(|graph, k| graph.select(flag.0, self.parts[k], other.parts[k]))
     }
 
+    /// (a + b + c + d, a − b + c − d, a + b − c − d, a − b − c + d) for each quartet (a, b, c, d) of the wire.
+    /// Only [`crate::Field::compile_quartets`] can compile it.
+    pub fn hadamard(self) -> Self {
+        self.each(|graph, k| graph.hadamard(self.parts[k]))
+    }
+
     /// (a, b) for a + b·i. Arithmetic on them costs only what it does in Fp.
     pub fn coefficients(self) -> [Self; 2] {
         self.parts.map(|part| Wire { parts: [part, ZERO], ..self })

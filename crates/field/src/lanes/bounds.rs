@@ -30,6 +30,8 @@ pub enum Value {
         offset: u32,
     },
     Select(usize, [Id; 2]),
+    /// The transform of every four lanes, plus the words at the offset.
+    Hadamard(Id, u32),
     /// The same residue below (1 + 2^−10)·p, with its carries made.
     Tighten(Id),
     Products(Vec<[Id; 2]>),
@@ -41,7 +43,7 @@ impl Value {
         match self {
             Value::Input(_) | Value::Constant(_) => &[],
             Value::Linear { operands, .. } | Value::Select(_, operands) => operands,
-            Value::Tighten(a) | Value::Reduce(a) => std::slice::from_ref(a),
+            Value::Tighten(a) | Value::Reduce(a) | Value::Hadamard(a, _) => std::slice::from_ref(a),
             Value::Products(terms) => terms.as_flattened(),
         }
     }
@@ -101,6 +103,7 @@ impl<'a> Bounded<'a> {
                     )
                 }
                 Node::Products { terms, wide } => this.products(terms.iter().map(pair).collect(), *wide),
+                Node::Hadamard(operand) => this.hadamard(ids[*operand as usize]),
                 Node::Reduce(wide) => this.reduce(ids[*wide as usize]),
                 Node::Complex(_) | Node::Imaginary(_) => unreachable!("lanes go with Montgomery kernels"),
             };
@@ -157,6 +160,19 @@ impl<'a> Bounded<'a> {
         }
         let offset = if subtract { self.offset(wide, multiple as u64) } else { 0 };
         self.push(Value::Linear { operands, subtract, offset }, wide, size, load)
+    }
+
+    /// Each lane adds at most four values and subtracts at most two.
+    fn hadamard(&mut self, operand: Id) -> Id {
+        let bound = self.bound(operand);
+        let multiple = (2.0 * bound.size).ceil();
+        let (size, load) = (4.0 * bound.size + multiple, 4 * bound.load + 1);
+        if size > SIZE || load > LOAD {
+            let tight = self.tighten(operand);
+            return self.hadamard(tight);
+        }
+        let offset = self.offset(false, multiple as u64);
+        self.push(Value::Hadamard(operand, offset), false, size, load)
     }
 
     fn offset(&mut self, wide: bool, multiple: u64) -> u32 {

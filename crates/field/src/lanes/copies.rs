@@ -35,10 +35,51 @@ enum Operation {
         digits: usize,
         carry: bool,
     },
+    /// The transform of every four lanes plus the digits at `offset`, likewise.
+    Hadamard {
+        offset: usize,
+        carry: bool,
+    },
     /// From pairs of factors, or from one wide value. The second place written holds the columns.
     Multiply {
         wide: bool,
     },
+}
+
+/// Where the values of each lane lie among a program's inputs and outputs.
+#[derive(Clone, Copy)]
+pub(crate) enum Layout {
+    /// All of one lane, then all of the next.
+    Copies,
+    /// One element for each lane, then the next; but each of the last `shared` inputs is four elements that
+    /// every quartet of lanes reads. An element has `degree` values.
+    Quartets { degree: usize, shared: usize },
+}
+
+impl Layout {
+    /// The number of stored values for `count` values of the formula, and the place of a lane's value `index`.
+    fn places(self, lanes: usize, count: usize) -> (usize, impl Fn(usize, usize) -> usize) {
+        let own = match self {
+            Layout::Copies => count,
+            Layout::Quartets { degree, shared } => count - degree * shared,
+        };
+        let place = move |lane: usize, index: usize| match self {
+            Layout::Copies => lane * count + index,
+            Layout::Quartets { degree, .. } => {
+                let (start, part) = (index - index % degree, index % degree);
+                if index < own {
+                    start * lanes + lane * degree + part
+                } else {
+                    own * lanes + 4 * (start - own) + lane % 4 * degree + part
+                }
+            }
+        };
+        (own * lanes + 4 * (count - own), place)
+    }
+
+    fn of_outputs(self) -> Self {
+        if let Layout::Quartets { degree, .. } = self { Layout::Quartets { degree, shared: 0 } } else { self }
+    }
 }
 
 pub(crate) struct CopiesCode {
@@ -83,6 +124,7 @@ impl Builder<'_> {
             Operation::Flag(_) => pass(costs.lanes, 2.0),
             Operation::Select => pass(digits, 1.5),
             Operation::Linear { digits, carry, .. } => pass(digits, if carry { 2.5 } else { 1.5 }),
+            Operation::Hadamard { carry, .. } => pass(digits, if carry { 3.5 } else { 2.5 }),
             Operation::Multiply { wide } => {
                 let terms = reads.as_chunks().0;
                 let class = Class { terms: terms.len(), square: is_square(terms), wide };
@@ -111,7 +153,7 @@ impl Lanes {
 
 impl CopiesCode {
     /// The code, its frame and its cycles.
-    pub fn new(lanes: &Arc<Lanes>, formula: &Graph) -> (Self, Frame, f64) {
+    pub fn new(lanes: &Arc<Lanes>, formula: &Graph, layout: Layout) -> (Self, Frame, f64) {
         let (graph, count) = (Bounded::new(lanes, formula), lanes.costs.lanes);
         let mut builder =
             Builder { lanes, values: vec![], operations: vec![], accesses: vec![], cycles: 0.0 };
@@ -126,22 +168,22 @@ impl CopiesCode {
             let words = if bound.wide || id == ZERO { 2 * lanes.words } else { lanes.words };
             builder.value(builder.words(words * lanes.split), source);
         }
-        // Only sums and selections take signed digits.
+        // Only sums, transforms and selections take signed digits.
         let mut carried = vec![false; graph.values.len()];
         for (id, value) in graph.values.iter().enumerate().rev() {
-            let needs = !matches!(value, Value::Linear { .. } | Value::Select(..))
+            let needs = !matches!(value, Value::Linear { .. } | Value::Hadamard(..) | Value::Select(..))
                 || carried[id] && matches!(value, Value::Select(..));
             value.operands().iter().for_each(|&operand| carried[operand as usize] |= needs);
         }
         graph.outputs.iter().for_each(|&id| debug_assert_eq!(graph.bounds[id as usize].load, 1));
 
-        let mut flags = FxHashMap::default();
+        let (mut flags, (inputs, input_place)) = (FxHashMap::default(), layout.places(count, formula.inputs));
         for (id, value) in (0..).zip(&graph.values) {
             let (wide, operands) = (graph.bounds[id as usize].wide, value.operands());
             match *value {
                 Value::Constant(_) => {}
                 Value::Input(index) => {
-                    let stored = builder.stored(|lane| Source::Input(lane * formula.inputs + index));
+                    let stored = builder.stored(|lane| Source::Input(input_place(lane, index)));
                     builder.push(Operation::Gather, &stored, &[id]);
                 }
                 Value::Linear { subtract, offset, .. } => {
@@ -151,6 +193,10 @@ impl CopiesCode {
                         operands,
                         &[id],
                     );
+                }
+                Value::Hadamard(_, offset) => {
+                    let (offset, carry) = (offset as usize * lanes.split, carried[id as usize]);
+                    builder.push(Operation::Hadamard { offset, carry }, operands, &[id]);
                 }
                 Value::Select(flag, [a, b]) => {
                     let masks = *flags.entry(flag).or_insert_with(|| {
@@ -175,12 +221,16 @@ impl CopiesCode {
                 }
             }
         }
-        let outputs: Vec<_> = graph.outputs.iter().map(|&id| builder.scatter(id)).collect();
-        let outputs: Vec<_> =
-            (0..count).flat_map(|lane| outputs.iter().map(move |stored| stored[lane])).collect();
+        let (len, output_place) = layout.of_outputs().places(count, graph.outputs.len());
+        let mut outputs = vec![ZERO; len];
+        for (index, &id) in graph.outputs.iter().enumerate() {
+            (0..)
+                .zip(builder.scatter(id))
+                .for_each(|(lane, stored)| outputs[output_place(lane, index)] = stored);
+        }
 
         let Builder { values, operations, mut accesses, cycles, .. } = builder;
-        let (frame, places) = Frame::new(lanes.stride, count * formula.inputs, values, &accesses, &outputs);
+        let (frame, places) = Frame::new(lanes.stride, inputs, values, &accesses, &outputs);
         let ids = accesses.iter_mut().flat_map(|access| access.reads.iter_mut().chain(&mut access.writes));
         ids.for_each(|id| *id = places[*id as usize]);
         // Those of subtractions come with the 1 of a two's complement, which is not needed here.
@@ -234,6 +284,22 @@ unsafe fn step<S: Simd>(
     let at = |place: u32| frame.wrapping_add(place as usize).cast::<S>();
     let tuple = |places: &[u32]| -> Tuple { std::array::from_fn(|lane| places[lane % S::LANES]) };
     let out = at(writes[0]);
+    macro_rules! store {
+        ($carry:expr, $digits:expr, |$k:ident| $column:expr) => {
+            if $carry {
+                store_carried::<S, true>(
+                    out,
+                    $digits,
+                    #[inline(always)]
+                    |$k| $column,
+                );
+            } else {
+                for $k in 0..$digits {
+                    *out.add($k) = $column;
+                }
+            }
+        };
+    }
     // SAFETY: the caller has the CPU features of `S`. `Frame::new` gave each value a place of its width, aligned
     // if it is transposed, and no step writes where it reads.
     unsafe {
@@ -255,27 +321,15 @@ unsafe fn step<S: Simd>(
             }
             Operation::Linear { subtract, offset, digits, carry } => {
                 let (a, b, offset) = (at(reads[0]), at(reads[1]), code.offsets[offset..][..digits].as_ptr());
-                macro_rules! store {
-                    (|$k:ident| $column:expr) => {
-                        if carry {
-                            store_carried::<S, true>(
-                                out,
-                                digits,
-                                #[inline(always)]
-                                |$k| $column,
-                            );
-                        } else {
-                            for $k in 0..digits {
-                                *out.add($k) = $column;
-                            }
-                        }
-                    };
-                }
                 if subtract {
-                    store!(|k| (*a.add(k)).sub(*b.add(k)).add(S::splat(*offset.add(k))));
+                    store!(carry, digits, |k| (*a.add(k)).sub(*b.add(k)).add(S::splat(*offset.add(k))));
                 } else {
-                    store!(|k| (*a.add(k)).add(*b.add(k)));
+                    store!(carry, digits, |k| (*a.add(k)).add(*b.add(k)));
                 }
+            }
+            Operation::Hadamard { offset, carry } => {
+                let (a, offset) = (at(reads[0]), code.offsets[offset..][..lanes.digits].as_ptr());
+                store!(carry, lanes.digits, |k| (*a.add(k)).hadamard().add(S::splat(*offset.add(k))));
             }
             Operation::Multiply { wide } => {
                 let mut columns = Columns::new(at(writes[1]), lanes);

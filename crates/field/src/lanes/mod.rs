@@ -18,7 +18,7 @@ mod x86;
 use std::sync::Arc;
 
 pub(crate) use code::LaneCode;
-pub(crate) use copies::CopiesCode;
+pub(crate) use copies::{CopiesCode, Layout};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 use simd::{Model, Simd};

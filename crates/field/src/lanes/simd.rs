@@ -31,6 +31,8 @@ pub trait Simd: Copy {
     unsafe fn add(self, other: Self) -> Self;
     unsafe fn sub(self, other: Self) -> Self;
     unsafe fn and(self, other: Self) -> Self;
+    /// The Hadamard transform of every four lanes.
+    unsafe fn hadamard(self) -> Self;
     /// The same value, computed before whatever is pinned later and not merged with it.
     unsafe fn pinned(self) -> Self;
     unsafe fn shift_left(self, bits: u32) -> Self;
@@ -85,6 +87,14 @@ impl<const L: usize> Simd for Model<L> {
     #[inline(never)]
     unsafe fn sub(self, other: Self) -> Self {
         self.zip(other, u64::wrapping_sub)
+    }
+    #[inline(never)]
+    unsafe fn hadamard(self) -> Self {
+        let butterfly = |words: [u64; L], span: usize| {
+            let own = |lane: usize| if lane & span == 0 { words[lane] } else { words[lane].wrapping_neg() };
+            std::array::from_fn(|lane| words[lane ^ span].wrapping_add(own(lane)))
+        };
+        Model(butterfly(butterfly(self.0, 1), 2))
     }
     unsafe fn pinned(self) -> Self {
         self

@@ -80,6 +80,12 @@ macro_rules! four_lanes {
             fn add(self, other: Self) -> Self { Self(_mm256_add_epi64(self.0, other.0)) }
             fn sub(self, other: Self) -> Self { Self(_mm256_sub_epi64(self.0, other.0)) }
             fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
+            fn hadamard(self) -> Self {
+                let (x, swapped) = (self.0, _mm256_shuffle_epi32::<0x4e>(self.0));
+                let x = _mm256_blend_epi32::<0xcc>(_mm256_add_epi64(swapped, x), _mm256_sub_epi64(swapped, x));
+                let swapped = _mm256_permute2x128_si256::<1>(x, x);
+                Self(_mm256_blend_epi32::<0xf0>(_mm256_add_epi64(swapped, x), _mm256_sub_epi64(swapped, x)))
+            }
             fn shift_left(self, bits: u32) -> Self { Self(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
             fn shift_right(self, bits: u32) -> Self { Self(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
             fn gather(lane: impl Fn(usize) -> *mut u64) -> [Self; 4] {
@@ -157,6 +163,12 @@ impl Simd for Ifma8 {
         fn add(self, other: Self) -> Self { Self(_mm512_add_epi64(self.0, other.0)) }
         fn sub(self, other: Self) -> Self { Self(_mm512_sub_epi64(self.0, other.0)) }
         fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
+        fn hadamard(self) -> Self {
+            let (x, swapped) = (self.0, _mm512_shuffle_epi32::<0x4e>(self.0));
+            let x = _mm512_mask_sub_epi64(_mm512_add_epi64(swapped, x), 0xaa, swapped, x);
+            let swapped = _mm512_permutex_epi64::<0x4e>(x);
+            Self(_mm512_mask_sub_epi64(_mm512_add_epi64(swapped, x), 0xcc, swapped, x))
+        }
         fn shift_left(self, bits: u32) -> Self { Self(_mm512_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
         fn shift_right(self, bits: u32) -> Self { Self(_mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
         fn add_low(self, a: Self, b: Self) -> Self { Self(_mm512_madd52lo_epu64(self.0, a.0, b.0)) }

@@ -209,3 +209,27 @@ fn transforms_multiply_polynomials() {
         }
     }
 }
+
+#[test]
+fn quartets_are_transformed_in_their_lanes() {
+    let mut rng = Rng(4);
+    for field in fields() {
+        let lanes = field.costs().lanes;
+        // Six transforms in a row multiply by 64, and outgrow the bounds on the way.
+        let program = field.compile_quartets(1, |t| {
+            let [x, y, shared] = t.inputs();
+            t.output([x.hadamard().square() * shared, (0..6).fold(x - y, |sum, _| sum.hadamard())]);
+        });
+        assert_eq!(program.is_some(), lanes > 1);
+        let Some(program) = program else { continue };
+        let mut inputs: Vec<_> = (0..2 * lanes + 4).map(|_| random_element(&field, &mut rng)).collect();
+        inputs[..4].clone_from_slice(&[0, -1, -1, 0].map(|value| field.element(value)));
+        let outputs = field.read(program.run(&[field.load(&inputs).all()]).all());
+        for lane in 0..lanes {
+            let sign = |k: usize| field.element(1 - 2 * ((k & lane).count_ones() as i32 % 2));
+            let transform = (0..4).fold(field.zero(), |sum, k| sum + sign(k) * &inputs[lane / 4 * 4 + k]);
+            assert_eq!(outputs[lane], transform.square() * &inputs[2 * lanes + lane % 4], "{field:?}");
+            assert_eq!(outputs[lanes + lane], (&inputs[lane] - &inputs[lanes + lane]) * field.element(64));
+        }
+    }
+}

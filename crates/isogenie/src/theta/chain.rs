@@ -3,10 +3,12 @@
 //! Nothing here branches on a field element. A formula that meets a zero it cannot handle clears
 //! [`Run::regular`], which the caller makes public at the end.
 
+use std::sync::Arc;
+
 use isogenie_field::{Element, Field, Mask, Slice, Vector};
 use isogenie_plan::strategy::{Step, Strategy};
 
-use super::formula::Theta;
+use super::formula::{Quartet, Theta};
 use super::gluing::{self, ENTRY, Glued};
 use super::splitting::Splitting;
 use super::steps::{self, PAIR, Run, Steps, push_dual};
@@ -76,13 +78,16 @@ impl Chain {
         let gluing_end =
             strategy.steps().iter().position(|step| matches!(step, Step::Isogeny { .. })).unwrap_or(0);
         let (mut chain, mut stack) = Chain::glue(run, curves, entry, &strategy.steps()[..gluing_end], course);
-        let programs = [false, strategy.steps().len() > 1 && (0..=last).any(|index| strategy.inverts(index))]
+        let programs = [false, (0..=last).any(|index| strategy.inverts(index))]
             .map(|normalised| Steps::of(field, normalised));
-        let [mut constants, mut codomain, mut images] = [(); 3].map(|_| field.zeros(0));
+        let [mut constants, mut codomain] = [(); 2].map(|_| field.zeros(0));
+        // A pair is pushed only when it is needed, through many steps at once. These are the steps it has taken.
+        let mut taken = vec![0; stack.len() / PAIR];
         let mut steps = strategy.steps()[gluing_end + 1..].iter().peekable();
         while let Some(step) = steps.next().filter(|_| !run.workers.is_cancelled()) {
             let (Step::Multiply { curve: index, .. } | Step::Isogeny { index, .. }) = *step;
             let normalised = strategy.inverts(index);
+            chain.catch_up(run, &programs, &mut stack, &mut taken);
             let (programs, top) = (&programs[usize::from(normalised)], stack.len() - PAIR);
             if let Step::Multiply { steps, .. } = step {
                 if constants.is_empty() {
@@ -93,13 +98,15 @@ impl Chain {
                     }
                 }
                 stack.extend_from_within(top..top + PAIR);
+                taken.push(index - 1);
                 for program in programs.doublings(steps.len()) {
                     run.update(program, &mut stack, top + PAIR, &[constants.all()]);
                 }
                 continue;
             }
             let (null, check) = (!matches!(steps.peek(), Some(Step::Isogeny { .. })), index < course.checked);
-            [&mut constants, &mut codomain, &mut images].into_iter().for_each(|vector| vector.resize(0));
+            constants.resize(0);
+            codomain.resize(0);
             programs.codomain[usize::from(null)][usize::from(check)].append(
                 &mut codomain,
                 &[stack.slice(top..)],
@@ -121,13 +128,27 @@ impl Chain {
             if normalised {
                 run.normalise(&mut codomain);
             }
-            let pending = if course.keep && index == last { stack.all() } else { stack.slice(..top) };
-            programs.push(run, &mut images, pending, codomain.all());
-            std::mem::swap(&mut stack, &mut images);
+            if !(course.keep && index == last) {
+                stack.resize(top);
+                taken.pop();
+            }
             chain.inverses.extend(codomain.all());
             chain.normalised.push(normalised);
         }
+        chain.catch_up(run, &programs, &mut stack, &mut taken);
         (chain, stack)
+    }
+
+    /// Pushes the top pair, if there is one, through the steps that it has not taken.
+    fn catch_up(&self, run: &Run, programs: &[Arc<Steps>; 2], stack: &mut Vector, taken: &mut [usize]) {
+        let Some(taken) = taken.last_mut() else { return };
+        for alike in self.normalised[*taken..].chunk_by(|a, b| a == b) {
+            for (program, count) in programs[usize::from(alike[0])].pushes(alike.len()) {
+                let inverses = self.inverses.slice(4 * *taken..4 * (*taken + count));
+                run.update(program, stack, stack.len() - PAIR, &[inverses]);
+                *taken += count;
+            }
+        }
     }
 
     /// The doublings on the product and the first step. Returns the pending pairs, too.

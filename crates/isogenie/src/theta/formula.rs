@@ -34,20 +34,53 @@ pub(super) fn butterfly<T: Ring>(a: T, b: T) -> [T; 2] {
     [a.clone() + b.clone(), a - b]
 }
 
-impl<T: Ring> Theta<T> {
+/// Four coordinates, either apart or in the lanes of one wire.
+pub(super) trait Quartet: Clone + Mul<Output = Self> {
     /// Exchanges coordinates and dual coordinates.
-    pub fn hadamard(self) -> Self {
+    fn hadamard(self) -> Self;
+
+    /// 4S.
+    fn squares(self) -> Self {
+        self.clone() * self
+    }
+
+    /// The squares of the point with these dual coordinates. 4S.
+    fn squares_from_dual(self) -> Self {
+        self.hadamard().squares()
+    }
+
+    /// The coordinates of 2P times those of the null point, from the squares of P. 4S + 4M.
+    fn halfway(self, dual: Self) -> Self {
+        (self.hadamard().squares() * dual).hadamard()
+    }
+
+    /// Algorithm 1: the squares of 2P from those of P. 8S + 8M.
+    fn double(self, [dual, own]: [Self; 2]) -> Self {
+        self.halfway(dual).squares() * own
+    }
+
+    /// Algorithm 3: the dual coordinates of f(P) from the squares of P. 4M.
+    fn image(self, inverse: Self) -> Self {
+        self.hadamard() * inverse
+    }
+}
+
+impl Quartet for Wire<'_> {
+    fn hadamard(self) -> Self {
+        Wire::hadamard(self)
+    }
+}
+
+impl<T: Ring> Quartet for Theta<T> {
+    fn hadamard(self) -> Self {
         let [a, b, c, d] = self.0;
         let ([a, b], [c, d]) = (butterfly(a, b), butterfly(c, d));
         let ([a, c], [b, d]) = (butterfly(a, c), butterfly(b, d));
         Theta([a, b, c, d])
     }
+}
 
-    /// 4S.
-    pub fn squares(self) -> Self {
-        self.clone() * self
-    }
-
+impl<T: Ring> Theta<T> {
     /// (1/a : 1/b : 1/c : 1/d). 6M.
     pub fn inverse(self) -> Self {
         let [a, b, c, d] = self.0;
@@ -55,29 +88,9 @@ impl<T: Ring> Theta<T> {
         Theta([b * high.clone(), a * high, d * low.clone(), c * low])
     }
 
-    /// The constants of [`Theta::double`], from the squares of the null point. 12M.
+    /// The constants of [`Quartet::double`], from the squares of the null point. 12M.
     pub fn doubling_constants(self) -> [Self; 2] {
         [self.clone().hadamard().inverse(), self.inverse()]
-    }
-
-    /// The coordinates of 2P times those of the null point, from the squares of P. 4S + 4M.
-    pub fn halfway(self, dual: Self) -> Self {
-        (self.hadamard().squares() * dual).hadamard()
-    }
-
-    /// Algorithm 1: the squares of 2P from those of P. 8S + 8M.
-    pub fn double(self, [dual, own]: [Self; 2]) -> Self {
-        self.halfway(dual).squares() * own
-    }
-
-    /// Algorithm 3: the dual coordinates of f(P) from the squares of P. 4M.
-    pub fn image(self, inverse: Self) -> Self {
-        self.hadamard() * inverse
-    }
-
-    /// The squares of the point with these dual coordinates. 4S.
-    pub fn squares_from_dual(self) -> Self {
-        self.hadamard().squares()
     }
 }
 

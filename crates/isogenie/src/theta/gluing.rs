@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 use isogenie_field::{Field, Program, Slice, Tracer, Vector, Wire};
 
-use super::formula::{Ring, Theta, butterfly};
+use super::formula::{Quartet, Ring, Theta, butterfly};
 use super::plan::GluingPrograms;
 use super::steps::Run;
 use crate::curve::formula::{Curve, Xyz, Xz};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use isogenie_field::{Field, Program, Slice, Tracer, Vector, Wire};
 
-use super::formula::{Theta, special_codomain, special_image};
+use super::formula::{Quartet, Theta, special_codomain, special_image};
 use super::gluing::ENTRY;
 use super::plan::GluingPrograms;
 use super::steps::Run;

@@ -100,7 +100,8 @@ impl Plan {
                 }
                 (Step::Isogeny { pending, .. }, _) => {
                     let codomain = &*programs.codomain[usize::from(prepared)][0];
-                    programs.pushes(*pending).chain([codomain]).for_each(|program| visit(program, 1.0));
+                    visit(codomain, 1.0);
+                    programs.pushes(4).for_each(|(program, _)| visit(program, *pending as f64 / 4.0));
                 }
             }
             prepared = matches!(step, Step::Multiply { .. });
@@ -149,16 +150,18 @@ impl Shape {
             let steps = Steps::of(field, inverting);
             let normalisation = |groups| if inverting { normalisation_cycles(field, groups) } else { 0.0 };
             let [alone, with_null] = steps.codomain.each_ref().map(|programs| programs[0].cycles());
-            let doubling = cycles(steps.doublings(8)) / 8.0;
+            let pushes = |count| cycles(steps.pushes(count).map(|(program, _)| program));
+            let (doubling, push) = (cycles(steps.doublings(4)) / 4.0, pushes(4) / 4.0);
             let formulas = ThetaFormulas {
                 inverting,
                 precomputation: (with_null - alone + steps.constants.cycles() + normalisation(2)) as u64,
                 doubling: doubling as u64,
-                recovery: (cycles(steps.doublings(1)) - doubling) as u64,
+                // Each run of doublings makes one of isogenies, and short runs pay more for moving their data.
+                recovery: ((cycles(steps.doublings(1)) - doubling + pushes(1) - push) / 2.0) as u64,
                 codomain: (alone + normalisation(1)) as u64,
                 unprepared: 0,
             };
-            chain = chain.generic(formulas, |points| cycles(steps.pushes(points.div_ceil(2))) as u64);
+            chain = chain.generic(formulas, |points| push as u64 * points as u64 / 2);
         }
         Ok(chain.optimal()?)
     }

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use isogenie_field::{Field, Mask, Program, Slice, Tracer, Vector};
 
-use super::formula::{Theta, codomain};
+use super::formula::{Quartet, Theta, codomain};
 use crate::workers::Workers;
 
 /// The elements of a stack entry on a Jacobian: the squares of two generators.
 pub(super) const PAIR: usize = 8;
 
-/// The most pairs, or doublings, in one program. More would only leave the cache.
+/// The most doublings or isogenies in one program.
 const FUSED: usize = 4;
 
 /// A chain at work, and what it has seen so far.
@@ -69,7 +69,7 @@ pub(super) fn any_zero(field: &Field, values: Slice) -> Mask {
 }
 
 pub(super) fn program_field(field: &Field) -> &Field {
-    field.with_or_without_lanes(|field| doubling(field, 2, false).cycles())
+    field.with_or_without_lanes(|field| Motion::Double(FUSED).program(field, false).cycles())
 }
 
 pub(super) fn normalisation(field: &Field, groups: usize) -> Arc<Program> {
@@ -81,27 +81,59 @@ pub(super) fn normalisation(field: &Field, groups: usize) -> Arc<Program> {
     })
 }
 
-/// A pair and the doubling's constants ↦ the pair doubled `count` times.
-fn doubling(field: &Field, count: usize, normalised: bool) -> Arc<Program> {
-    field.program((count, normalised), |t, &(count, normalised)| {
-        let (pair, constants) =
-            ([(); 2].map(|_| Theta::input(t)), from_fn(|_| Theta::constants(t, normalised)));
-        t.output(
-            pair.into_iter().flat_map(|point| (0..count).fold(point, |point, _| point.double(constants)).0),
-        );
-    })
+/// What a program does to a pair, several times over.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Motion {
+    /// Doublings, with the constants of the surface.
+    Double(usize),
+    /// Isogenies, with the inverse of each dual null point.
+    Push(usize),
 }
 
-/// Pairs and the inverse of the dual null point ↦ their images.
-fn push(field: &Field, pairs: usize, normalised: bool) -> Arc<Program> {
-    field.program((pairs, normalised), |t, &(pairs, normalised)| {
-        let points: Vec<_> = (0..2 * pairs).map(|_| Theta::input(t)).collect();
-        let inverse = Theta::constants(t, normalised);
-        t.output(points.into_iter().flat_map(|point| point.image(inverse).squares_from_dual().0));
-    })
+impl Motion {
+    fn constants(self) -> usize {
+        if let Motion::Push(count) = self { count } else { 2 }
+    }
+
+    fn apply<Q: Quartet + Copy>(self, point: Q, constants: &[Q]) -> Q {
+        match self {
+            Motion::Double(count) => {
+                (0..count).fold(point, |point, _| point.double([constants[0], constants[1]]))
+            }
+            Motion::Push(_) => {
+                constants.iter().fold(point, |point, &inverse| point.image(inverse).squares_from_dual())
+            }
+        }
+    }
+
+    /// With a wire for each coordinate, which suits any backend.
+    fn apart(self, field: &Field, normalised: bool) -> Program {
+        field.compile(|t| {
+            let pair = [(); 2].map(|_| Theta::input(t));
+            let constants: Vec<_> = (0..self.constants()).map(|_| Theta::constants(t, normalised)).collect();
+            t.output(pair.into_iter().flat_map(|point| self.apply(point, &constants).0));
+        })
+    }
+
+    /// With a lane for each coordinate: the pair stays transposed, and Hadamard transforms are shuffles.
+    fn in_quartets(self, field: &Field) -> Option<Program> {
+        field.compile_quartets(self.constants(), |t| {
+            let (points, constants) =
+                (t.input_list(PAIR / field.costs().lanes), t.input_list(self.constants()));
+            t.output(points.into_iter().map(|point| self.apply(point, &constants)));
+        })
+    }
+
+    /// The cheaper of the two.
+    fn program(self, field: &Field, normalised: bool) -> Arc<Program> {
+        field.remember((self, normalised), |field, &(motion, normalised)| {
+            let apart = motion.apart(field, normalised);
+            motion.in_quartets(field).filter(|program| program.cycles() < apart.cycles()).unwrap_or(apart)
+        })
+    }
 }
 
-/// As [`push`], for the caller's points, which are kept in dual coordinates for the splitting.
+/// One step for the caller's points, which are kept in dual coordinates for the splitting.
 pub(super) fn push_dual(field: &Field, points: usize, normalised: bool) -> Arc<Program> {
     field.program((points, normalised), |t, &(points, normalised)| {
         let points: Vec<_> = (0..points).map(|_| Theta::input(t)).collect();
@@ -135,8 +167,8 @@ pub(super) struct Steps {
 impl Steps {
     pub fn of(field: &Field, normalised: bool) -> Arc<Steps> {
         field.remember(normalised, |field, &normalised| Steps {
-            doublings: from_fn(|k| doubling(field, k + 1, normalised)),
-            pushes: from_fn(|k| push(field, k + 1, normalised)),
+            doublings: from_fn(|k| Motion::Double(k + 1).program(field, normalised)),
+            pushes: from_fn(|k| Motion::Push(k + 1).program(field, normalised)),
             codomain: [false, true].map(|null| [false, true].map(|check| field.program((null, check), step))),
             constants: field.program((), |t, _| {
                 let constants = Theta::input(t).squares_from_dual().doubling_constants();
@@ -150,18 +182,9 @@ impl Steps {
         fused(&self.doublings, count)
     }
 
-    /// The programs that push `pairs` pairs.
-    pub fn pushes(&self, pairs: usize) -> impl Iterator<Item = &Program> {
-        fused(&self.pushes, pairs)
-    }
-
-    /// Appends the images of `pairs`.
-    pub fn push(&self, run: &Run, images: &mut Vector, mut pairs: Slice, inverse: Slice) {
-        for program in self.pushes(pairs.len() / PAIR) {
-            program.append(images, &[pairs.slice(..program.output_len()), inverse], &[]);
-            pairs = pairs.slice(program.output_len()..);
-            run.workers.advance(program.cycles(), 0);
-        }
+    /// The programs that push a pair through `count` isogenies, each with the number that it covers.
+    pub fn pushes(&self, count: usize) -> impl Iterator<Item = (&Program, usize)> {
+        fused(&self.pushes, count).zip((1..=count).rev().step_by(FUSED).map(|left| left.min(FUSED)))
     }
 }
 

@@ -8,7 +8,7 @@ use isogenie_field::Element;
 
 use super::{Arrival, Kummer, Link, is_zero, sqrt};
 use crate::Error;
-use crate::theta::formula::{Theta, butterfly};
+use crate::theta::formula::{Quartet, Theta, butterfly};
 use crate::theta::splitting::imaginary_unit;
 
 /// A symplectic change of basis.

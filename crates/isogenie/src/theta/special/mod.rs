@@ -13,7 +13,7 @@ use isogenie_field::{Element, Field};
 use self::jacobian::{Basis, Jacobian};
 use self::product::{Cubic, Glue, Product};
 use super::ProductOptions;
-use super::formula::Theta;
+use super::formula::{Quartet, Theta};
 use super::splitting::Splitting;
 use crate::workers::Workers;
 use crate::{Error, Monitor, MontgomeryCurve, Point, XPoint};
