@@ -57,7 +57,7 @@ def product(file: BinaryIO, as_json: bool, backend: str | None) -> None:
         generators = two('"kernel"', case["kernel"], "a list of two generators")
         kernel = [pair(f"generator {k}", curves, value) for k, value in enumerate(generators, 1)]
         points = [pair(f"point {k}", curves, value) for k, value in enumerate(case.list("points"), 1)]
-        extra_torsion = case.get("extra_torsion", True)
+        extra_torsion = case.values.get("extra_torsion", True)
         if not isinstance(extra_torsion, bool):
             raise InputError('"extra_torsion" must be true or false')
         with progress_bar(case.label) as progress:
