@@ -111,8 +111,8 @@ def diamond(field, n, d1, rng):
     sources = [(rng.choice(small), rng.choice(small)) for _ in range(8)]
     sources += [(G, random_point(E, rng)), (G, G), (G, small[0]), (small[5], G), (4 * P, 4 * P), (P, Q)]
     sources += [(d2 * G, -d1 * G), (small[0], small[0]), ((p + 1) // 2 * G, G)]
-    left = with_signs(f, [P, Q] + [R for R, _ in sources])
-    right = with_signs(g, [P, Q] + [S for _, S in sources])
+    left = f.map([P, Q] + [R for R, _ in sources])
+    right = g.map([P, Q] + [S for _, S in sources])
     pairs = [Pair(pair) for pair in zip(left, right, strict=True)]
     expected = Counter(
         [
@@ -279,7 +279,7 @@ def test_ordinary_curves_over_a_prime_field():
         if len(fours) < 3 or not threes:
             continue
         g, sources = E.isogeny(threes[0], 3), [*list(fours.values())[:2], *points[::17]]
-        pairs = list(zip(sources, with_signs(g, sources), strict=True))
+        pairs = list(zip(sources, g.map(sources), strict=True))
         try:
             Phi = iso.ProductIsogeny((E, g.codomain()), pairs[:2], 2, pairs, extra_torsion=False)
         except iso.NotRationalError:
