@@ -1,6 +1,6 @@
 //! Factors a degree, and checks that it is the order of a kernel point.
 
-use isogenie_field::{MAX_BITS, is_prime};
+use isogenie_field::is_prime;
 use isogenie_plan::partition::MAX_DEGREE;
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -12,6 +12,9 @@ use crate::{Error, Field, Monitor, XPoint};
 const TRIAL: u64 = 1 << 20;
 /// The steps of Pollard's rho that miss a factor below 2^32 with probability about 10^−6.
 const RHO_STEPS: u64 = 1 << 20;
+
+/// A longer number is left to rho, which a monitor can stop, as it cannot stop a primality test.
+const PRIMALITY_BITS: u64 = 8192;
 
 /// The primes of a positive degree with their exponents, ascending.
 pub(crate) fn factor(degree: &BigUint, monitor: Option<&dyn Monitor>) -> Result<Vec<(u64, u32)>, Error> {
@@ -43,7 +46,7 @@ pub(crate) fn smooth_part(
         match n.to_u64().filter(|&n| n <= MAX_DEGREE) {
             Some(1) => {}
             Some(prime) => primes.push(prime),
-            None if n.bits() <= MAX_BITS && is_prime(&n) => rough *= n,
+            None if n.bits() <= PRIMALITY_BITS && is_prime(&n) => rough *= n,
             None => match rho(&n, monitor) {
                 Ok(divisor) => unfactored.extend([n / &divisor, divisor]),
                 Err(Error::DegreeTooLarge) => rough *= n,
@@ -55,10 +58,11 @@ pub(crate) fn smooth_part(
     Ok((primes.chunk_by(u64::eq).map(|run| (run[0], run.len() as u32)).collect(), rough))
 }
 
-/// A proper divisor, by Brent's form of Pollard's rho. A smooth number of many limbs has many factors, and
-/// yields one in fewer steps.
+/// A proper divisor, by Brent's form of Pollard's rho. A longer number gets fewer steps, which bounds the time of a
+/// refusal: if it is smooth it has many factors, and yields one sooner. Up to 1024 bits even the power of one
+/// prime near 2^32 is missed with a probability of only about 10^−4.
 fn rho(n: &BigUint, monitor: Option<&dyn Monitor>) -> Result<BigUint, Error> {
-    let steps = RHO_STEPS / (n.bits() / 32).isqrt().max(1);
+    let steps = RHO_STEPS / (n.bits().div_ceil(1024) + u64::from(n.bits() > 128));
     'restart: for constant in 1u32..16 {
         let (mut x, mut anchor, mut product) = (BigUint::from(2u32), BigUint::ZERO, BigUint::one());
         for step in 1..=steps {

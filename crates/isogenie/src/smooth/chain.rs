@@ -25,10 +25,6 @@ impl Chain {
         points: &[&[Element; 2]],
         options: &IsogenyOptions,
     ) -> Result<(Self, Vec<Element>), Error> {
-        let needed = plan.memory();
-        if needed > options.memory_limit {
-            return Err(Error::MemoryLimit { needed, limit: options.memory_limit });
-        }
         let mut trail = Trail { steps: plan.engine().zeros(4 * plan.strategy().length()), detours: vec![] };
         trail.steps.resize(0);
         let (mut codomain, images) = {

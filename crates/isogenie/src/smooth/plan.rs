@@ -26,17 +26,23 @@ pub(super) struct Route {
     cycles: f64,
 }
 
-type Request = (Vec<(u64, u32)>, usize, Algorithm);
+/// The steps of one prime power, with their multiplications compiled.
+fn prepare(
+    field: &Field,
+    &(factor, algorithm): &((u64, u32), Algorithm),
+) -> Result<Vec<(Kind, usize)>, Error> {
+    let kinds = Kind::of(field, factor, algorithm)?;
+    for engine in [field, field.scalar()] {
+        kinds.iter().for_each(|&(kind, count)| _ = Run::new(kind, count).multiplication(engine));
+    }
+    Ok(kinds)
+}
 
 impl Route {
     /// The cheaper of the best routes with and without lanes.
-    fn best(field: &Field, (factors, points, algorithm): &Request) -> Result<Arc<Route>, Error> {
-        let kinds = factors.iter().map(|&factor| Kind::of(field, factor, *algorithm));
-        let mut kinds = kinds.collect::<Result<Vec<_>, _>>()?.concat();
-        // The one step that can fail comes last, after the kernel's whole order is checked.
-        kinds.sort_by_key(|run| run.0 == Kind::OnlyTwo);
-        let scalar = Route::on(field, false, &kinds, *points)?;
-        let lanes = (field.costs().lanes > 1).then(|| Route::on(field, true, &kinds, *points)).transpose()?;
+    fn best(field: &Field, (kinds, points): &(Vec<(Kind, usize)>, usize)) -> Result<Arc<Route>, Error> {
+        let scalar = Route::on(field, false, kinds, *points)?;
+        let lanes = (field.costs().lanes > 1).then(|| Route::on(field, true, kinds, *points)).transpose()?;
         Ok(Arc::new(lanes.filter(|lanes| lanes.cycles < scalar.cycles).unwrap_or(scalar)))
     }
 
@@ -45,8 +51,10 @@ impl Route {
         let runs: Vec<_> =
             kinds.iter().filter(|run| run.1 > 0).map(|&(kind, count)| Run::new(kind, count)).collect();
         let chain = runs.iter().fold(strategy::Chain::new(points), |chain, run| {
-            let push = |points| run.cycles(field, engine, points) as u64;
-            chain.steps_in_lanes(run.count, run.multiplication(engine).cycles() as u64, push)
+            let price = run.prices(field, engine);
+            chain.steps_in_lanes(run.count, run.multiplication(engine).cycles() as u64, |points| {
+                price(points) as u64
+            })
         });
         let strategy = chain.optimal()?;
         let steps = (0..).zip(&runs).flat_map(|(index, run)| std::iter::repeat_n(index, run.count)).collect();
@@ -69,7 +77,7 @@ impl Plan {
         Plan::with_options(field, degree, points, &IsogenyOptions::new())
     }
 
-    /// [`Plan::new`] under the algorithm of `options`, whose monitor may stop the factoring of the degree.
+    /// [`Plan::new`] under the algorithm and the memory limit of `options`, whose monitor may stop it.
     pub fn with_options(
         field: &Field,
         degree: impl Into<BigUint>,
@@ -78,8 +86,20 @@ impl Plan {
     ) -> Result<Plan, Error> {
         let degree = degree.into();
         degree::check_size(field, &degree)?;
-        let (factors, algorithm) = (degree::factor(&degree, options.monitor)?, options.algorithm);
-        let route = field.remember((factors, points.min(MAX_POINTS), algorithm), Route::best);
+        let mut kinds = Vec::new();
+        for (index, factor) in degree::factor(&degree, options.monitor)?.into_iter().enumerate() {
+            kinds.extend((*field.remember((factor, options.algorithm), prepare)).clone()?);
+            if index % 64 == 63 && options.monitor.is_some_and(|monitor| !monitor.proceed(0.0)) {
+                return Err(Error::Interrupted);
+            }
+        }
+        let needed = kinds.iter().map(|&(kind, count)| count as u64 * kind.memory(field)).sum();
+        if needed > options.memory_limit {
+            return Err(Error::MemoryLimit { needed, limit: options.memory_limit });
+        }
+        // The one step that can fail comes last, after the kernel's whole order is checked.
+        kinds.sort_by_key(|run| run.0 == Kind::OnlyTwo);
+        let route = field.remember((kinds, points.min(MAX_POINTS)), Route::best);
         Ok(Plan { field: field.clone(), route: (*route).clone()? })
     }
 
@@ -155,15 +175,6 @@ impl Plan {
 
     pub(super) fn steps(&self) -> impl Iterator<Item = &Run> {
         self.route.steps.iter().map(|&run| &self.route.runs[run])
-    }
-
-    /// An upper estimate of the bytes that the chain keeps.
-    pub(super) fn memory(&self) -> u64 {
-        let bytes = |run: &Run| match run.kind {
-            Kind::LargePrime(plan) => plan.memory(&self.field, 0),
-            _ => 12 * self.field.byte_len() as u64 + 512,
-        };
-        self.route.runs.iter().map(|run| run.count as u64 * bytes(run)).sum()
     }
 }
 

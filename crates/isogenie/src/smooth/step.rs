@@ -52,6 +52,15 @@ impl Kind {
         })
     }
 
+    /// An upper estimate of the bytes that a chain keeps for one such step.
+    pub fn memory(self, field: &Field) -> u64 {
+        if let Kind::LargePrime(plan) = self {
+            plan.memory(field, 0)
+        } else {
+            12 * field.byte_len() as u64 + 512
+        }
+    }
+
     pub fn degree(self) -> u64 {
         match self {
             Kind::OnlyTwo | Kind::LastTwo => 2,
@@ -128,27 +137,28 @@ impl Run {
             .get_or_init(|| engine.program((self.kind, outputs), isogeny))
     }
 
-    /// The cycles of the codomain and `points` images, where the chain runs on `engine`.
+    /// The cycles of the codomain and of any number of images, where the chain runs on `engine`.
     ///
     /// Long runs of 3- and 4-isogenies in lanes are priced for each number of points. For the others a line
     /// through two prices is near enough, and saves compiling programs that never run.
-    pub fn cycles(&self, field: &Field, engine: &Field, points: usize) -> f64 {
-        let program = |outputs| self.isogeny(engine, outputs).cycles();
-        let line = |price: &dyn Fn(usize) -> f64| {
-            let (none, four) = (price(0), price(4));
-            none.round() + ((four - none) / 4.0).round().max(1.0) * points as f64
-        };
-        match self.kind {
-            Kind::Three | Kind::Four if engine.costs().lanes > 1 && self.count > PASS => {
-                let full = points.saturating_sub(1) / PASS;
-                program(Outputs { codomain: true, points: points - full * PASS })
-                    + full as f64 * program(Outputs { codomain: false, points: PASS })
-            }
-            Kind::LargePrime(plan) => line(&|points| {
+    pub fn prices(&self, field: &Field, engine: &Field) -> impl Fn(usize) -> f64 {
+        let program = move |codomain, points| self.isogeny(engine, Outputs { codomain, points }).cycles();
+        let price = |points| match self.kind {
+            Kind::LargePrime(plan) => {
                 plan.cycles(field, points).min(plan.cycles(field.scalar(), points))
                     + (6 + 4 * points) as f64 * engine.conversion_cycles()
-            }),
-            _ => line(&|points| program(Outputs { codomain: true, points })),
+            }
+            _ => program(true, points),
+        };
+        let exact =
+            matches!(self.kind, Kind::Three | Kind::Four) && engine.costs().lanes > 1 && self.count > PASS;
+        let (none, each) = (price(0).round(), ((price(4) - price(0)) / 4.0).round().max(1.0));
+        move |points| {
+            if !exact {
+                return none + each * points as f64;
+            }
+            let full = points.saturating_sub(1) / PASS;
+            program(true, points - full * PASS) + full as f64 * program(false, PASS)
         }
     }
 }

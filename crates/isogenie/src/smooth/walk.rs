@@ -242,7 +242,7 @@ impl<'a> Walk<'a> {
         map: impl FnOnce(&[&[Element; 2]], &IsogenyOptions) -> Result<Vec<Element>, Error>,
     ) -> Result<(), Error> {
         let (engine, points) = (self.plan.engine(), self.images());
-        let cycles = run.cycles(self.plan.field(), engine, points.len());
+        let cycles = run.prices(self.plan.field(), engine)(points.len());
         let monitor = |fraction: f64| self.progress.proceed(fraction * cycles);
         let results = map(&points.iter().collect::<Vec<_>>(), &self.options.monitor(&monitor))?;
         self.points.resize(0);
