@@ -51,7 +51,7 @@ def test_every_action_is_paris(primes, backend):
         key = scheme.generate(rng.randbytes)
         curve = scheme.public_key(A.to_bytes((scheme.p.bit_length() + 7) // 8, "little")) if A else None
         want = oracle(scheme.p, tuple(primes), A, tuple(key.exponents()))
-        assert (key.act(curve) if A else key.public_key()).A == want
+        assert want == (key.act(curve) if A else key.public_key()).A
         assert scheme.act_vartime(A, key.exponents()) == want
         A = want
 
@@ -92,7 +92,7 @@ def test_ctidh_is_the_same_action():
 def test_threads_change_nothing():
     bounds = [1] * 6 + [0] * 225
     key = CSIDH("sqale-2048", bounds=bounds, threads=3).generate(random.Random(2).randbytes)
-    assert key.public_key().A == CSIDH("sqale-2048").act_vartime(0, key.exponents())
+    assert CSIDH("sqale-2048").act_vartime(0, key.exponents()) == key.public_key().A
 
 
 @pytest.mark.parametrize(

@@ -28,15 +28,18 @@ pub struct Prices {
     pub isogeny: [f64; MAX_PUSHED + 1],
 }
 
-/// The strategies of earlier rounds, by their batches and their number of curves.
+/// A round's batches, as a set of bits, and its number of curves.
+type Round = (u32, usize);
+
+/// The strategies of earlier rounds.
 #[derive(Default)]
-pub struct Strategies(Mutex<HashMap<(u32, usize), Arc<[Step]>>>);
+pub struct Strategies(Mutex<HashMap<Round, Arc<[Step]>>>);
 
 impl Strategies {
     /// It is emptied when full, which bounds its memory.
     const CAPACITY: usize = 1024;
 
-    pub fn get(&self, key: (u32, usize), prices: impl FnOnce() -> Vec<Prices>) -> Arc<[Step]> {
+    pub fn get(&self, key: Round, prices: impl FnOnce() -> Vec<Prices>) -> Arc<[Step]> {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let known = lock().get(&key).cloned();
         known.unwrap_or_else(|| {
