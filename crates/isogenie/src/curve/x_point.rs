@@ -16,7 +16,7 @@ use crate::Error;
 #[derive(Clone)]
 pub struct XPoint {
     curve: MontgomeryCurve,
-    xz: [Element; 2],
+    xz: Arc<[Element; 2]>,
 }
 
 impl MontgomeryCurve {
@@ -41,7 +41,7 @@ impl MontgomeryCurve {
     }
 
     pub(crate) fn point_unchecked(&self, xz: [Element; 2]) -> XPoint {
-        XPoint { curve: self.clone(), xz }
+        XPoint { curve: self.clone(), xz: Arc::new(xz) }
     }
 
     /// `point` with coordinates that this curve's field owns, if it lies on an equal curve.
@@ -97,7 +97,7 @@ impl XPoint {
         });
         let (step, infinity) = (ladder_step(field), [own.one(), own.zero()]);
         let (mut state, fixed) = (
-            field.load(infinity.iter().chain(&self.xz)),
+            field.load(infinity.iter().chain(&*self.xz)),
             field.load(self.xz.iter().chain(self.curve.edwards())),
         );
         let bit = |index: usize| Mask::from_bit(limbs.get(index / 64).map_or(0, |limb| limb >> (index % 64)));
@@ -116,7 +116,7 @@ impl XPoint {
         let (mut xz, infinity) = ([x, z], [field.one(), field.zero()]);
         // The ladder fails on the abscissas 0 and infinity, whose multiples follow from the parity of n.
         let degenerate = self.xz[0].is_zero() | self.is_zero();
-        for ((coordinate, even), odd) in xz.iter_mut().zip(&infinity).zip(&self.xz) {
+        for ((coordinate, even), odd) in xz.iter_mut().zip(&infinity).zip(&*self.xz) {
             coordinate.assign_if(even, degenerate);
             coordinate.assign_if(odd, degenerate & parity);
         }
