@@ -7,7 +7,7 @@ use num_bigint::{BigInt, BigUint};
 use super::graph::{Graph, Id, ZERO};
 use super::{Wide, Wire};
 use crate::scalar::MAX_TERMS;
-use crate::{Costs, Field, SumOfProducts};
+use crate::{Backend, Costs, Field, SumOfProducts};
 
 /// The real and imaginary parts of a value. In Fp the second is [`ZERO`], and folds away.
 pub(super) type Parts = [Id; 2];
@@ -96,9 +96,17 @@ impl Tracer {
 
     /// A sum of products in Fp.
     fn sum(&self, graph: &mut Graph, terms: &[[Id; 2]], wide: bool) -> Id {
-        let method = self.field.sum_of_products();
-        let together =
-            if matches!(method, Some(SumOfProducts::Lazy | SumOfProducts::Separate)) { 1 } else { MAX_TERMS };
+        // Without assembly to keep the sum in registers, adding unreduced products is the faster.
+        let default = if self.field.backend() == Backend::Portable {
+            SumOfProducts::Lazy
+        } else {
+            SumOfProducts::Interleaved
+        };
+        let together = if self.field.sum_of_products().unwrap_or(default) == SumOfProducts::Interleaved {
+            MAX_TERMS
+        } else {
+            1
+        };
         let unreduced = self.lazy() && (wide || together == 1 && terms.len() > 1);
         let sum = terms.chunks(together).fold(ZERO, |sum, chunk| {
             let part = graph.products(chunk.to_vec(), unreduced);
