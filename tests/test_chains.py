@@ -166,3 +166,11 @@ def test_tables():
 def test_the_command_refuses(arguments, cause):
     result = run(*arguments.split())
     assert result.exit_code != 0 and cause in result.stderr
+
+
+def test_best_is_no_worse_than_hybrid_in_few_registers():
+    chains = [
+        iso.addition_chain(2**255 - 21, method, max_registers=3, effort=0) for method in ("best", "hybrid")
+    ]
+    best, hybrid = (chain.M + 0.8 * chain.S for chain in chains)
+    assert best <= hybrid

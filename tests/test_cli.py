@@ -89,3 +89,18 @@ def test_the_example():
 def test_info():
     output = CliRunner().invoke(main, ["info"]).stdout
     assert ", ".join(iso.backends()) in output and "sqale-9216" in output
+
+
+@pytest.mark.parametrize("shape", [["2^216*3^137-1"], ["2**216 * 3^137 - 1"], ["2^216", "3^137", "-", "1"]])
+def test_the_prime_search_reads_its_own_output(shape):
+    assert "434 bits" in CliRunner().invoke(main, ["primes", *shape]).stdout
+
+
+def test_the_prime_search_refuses_a_difference_in_an_exponent():
+    result = CliRunner().invoke(main, ["primes", "2^200-260"])
+    assert result.exit_code == 2 and "200..260" in result.stderr
+
+
+def test_a_trade_off_skips_limits_that_the_method_cannot_meet():
+    arguments = ["chain", "2^255-21", "--trade-off", "--method", "window", "--window", "5"]
+    assert CliRunner().invoke(main, arguments).exit_code == 0

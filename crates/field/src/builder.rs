@@ -8,9 +8,9 @@ use num_integer::Integer;
 
 use crate::field::Engine;
 use crate::lanes::Lanes;
-use crate::primality::jacobi;
+use crate::primality::{is_prime_while, jacobi};
 use crate::scalar::{Scalar, has_adx};
-use crate::{Backend, Error, Field, SumOfProducts, is_prime};
+use crate::{Backend, Error, Field, SumOfProducts};
 
 /// The most bits of a prime.
 pub const MAX_BITS: u64 = 16384;
@@ -103,11 +103,16 @@ impl FieldBuilder {
 
     /// The field, once p has passed the Baillie–PSW test.
     pub fn build(self) -> Result<Field, Error> {
+        self.build_while(|| true)
+    }
+
+    /// As [`FieldBuilder::build`], but gives up once `proceed` says no: testing the largest primes takes seconds.
+    pub fn build_while(self, proceed: impl Fn() -> bool) -> Result<Field, Error> {
         let backend = self.backend.map_or_else(Backend::from_environment, Ok)?;
         if !backend.is_supported() {
             return Err(Error::UnsupportedBackend(backend));
         }
-        let p = odd_prime(self.p?)?;
+        let p = odd_prime(self.p?, &proceed)?;
         let nonresidue = self.quadratic.then(|| nonresidue(&p, self.nonresidue)).transpose()?;
         let scalar = match backend {
             Backend::Pmns => Scalar::pmns(&p, self.pmns_coefficients, has_adx())?,
@@ -124,14 +129,14 @@ impl FieldBuilder {
     }
 }
 
-fn odd_prime(p: BigInt) -> Result<BigUint, Error> {
+fn odd_prime(p: BigInt, proceed: &dyn Fn() -> bool) -> Result<BigUint, Error> {
     let (sign, p) = p.into_parts();
     let fault = match () {
         _ if p.bits() > MAX_BITS => return Err(Error::PrimeTooLarge(p.bits())),
         _ if sign == Sign::Minus => "negative",
         _ if p.bits() < 2 => "below 2",
         _ if p.is_even() => "even",
-        _ if !is_prime(&p) => "composite",
+        _ if !is_prime_while(&p, proceed).ok_or(Error::Interrupted)? => "composite",
         _ => return Ok(p),
     };
     Err(Error::NotAnOddPrime(fault))

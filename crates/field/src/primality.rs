@@ -1,5 +1,7 @@
 //! The Baillie–PSW test on the Montgomery kernels.
 
+use std::cell::Cell;
+
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
@@ -25,32 +27,52 @@ pub(crate) fn jacobi(a: &BigUint, n: &BigUint) -> i32 {
 /// # Panics
 /// Above [`MAX_BITS`] bits.
 pub fn is_prime(n: &BigUint) -> bool {
+    is_prime_while(n, &|| true) == Some(true)
+}
+
+/// The squarings between two calls of `proceed`.
+const POLL: u64 = 512;
+
+/// [`is_prime`], or `None` once `proceed` says no.
+pub(crate) fn is_prime_while(n: &BigUint, proceed: &dyn Fn() -> bool) -> Option<bool> {
     assert!(n.bits() <= MAX_BITS, "the limit is {MAX_BITS} bits");
     const SMALL: [u64; 15] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47];
     let residue = (n % SMALL.iter().product::<u64>()).to_u64().unwrap_or(0);
     if let Some(&factor) = SMALL.iter().find(|&&q| residue.is_multiple_of(q)) {
-        return *n == factor.into();
+        return Some(*n == factor.into());
     }
     if *n < (53u32 * 53).into() {
-        return n.bits() > 1;
+        return Some(n.bits() > 1);
     }
     let ring = Scalar::montgomery(n, has_adx());
     let encode = |value: &BigUint| ring.encode(&limbs::from_integer(&(value % n), ring.words));
-    strong_base_two(n, &ring, encode) && extra_strong_lucas(n, &ring, encode)
+    // Once stopped, both tests skip their remaining steps.
+    let stopped = Cell::new(false);
+    let going = |step: &u64| {
+        stopped.set(stopped.get() || step % POLL == POLL - 1 && !proceed());
+        !stopped.get()
+    };
+    let prime = strong_base_two(n, &ring, encode, &going) && extra_strong_lucas(n, &ring, encode, &going);
+    (!stopped.get()).then_some(prime)
 }
 
-fn strong_base_two(n: &BigUint, ring: &Scalar, encode: impl Fn(&BigUint) -> Vec<u64>) -> bool {
+fn strong_base_two(
+    n: &BigUint,
+    ring: &Scalar,
+    encode: impl Fn(&BigUint) -> Vec<u64>,
+    going: &impl Fn(&u64) -> bool,
+) -> bool {
     let below = n - 1u32;
     let (twos, one, minus_one) = (below.trailing_zeros().unwrap_or(0), encode(&1u32.into()), encode(&below));
     let mut power = one.clone();
-    for bit in (twos..below.bits()).rev() {
+    for bit in (twos..below.bits()).rev().take_while(going) {
         ring.square_assign(&mut power);
         if below.bit(bit) {
             ring.double_assign(&mut power);
         }
     }
     power == one
-        || (0..twos).any(|_| {
+        || (0..twos).take_while(going).any(|_| {
             let found = power == minus_one;
             ring.square_assign(&mut power);
             found
@@ -58,7 +80,12 @@ fn strong_base_two(n: &BigUint, ring: &Scalar, encode: impl Fn(&BigUint) -> Vec<
 }
 
 /// With Q = 1 and the least P ≥ 3 for which (P² − 4 / n) = −1; a square has no such P.
-fn extra_strong_lucas(n: &BigUint, ring: &Scalar, encode: impl Fn(&BigUint) -> Vec<u64>) -> bool {
+fn extra_strong_lucas(
+    n: &BigUint,
+    ring: &Scalar,
+    encode: impl Fn(&BigUint) -> Vec<u64>,
+    going: &impl Fn(&u64) -> bool,
+) -> bool {
     if n.sqrt().pow(2) == *n {
         return false;
     }
@@ -76,7 +103,7 @@ fn extra_strong_lucas(n: &BigUint, ring: &Scalar, encode: impl Fn(&BigUint) -> V
         (above.trailing_zeros().unwrap_or(0), encode(&2u32.into()), encode(&trace.into()));
     // (V_k, V_{k+1}), with V_{2k} = V_k² − 2 and V_{2k+1} = V_k·V_{k+1} − P.
     let (mut v, mut next) = (two.clone(), trace.clone());
-    for bit in (twos..above.bits()).rev() {
+    for bit in (twos..above.bits()).rev().take_while(going) {
         let (doubled, added) = if above.bit(bit) { (&mut next, &mut v) } else { (&mut v, &mut next) };
         ring.mul_assign(added, doubled);
         ring.sub_assign(added, &trace);
@@ -88,7 +115,7 @@ fn extra_strong_lucas(n: &BigUint, ring: &Scalar, encode: impl Fn(&BigUint) -> V
     ring.mul_assign(&mut scaled, &v);
     ring.double_assign(&mut next);
     (v == two || v == encode(&(n - 2u32))) && next == scaled
-        || (1..twos).any(|_| {
+        || (1..twos).take_while(going).any(|_| {
             let found = v.iter().all(|&limb| limb == 0);
             ring.square_assign(&mut v);
             ring.sub_assign(&mut v, &two);

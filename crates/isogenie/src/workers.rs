@@ -1,10 +1,11 @@
 //! Fork-join parallelism, progress and cancellation for long computations.
 
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
-use isogenie_field::{Field, Program, Slice, Vector};
+use isogenie_field::{Program, Slice, Vector};
 use isogenie_plan::fork_join::ForkJoin;
 
 use crate::Error;
@@ -14,6 +15,7 @@ pub(crate) const MAX_THREADS: usize = 1024;
 /// Watches a long computation. It is called on the thread that started the work, many times a second.
 pub trait Monitor: Sync {
     /// Takes the estimated fraction that is done; `false` stops the work with [`Error::Interrupted`].
+    /// The work stops by unwinding, so a program built with `panic = "abort"` must not return `false`.
     fn proceed(&self, fraction: f64) -> bool;
 }
 
@@ -25,6 +27,9 @@ impl<F: Fn(f64) -> bool + Sync> Monitor for F {
 
 /// The work between two calls of the monitor, as a power of two of cycles.
 const REPORT: u32 = 26;
+
+/// What a cancelled computation unwinds with, up to [`Workers::start`].
+struct Cancelled;
 
 pub(crate) struct Workers<'a> {
     /// Whether this thread belongs to the computation's pool; if so, the starting thread does the reporting.
@@ -61,8 +66,12 @@ impl<'a> Workers<'a> {
         work: impl FnOnce(&Workers) -> T + Send,
     ) -> Result<T, Error> {
         let workers = &Workers { parallel: threads > 1, monitor, total, ..Workers::serial() };
+        let work = move |workers| match catch_unwind(AssertUnwindSafe(|| work(workers))) {
+            Err(payload) if !payload.is::<Cancelled>() => resume_unwind(payload),
+            result => result.ok(),
+        };
         let result = if threads == 1 {
-            Some(work(workers))
+            work(workers)
         } else {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
             let (sender, receiver) = mpsc::channel();
@@ -71,7 +80,7 @@ impl<'a> Workers<'a> {
                 loop {
                     match receiver.recv_timeout(Duration::from_millis(50)) {
                         Err(mpsc::RecvTimeoutError::Timeout) => workers.report(),
-                        finished => break finished.ok(),
+                        finished => break finished.ok().flatten(),
                     }
                 }
             })
@@ -104,17 +113,16 @@ impl<'a> Workers<'a> {
         }
     }
 
-    /// Does `work` unless the computation is cancelled, which it then stays.
-    pub fn attempt<T>(&self, cycles: f64, work: impl FnOnce() -> T) -> Option<T> {
-        self.advance(cycles, 0);
-        (!self.is_cancelled()).then(work)
+    /// Notes work that is about to be done, and leaves a cancelled computation by unwinding.
+    pub fn checkpoint(&self, cycles: f64, products: u64) {
+        self.advance(cycles, products);
+        if self.is_cancelled() {
+            resume_unwind(Box::new(Cancelled));
+        }
     }
 
-    pub fn run(&self, field: &Field, program: &Program, inputs: &[Slice]) -> Vector {
-        if self.is_cancelled() {
-            return field.zeros(program.output_len());
-        }
-        self.advance(program.cycles(), program.count().products());
+    pub fn run(&self, program: &Program, inputs: &[Slice]) -> Vector {
+        self.checkpoint(program.cycles(), program.count().products());
         program.run(inputs)
     }
 

@@ -9,8 +9,9 @@
 //! # Ok::<(), isogenie_plan::partition::PartitionError>(())
 //! ```
 
-use std::collections::HashSet;
 use std::fmt;
+
+use rustc_hash::FxHashSet;
 
 /// The largest degree.
 pub const MAX_DEGREE: u64 = 1 << 32;
@@ -146,7 +147,7 @@ impl Partition {
     /// A differential addition chain from 1 to all of I, J and K. Up to `stride` giant steps, a power of two,
     /// are independent of each other, for one more doubling each time it doubles.
     pub fn additions(&self, stride: usize) -> Vec<Addition> {
-        let mut chain = Chain { steps: Vec::new(), known: HashSet::from([1]) };
+        let mut chain = Chain { steps: Vec::new(), known: FxHashSet::from_iter([1]) };
         let (b, k, (first, step)) = (self.b as u64, self.k_len() as u64, self.progressions()[0]);
         match self.system {
             IndexSystem::Final => {
@@ -187,7 +188,7 @@ impl Partition {
 
 struct Chain {
     steps: Vec<Addition>,
-    known: HashSet<u64>,
+    known: FxHashSet<u64>,
 }
 
 impl Chain {
@@ -254,7 +255,7 @@ mod tests {
             covered.sort_unstable();
             assert!(covered.into_iter().eq(1..=degree / 2), "{partition}");
             for stride in [1, 4] {
-                let mut known = HashSet::from([0, 1]);
+                let mut known = FxHashSet::from_iter([0, 1]);
                 for Addition { left, right } in partition.additions(stride) {
                     assert!([left, right, left - right].iter().all(|m| known.contains(m)), "{partition}");
                     assert!(left + right < degree && known.insert(left + right), "{partition}");

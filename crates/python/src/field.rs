@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use crate::convert::{self, count_or, integer, to_python};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
+use crate::interrupt::interruptible;
 
 /// The field Fp (degree 1) or Fp[i] (degree 2), for an odd prime of up to 16384 bits.
 ///
@@ -54,7 +55,7 @@ impl PyField {
             }
         };
         let builder = if counting { builder.counting() } else { builder };
-        p.py().detach(|| builder.build()).or_raise().map(PyField)
+        interruptible(p.py(), None, |monitor| builder.build_while(|| monitor.proceed(0.0))).map(PyField)
     }
 
     fn __call__(&self, value: &Bound<PyAny>) -> PyResult<PyElement> {

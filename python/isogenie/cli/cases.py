@@ -1,6 +1,7 @@
 """Files of cases: reading them, running each, and printing the answers."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -67,7 +68,8 @@ def _field(p: int | str, degree: int | str, nonresidue: int | str | None, backen
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any] | InputError:
     values: dict[str, Any] = {}
     for key, value in pairs:
-        if values.setdefault(key.strip().lower(), value) != value:
+        known = values.setdefault(key.strip().lower(), value)
+        if known is not value and known != value:
             return InputError(f"the key {json.dumps(key)} is given twice, with different values")
     return values
 
@@ -112,7 +114,9 @@ def run_cases(
     number = refused = 0
     for number, document in enumerate(_documents(_read(file)), 1):
         name = document.get("id") if isinstance(document, dict) else None
-        name = name if isinstance(name, str | int | float) else None
+        name = (
+            name if isinstance(name, str | int) or isinstance(name, float) and math.isfinite(name) else None
+        )
         label = f"case {number}" if name is None else str(name)
         label = label if label.isprintable() else ascii(label)
         try:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
 import click
@@ -111,7 +112,8 @@ def frontier(
     limits = [n for n in (2, 3, 4, 5, 6, 8, 10, 12, 16, 24, 32, 48, 64, 96, 128) if n < chains[0].registers]
     with progress_bar("Register limits") as report:
         for done, fewer in enumerate(limits, 1):
-            chains.append(find(fewer))
+            with suppress(InputError):  # the method needs more registers than this
+                chains.append(find(fewer))
             if report:
                 report(done / len(limits))
     cheapest = float("inf")

@@ -1,6 +1,7 @@
 """`isogenie primes`."""
 
 import json
+import re
 import sys
 from collections.abc import Iterable
 from itertools import islice
@@ -19,9 +20,7 @@ SIGNS = {"minus": [-1], "plus": [1], "both": [-1, 1]}
 @click.option("--odd-primes", default="0", metavar="N", help="Also the first N odd primes, as in CSIDH.")
 @click.option("--cofactors", default="1", metavar="RANGE", show_default=True, help="The range of f.")
 @click.option("--prime-cofactor", is_flag=True, help="f must be a further prime.")
-@click.option(
-    "--sign", type=click.Choice(list(SIGNS), case_sensitive=False), default="minus", show_default=True
-)
+@click.option("--sign", type=click.Choice(list(SIGNS), case_sensitive=False), help="[default: minus]")
 @click.option("--bits", metavar="RANGE", help="The bit lengths wanted.")
 @click.option("--balance", metavar="BITS", help="Keep the powers within this many bits of each other.")
 @click.option("--shard", default="0/1", metavar="I/N", help="Search only part I of N, counted from 0.")
@@ -38,7 +37,7 @@ def primes(
     odd_primes: str,
     cofactors: str,
     prime_cofactor: bool,
-    sign: str,
+    sign: str | None,
     bits: str | None,
     balance: str | None,
     shard: str,
@@ -50,7 +49,7 @@ def primes(
     """Search for primes f*FACTORS - 1 or + 1, and print them as they are found.
 
     A factor is a prime with a RANGE of exponents: 2^216, 2^200..260 or, with --bits, 3^1..
-    Both ends of a RANGE count.
+    Both ends of a RANGE count. The shape may end in its sign, as in '2^216*3^137-1'.
 
     \b
       isogenie primes 2^1.. 3^1.. --bits 430..440 --balance 4
@@ -59,7 +58,11 @@ def primes(
     """
     if not factors and odd_primes == "0":
         raise click.UsageError("give at least one factor, such as 2^240..250")
-    powers = [power.partition("^") for text in factors for power in text.replace("**", "^").split("*")]
+    shape, written_sign = split_sign(factors)
+    if sign and written_sign and sign != written_sign:
+        raise click.UsageError(f"the shape ends in {SIGNS[written_sign][0]:+}, but --sign is {sign}")
+    sign = sign or written_sign or "minus"
+    powers = [power.partition("^") for power in shape.split("*")]
     index, slash, count = shard.partition("/")
     if not slash:
         raise click.UsageError("--shard takes I/N, such as 0/8")
@@ -84,6 +87,16 @@ def primes(
             total += 1
     if not total:
         click.echo("There is no prime in this range.", err=True)
+
+
+def split_sign(factors: tuple[str, ...]) -> tuple[str, str | None]:
+    """The product of the factors, and the sign that a final - 1 or + 1 gives."""
+    shape, sign = "*".join(factors).replace("**", "^").replace("−", "-"), None
+    if ending := re.search(r"\*?\s*([+-])[\s*]*1\s*$", shape):
+        shape, sign = shape[: ending.start()], "minus" if ending[1] == "-" else "plus"
+    if re.search("[+-]", re.sub(r"\([^()]*\)", "", shape)):
+        raise click.UsageError("only a final - 1 or + 1 may follow the factors; write a range as 200..260")
+    return shape, sign
 
 
 def as_line(prime: SmoothPrime, ranked: bool, as_json: bool) -> str:

@@ -14,7 +14,11 @@ pub(super) type Parts = [Id; 2];
 
 /// A secret bit that a program takes when it runs, as a [`crate::Mask`].
 #[derive(Clone, Copy, Debug)]
-pub struct Flag(pub(super) usize);
+pub struct Flag {
+    pub(super) index: usize,
+    /// The address of its tracer.
+    pub(super) tracer: usize,
+}
 
 /// Hands a formula its inputs and takes its outputs, in order. See [`Field::program`].
 pub struct Tracer {
@@ -55,7 +59,7 @@ impl Tracer {
     pub fn flag(&self) -> Flag {
         let mut graph = self.graph.borrow_mut();
         graph.flags += 1;
-        Flag(graph.flags - 1)
+        Flag { index: graph.flags - 1, tracer: std::ptr::from_ref(self).addr() }
     }
 
     /// An integer. Products by 0 and 1 cost nothing; for other small ones see [`Wire::times`].
@@ -69,20 +73,30 @@ impl Tracer {
     /// Appends outputs. Whatever no output depends on is not computed.
     pub fn output<'t>(&'t self, wires: impl IntoIterator<Item = Wire<'t>>) {
         for wire in wires {
-            self.graph.borrow_mut().outputs.extend(&wire.parts[..self.field.degree()]);
+            self.graph.borrow_mut().outputs.extend(&self.own(wire)[..self.field.degree()]);
         }
     }
 
     /// Σ aᵢ·bᵢ with one reduction.
     pub fn dot<'t>(&'t self, terms: impl IntoIterator<Item = (Wire<'t>, Wire<'t>)>) -> Wire<'t> {
-        let terms: Vec<_> = terms.into_iter().map(|(a, b)| [a.parts, b.parts]).collect();
+        let terms: Vec<_> = terms.into_iter().map(|(a, b)| [self.own(a), self.own(b)]).collect();
         Wire { tracer: self, parts: self.products(&terms, false) }
     }
 
     /// Σ aᵢ·bᵢ with no reduction.
     pub fn wide_dot<'t>(&'t self, terms: impl IntoIterator<Item = (Wire<'t>, Wire<'t>)>) -> Wide<'t> {
-        let terms: Vec<_> = terms.into_iter().map(|(a, b)| [a.parts, b.parts]).collect();
+        let terms: Vec<_> = terms.into_iter().map(|(a, b)| [self.own(a), self.own(b)]).collect();
         Wide { tracer: self, parts: self.products(&terms, true) }
+    }
+
+    /// Node numbers mean nothing in another graph, and the frame's layout relies on them.
+    pub(super) fn assert_same(&self, other: &Tracer) {
+        assert!(std::ptr::eq(self, other), "the wire belongs to another formula");
+    }
+
+    fn own(&self, wire: Wire) -> Parts {
+        self.assert_same(wire.tracer);
+        wire.parts
     }
 
     /// Whether wide values are really left unreduced.

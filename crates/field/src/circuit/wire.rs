@@ -7,6 +7,8 @@ use super::tracer::{Parts, times};
 use super::{Flag, Tracer};
 
 /// A field element inside a formula. Computing the same expression twice costs once.
+///
+/// Mixing the wires of two formulas panics.
 #[derive(Clone, Copy)]
 pub struct Wire<'t> {
     pub(super) tracer: &'t Tracer,
@@ -38,6 +40,7 @@ macro_rules! linear {
         impl Add for $value<'_> {
             type Output = Self;
             fn add(self, other: Self) -> Self {
+                self.tracer.assert_same(other.tracer);
                 self.each(|graph, k| graph.add(self.parts[k], other.parts[k]))
             }
         }
@@ -45,6 +48,7 @@ macro_rules! linear {
         impl Sub for $value<'_> {
             type Output = Self;
             fn sub(self, other: Self) -> Self {
+                self.tracer.assert_same(other.tracer);
                 self.each(|graph, k| graph.sub(self.parts[k], other.parts[k]))
             }
         }
@@ -85,7 +89,9 @@ impl<'t> Wire<'t> {
 
     /// `other` if the flag is set, else `self`.
     pub fn select(self, other: Self, flag: Flag) -> Self {
-        self.each(|graph, k| graph.select(flag.0, self.parts[k], other.parts[k]))
+        self.tracer.assert_same(other.tracer);
+        assert!(flag.tracer == std::ptr::from_ref(self.tracer).addr(), "the flag belongs to another formula");
+        self.each(|graph, k| graph.select(flag.index, self.parts[k], other.parts[k]))
     }
 
     /// (a + b + c + d, a − b + c − d, a + b − c − d, a − b − c + d) for each quartet (a, b, c, d) of the wire.

@@ -4,7 +4,7 @@
 mod transform;
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
@@ -27,6 +27,9 @@ struct Basis {
     columns: Vec<Vec<u64>>,
     p: Vec<u64>,
 }
+
+/// The roots of a transform, and the factor that turns its result into yₖ.
+type Table = (Vec<Factor>, Factor);
 
 /// Sums of 2^MAX_ORDER products of values below 2p, times a small i², stay within a quarter of M.
 fn prime_count(field: &Field) -> usize {
@@ -136,8 +139,8 @@ fn residues(modulus: Modulus, values: &mut [u64], words: &[u64], stride: usize, 
 pub struct Convolution<'a> {
     field: &'a Field,
     basis: Arc<Basis>,
-    /// For each prime, the roots, and the factor that turns a result into its yₖ.
-    tables: Arc<Vec<(Vec<Factor>, Factor)>>,
+    /// For each prime, made by its first task.
+    tables: Arc<Vec<OnceLock<Table>>>,
     factors: [&'a [Vector]; 2],
     range: Range<usize>,
     size: usize,
@@ -207,17 +210,9 @@ impl<'a> Convolution<'a> {
     pub fn new(field: &'a Field, fs: &'a [Vector], gs: &'a [Vector], range: Range<usize>) -> Option<Self> {
         let lengths = [fs, gs].map(|list| list.iter().map(Vector::len).max().unwrap_or(0));
         Convolution::cycles(field, [fs.len(), gs.len()], lengths, range.clone())?;
-        let basis = |field: &Field| field.remember((), |field, _| Basis::new(field));
-        let size = size(lengths, &range);
-        let tables = field.remember(size, move |field, &size| {
-            let basis = basis(field);
-            let table = |(modulus, &cofactor): (&Modulus, &u64)| {
-                let scale = modulus.product(modulus.power(2, 64), modulus.power(size as u64, modulus.m - 2));
-                (modulus.roots(size), modulus.factor(modulus.product(scale, cofactor)))
-            };
-            basis.moduli.iter().zip(&basis.cofactors).map(table).collect()
-        });
-        Some(Convolution { field, basis: basis(field), tables, factors: [fs, gs], range, size })
+        let (basis, size) = (field.remember((), |field, _| Basis::new(field)), size(lengths, &range));
+        let tables = field.remember(size, |field, _| vec![OnceLock::new(); prime_count(field)]);
+        Some(Convolution { field, basis, tables, factors: [fs, gs], range, size })
     }
 
     /// The number of primes.
@@ -227,8 +222,11 @@ impl<'a> Convolution<'a> {
 
     /// The first phase, for one prime.
     pub fn residues(&self, prime: usize) -> Residues {
-        let (modulus, weights, (roots, scale)) =
-            (self.basis.moduli[prime], &self.basis.weights[prime], &self.tables[prime]);
+        let (modulus, weights) = (self.basis.moduli[prime], &self.basis.weights[prime]);
+        let (roots, scale) = self.tables[prime].get_or_init(|| {
+            let scale = modulus.product(modulus.power(2, 64), modulus.power(self.size as u64, modulus.m - 2));
+            (modulus.roots(self.size), modulus.factor(modulus.product(scale, self.basis.cofactors[prime])))
+        });
         let (degree, stride) = (self.field.degree(), self.field.format().stride);
         let transformed = |f: &Vector| {
             let (words, mut values) = (f.all().checked(self.field.format()), vec![0; degree * self.size]);

@@ -86,18 +86,17 @@ impl Vectors<'_> {
         let factors: Vec<_> = fs.iter().map(factor).collect();
         let convolution = Convolution::new(self.field, &factors, gs, range)?;
         let (primes, total): (Vec<_>, _) = ((0..convolution.primes()).collect(), convolution.len());
-        let residues = self
-            .workers
-            .map(&primes, |&k| self.workers.attempt(first / primes.len() as f64, || convolution.residues(k)));
-        let (residues, starts): (Vec<_>, Vec<_>) =
-            (residues.into_iter().flatten().collect(), (0..total).step_by(4 * CHUNK).collect());
-        let chunk = |start: usize| convolution.coefficients(&residues, start..total.min(start + 4 * CHUNK));
-        let chunks = self
-            .workers
-            .map(&starts, |&start| self.workers.attempt(second / starts.len() as f64, || chunk(start)));
+        let residues = self.workers.map(&primes, |&prime| {
+            self.workers.checkpoint(first / primes.len() as f64, 0);
+            convolution.residues(prime)
+        });
+        let starts: Vec<_> = (0..total).step_by(4 * CHUNK).collect();
+        let chunks = self.workers.map(&starts, |&start| {
+            self.workers.checkpoint(second / starts.len() as f64, 0);
+            convolution.coefficients(&residues, start..total.min(start + 4 * CHUNK))
+        });
         let mut all = self.field.zeros(0);
-        chunks.into_iter().flatten().for_each(|chunk| all.extend(chunk.all()));
-        all.resize(total);
+        chunks.into_iter().for_each(|chunk| all.extend(chunk.all()));
         let lengths = fs.iter().flat_map(|f| gs.iter().map(|g| product.len(f.len(), g.len())));
         Some(lengths.enumerate().map(|(k, own)| all.slice(k * len..k * len + own).to_vector()).collect())
     }
@@ -130,11 +129,9 @@ impl Lists<Vector> for Vectors<'_> {
             let program = self.field.program((len, subtract), |t, &(len, subtract)| {
                 t.output(Wires::new(t).shifted_sum(t.input_list(len), &t.input_list(len), 0, subtract));
             });
-            let sum = self.workers.run(
-                self.field,
-                &program,
-                &[f.slice(shift + start..).slice(..len), g.slice(start..start + len)],
-            );
+            let sum = self
+                .workers
+                .run(&program, &[f.slice(shift + start..).slice(..len), g.slice(start..start + len)]);
             f.assign(shift + start, sum.all());
         }
         f
@@ -151,9 +148,6 @@ impl Polynomials for Vectors<'_> {
 
     fn base_case(&self, product: Product, f: &Vector, g: &Vector) -> Option<Vector> {
         let len = product.len(f.len(), g.len());
-        if self.workers.is_cancelled() {
-            return Some(self.field.zeros(len));
-        }
         let other = if product == Product::Middle { len } else { g.len() };
         if f.len().max(other) > FORMULA {
             return self.transformed(product, from_ref(f), from_ref(g))?.pop();
@@ -167,7 +161,7 @@ impl Polynomials for Vectors<'_> {
                 &t.input_list(g),
             )));
         });
-        Some(self.workers.run(self.field, &program, &[f.all(), g.all()]))
+        Some(self.workers.run(&program, &[f.all(), g.all()]))
     }
 
     fn multiply_all(&self, jobs: &[Job<Vector>]) -> Vec<Vector> {

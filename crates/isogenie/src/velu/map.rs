@@ -166,9 +166,7 @@ impl OddIsogeny {
             (if first.lanes { field } else { field.scalar() }, points.chunks(PASS).collect::<Vec<_>>());
         let pass = |workers: &Workers, points: &[&[Element; 2]]| -> Result<_, Error> {
             let outputs = Outputs { codomain: false, points: points.len() };
-            if workers.is_cancelled() {
-                return Err(Error::Interrupted);
-            }
+
             let (stages, curve) = (Stages { field: engine, workers }, || engine.load(&self.inputs));
             let evaluate = |kernel| {
                 let list = engine.load(points.iter().copied().flatten());
@@ -181,7 +179,7 @@ impl OddIsogeny {
             let choice = (*choice).as_ref().map_err(Error::clone)?;
             Ok(match &choice.program {
                 Some(program) => {
-                    workers.advance(choice.cycles, 0);
+                    workers.checkpoint(choice.cycles, 0);
                     self.run(program, choice.lanes, points)
                 }
                 None => evaluate(&stages.kernel(&choice.plan, curve().slice(..2), curve().slice(2..))),

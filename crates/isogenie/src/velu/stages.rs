@@ -64,7 +64,7 @@ pub(super) struct Stages<'a> {
 
 impl Stages<'_> {
     fn run(self, program: &Program, inputs: &[Slice]) -> Vector {
-        self.workers.run(self.field, program, inputs)
+        self.workers.run(program, inputs)
     }
 
     fn algebra(&self) -> Vectors<'_> {
@@ -98,6 +98,7 @@ impl Stages<'_> {
                 .into_iter()
                 .max()
                 .unwrap_or(0);
+            self.workers.checkpoint(300.0, 0);
             depths.insert(step.left + step.right, depth + 1);
             levels.resize_with(levels.len().max(depth + 1), Default::default);
             levels[depth][usize::from(step.left == step.right)].push(step);

@@ -101,6 +101,16 @@ pub fn find_interruptible(
             let mut found = anneal::search(exponent, &options.max_registers(usize::MAX), interrupted)?;
             if found.registers > options.max_registers {
                 found = anneal::search(exponent, options, interrupted)?;
+                // A short search among few registers can miss the one long run that the hybrid window takes.
+                match windows::search(
+                    exponent,
+                    &Options { method: Method::Hybrid, window: None, ..*options },
+                    interrupted,
+                ) {
+                    Ok(hybrid) if hybrid.beats(&found, options.sqr_cost) => found = hybrid,
+                    Err(Error::Interrupted) => return Err(Error::Interrupted),
+                    _ => {}
+                }
             }
             exhaustive::improve(exponent, found, options, interrupted)?
         }
