@@ -6,6 +6,7 @@
 True
 """
 
+from . import _pickle as _pickle
 from ._core import (
     GF,
     AdditionChain,
@@ -25,7 +26,12 @@ from ._core import (
     isogeny_cost,
     pmns_bases,
 )
+
+# Not in __all__, where it would hide the built-in.
+from ._jobs import map as map
+from ._plan import IsogenyPlan, OddStep, plan
 from ._primes import KernelShape, SmoothPrime, primes, rank_primes
+from ._sage import from_sage, to_sage
 from .errors import (
     BackendError,
     DependentGeneratorsError,
@@ -62,6 +68,7 @@ __all__ = [
     "IsogenieError",
     "Isogeny",
     "IsogenyCost",
+    "IsogenyPlan",
     "KernelError",
     "KernelShape",
     "LimitError",
@@ -80,6 +87,7 @@ __all__ = [
     "PMNSBasis",
     "NotSquareError",
     "NotSupersingularError",
+    "OddStep",
     "RandomSourceError",
     "SingularCurveError",
     "SmoothPrime",
@@ -89,8 +97,11 @@ __all__ = [
     "__version__",
     "addition_chain",
     "backends",
+    "from_sage",
     "isogeny_cost",
+    "plan",
     "pmns_bases",
     "primes",
     "rank_primes",
+    "to_sage",
 ]

@@ -2,26 +2,24 @@
 
 import math
 import time
-from collections import deque
 from collections.abc import Callable, Generator, Iterable, Mapping
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple, SupportsIndex, TypeAlias
 
 from ._core import PrimeSearch, addition_chain, product_cycles, word
-from .errors import InputError, InputTypeError, IsogenieError
+from ._jobs import check_executor, in_order
+from .errors import InputError, InputTypeError
 
 Integer: TypeAlias = SupportsIndex | str
 # One integer, a range, or text such as "250..260" (both ends count) or "250.." (no end).
 Span: TypeAlias = Integer | range
 
 _MAX_BITS = 16384
-# What an executor gets: jobs of about this long, this many at a time, each tried this often.
+# An executor gets jobs of about this long.
 _JOB_SECONDS = 0.5
-_JOBS_AHEAD = 512
-_ATTEMPTS = 4
 
 
 class KernelShape(NamedTuple):
@@ -146,13 +144,12 @@ def primes(
     search = PrimeSearch(*query).shard(*part)
     if executor is None:
         batches = _batches(search, word("the number of threads", threads))
-    elif not hasattr(executor, "submit"):
-        raise InputTypeError(f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}")
     else:
+        check_executor(executor)
         # Each job plans the search again, which should stay a small part of it.
         seconds = max(_JOB_SECONDS, 10 * (time.monotonic() - start))
         count = min(max(math.ceil(search.estimated_seconds() / seconds), 16), search.size, 2**63)
-        batches = _remote_batches(executor, query, part, count)
+        batches = in_order(executor, _job, ((query, part, (index, count)) for index in range(count)))
     return _stream(batches, search.size, progress)
 
 
@@ -179,39 +176,9 @@ def _batches(search: PrimeSearch, threads: int) -> Generator[_Batch, None, None]
 
 
 def _job(query: _Query, part: tuple[int, int], piece: tuple[int, int], attempt: int) -> _Batch:
-    """One piece. The attempt stops a scheduler that memoises jobs from replaying a failure."""
+    """One piece. It has no effect but its result, so it is safe to run again."""
     search = PrimeSearch(*query).shard(*part).shard(*piece)
     return search.size, [prime for _, found in _batches(search, 1) for prime in found]
-
-
-def _remote_batches(
-    executor: Executor, query: _Query, part: tuple[int, int], count: int
-) -> Generator[_Batch, None, None]:
-    """The pieces in order. A job has no effect but its result, so it is safe to run again."""
-
-    def submit(index: int, attempt: int = 1) -> Future[_Batch]:
-        return executor.submit(_job, query, part, (index, count), attempt)
-
-    def result(index: int) -> _Batch:
-        for attempt in range(2, _ATTEMPTS + 1):
-            try:
-                return waiting[0].result()
-            except IsogenieError:
-                raise
-            except Exception:
-                waiting[0] = submit(index, attempt)
-        return waiting[0].result()
-
-    waiting: deque[Future[_Batch]] = deque()
-    try:
-        for index in range(count):
-            while len(waiting) < min(_JOBS_AHEAD, count - index):
-                waiting.append(submit(index + len(waiting)))
-            yield result(index)
-            waiting.popleft()
-    finally:
-        for future in reversed(waiting):
-            future.cancel()
 
 
 def _pairs(factors: Mapping[int, Span] | Iterable[tuple[Integer, Span]]) -> list[tuple[Integer, Span]]:

@@ -5,7 +5,7 @@ use isogenie::plan::chain::{self, Chain, Error, Family, Options, Step};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::convert::{count, integer, to_python, wrong_type};
+use crate::convert::{count, integer, items, to_python, wrong_type};
 use crate::error::{OrRaise, Refusal};
 use crate::interrupt::interruptible;
 
@@ -27,6 +27,22 @@ struct PyChain(Chain);
 
 #[pymethods]
 impl PyChain {
+    /// For pickles: the chain with this program, which is verified again.
+    #[staticmethod]
+    fn _from_program(exponent: &Bound<PyAny>, program: &Bound<PyAny>) -> PyResult<Self> {
+        let step = |step: &Bound<PyAny>| {
+            let (name, registers): (String, Vec<usize>) = step.extract()?;
+            match (name.as_str(), &registers[..]) {
+                ("sqr", &[dst, a]) => Ok(Step::Sqr { dst, a }),
+                ("mul", &[dst, a, b]) => Ok(Step::Mul { dst, a, b }),
+                ("inv", &[dst, a]) => Ok(Step::Inv { dst, a }),
+                _ => Err(Error::NotAChain).or_raise(),
+            }
+        };
+        let exponent = integer("the exponent", exponent)?.to_biguint().unwrap_or_default();
+        Chain::from_steps(&exponent, items("the program", Some(program), step)?).or_raise().map(PyChain)
+    }
+
     /// The exponent reached.
     #[getter]
     fn exponent<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {

@@ -8,6 +8,7 @@ mod curve;
 mod element;
 mod error;
 mod field;
+mod forecast;
 mod interrupt;
 mod isogeny;
 mod keys;
@@ -35,6 +36,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     curve::register(module)?;
     point::register(module)?;
     isogeny::register(module)?;
+    forecast::register(module)?;
     morphism::register(module)?;
     pmns::register(module)?;
     sike::register(module)?;

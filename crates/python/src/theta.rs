@@ -9,7 +9,7 @@ use crate::convert::{count, items, wrong_type};
 use crate::curve::{PyCurve, PyXPoint};
 use crate::error::{OrRaise, exception};
 use crate::interrupt::interruptible;
-use crate::point::point;
+use crate::point::{PyPoint, point};
 
 /// The (2^n, 2^n)-isogeny from a product of two curves. Calling it maps a pair of points.
 ///
@@ -25,7 +25,10 @@ use crate::point::point;
 /// >>> [factor.j_invariant() == 1728 for factor in Phi.codomain()], Phi((Q, Q))
 /// ([True, True], ((1 : 0), (1 : 0)))
 #[pyclass(name = "ProductIsogeny", module = "isogenie", frozen)]
-pub struct PyProductIsogeny(ProductIsogeny);
+pub struct PyProductIsogeny(ProductIsogeny, Arguments);
+
+/// The kernel, n, the points and `extra_torsion`, from which a pickle makes the isogeny again.
+type Arguments = ([[Point; 2]; 2], usize, Vec<[Point; 2]>, bool);
 
 fn two<T>(
     what: &str,
@@ -102,7 +105,14 @@ impl PyProductIsogeny {
         interruptible(py, progress.as_ref(), |monitor| {
             ProductIsogeny::new(&domain, &kernel, n, &points, &options.monitor(monitor))
         })
-        .map(PyProductIsogeny)
+        .map(|isogeny| PyProductIsogeny(isogeny, (kernel, n, points, extra_torsion)))
+    }
+
+    /// For pickles: the kernel, n, the points and extra_torsion.
+    fn _arguments(&self) -> (Vec<[PyPoint; 2]>, usize, Vec<[PyPoint; 2]>, bool) {
+        let (kernel, n, points, extra_torsion) = &self.1;
+        let pairs = |pairs: &[[Point; 2]]| pairs.iter().map(|pair| pair.clone().map(PyPoint)).collect();
+        (pairs(kernel), *n, pairs(points), *extra_torsion)
     }
 
     /// The curves it starts from.

@@ -9,6 +9,7 @@ from .chain import chain
 from .ctidh import ctidh
 from .info import info
 from .isogeny import isogeny
+from .plan import plan
 from .pmns import pmns
 from .primes import primes
 from .product import product
@@ -37,5 +38,6 @@ main.add_command(info)
 main.add_command(isogeny)
 main.add_command(product)
 main.add_command(sqisign)
+main.add_command(plan)
 main.add_command(pmns)
 main.add_command(primes)

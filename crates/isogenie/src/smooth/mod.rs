@@ -14,6 +14,7 @@
 //! ```
 
 mod chain;
+mod forecast;
 pub mod formula;
 mod ladder;
 mod model;
@@ -22,5 +23,6 @@ mod step;
 mod walk;
 
 pub(crate) use chain::Chain;
+pub use forecast::Forecast;
 pub use ladder::ladder;
 pub use plan::Plan;

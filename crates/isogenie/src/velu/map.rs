@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use isogenie_field::{Element, Field, Program, Tracer};
+use isogenie_field::{Count, Element, Field, Program, Tracer};
 
 use super::formula::KernelValues;
 use super::stages::{Kernel, Stages};
@@ -82,6 +82,21 @@ fn choose(
         .filter(|lanes| lanes.cycles < scalar.cycles)
         .map(|lanes| compiled(field, lanes));
     Ok(lanes.filter(|lanes| lanes.cycles < scalar.cycles).unwrap_or_else(|| compiled(field.scalar(), scalar)))
+}
+
+/// The plan that [`OddIsogeny::new`] runs by default, its estimated cycles, and its operations in the field
+/// itself: those of its one formula, or else as [`super::operations`] counts them.
+pub(crate) fn chosen(field: &Field, degree: u64, points: usize) -> Result<(Plan, f64, Option<Count>), Error> {
+    let outputs = Outputs { codomain: true, points: points.min(PASS) };
+    let choice = field.remember((degree, Algorithm::Automatic, None, outputs), choose);
+    let Choice { plan, cycles, lanes, ref program } = *(*choice).as_ref().map_err(Error::clone)?;
+    let base = if lanes { field } else { field.scalar() }.prime_subfield();
+    let count = match program {
+        Some(_) if points <= PASS => Some(base.program((plan, outputs), whole_formula).count()),
+        _ => super::operations(&plan, points).ok(),
+    };
+    let more = plan.cycles(field, points) / plan.cycles(field, outputs.points);
+    Ok((plan, cycles * more.max(1.0), count))
 }
 
 /// An isogeny of odd degree, ready to take more points.

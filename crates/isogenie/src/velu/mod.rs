@@ -17,5 +17,5 @@ mod stages;
 
 pub use count::{fewest_operations, longest_path, operations, paper_model};
 pub use isogenie_plan::partition::{IndexSystem, Partition};
-pub(crate) use map::{OddIsogeny, Outputs};
+pub(crate) use map::{OddIsogeny, Outputs, chosen};
 pub use plan::{Algorithm, Evaluation, Plan};

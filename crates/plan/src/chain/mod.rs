@@ -71,6 +71,8 @@ pub enum Error {
     Interrupted,
     #[error("the chain that was found does not reach its exponent; this is a bug in Isogenie")]
     Unverified,
+    #[error("the steps are not a chain for this exponent")]
+    NotAChain,
 }
 
 /// Finds a chain for `exponent` and verifies it. The result depends on the arguments alone.

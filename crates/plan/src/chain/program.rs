@@ -130,6 +130,15 @@ impl Chain {
         Ok(Self { exponent: exponent.clone(), program })
     }
 
+    /// The chain with these steps, if they reach `exponent`: for reading a stored chain back.
+    pub fn from_steps(exponent: &BigUint, steps: Vec<Step>) -> Result<Self, Error> {
+        let last = steps.iter().map(|step| step.dst()).max().unwrap_or(0);
+        if last > steps.len() || exponent.bits() == 0 {
+            return Err(Error::NotAChain);
+        }
+        Self::verified(exponent, Program { steps, registers: last + 1 }).map_err(|_| Error::NotAChain)
+    }
+
     /// The exponent that the chain reaches.
     pub fn exponent(&self) -> &BigUint {
         &self.exponent

@@ -1,0 +1,63 @@
+//! What an isogeny would run and cost; `isogenie.plan` presents it.
+
+use std::time::Instant;
+
+use isogenie::Field;
+use isogenie::curve::formula::{Curve, Xz};
+use isogenie::smooth::Forecast;
+use isogenie::velu::{Evaluation, Plan};
+use pyo3::prelude::*;
+
+use crate::convert::{count, integer, to_python, wrong_type};
+use crate::field::PyField;
+use crate::interrupt::interruptible;
+use crate::smooth::Strategy;
+
+/// The seconds that one cycle of the cost model takes on this machine: the best of a few runs of doublings.
+fn seconds_per_cycle(field: &Field) -> f64 {
+    let field = field.scalar();
+    let double = field.program((), |t, _| {
+        let point = Xz::input(t);
+        t.output(Curve::input(t).double(point).wires());
+    });
+    let (mut point, curve, runs) = (field.zeros(2), field.zeros(2), (2e5 / double.cycles()).ceil());
+    let time = |_| {
+        let start = Instant::now();
+        (0..runs as usize).for_each(|_| double.update(&mut point, 0, &[curve.all()], &[]));
+        start.elapsed().as_secs_f64() / (runs * double.cycles())
+    };
+    (0..10).map(time).fold(f64::INFINITY, f64::min)
+}
+
+/// The degree, b, b′, the size of K, and whether remainder trees evaluate.
+type OddStep = (u64, usize, usize, usize, bool);
+type Parts<'py> = (Bound<'py, PyAny>, Option<Strategy>, Vec<OddStep>, Option<(u64, u64)>, f64);
+
+/// The degree, the strategy, the odd steps, (M, S) and the seconds.
+#[pyfunction]
+fn forecast<'py>(
+    field: &Bound<'py, PyAny>,
+    degree: &Bound<PyAny>,
+    points: &Bound<PyAny>,
+) -> PyResult<Parts<'py>> {
+    let (py, points) = (field.py(), count("points", points)?);
+    let degree = integer("the degree", degree)?.to_biguint().unwrap_or_default();
+    let field = &field.cast::<PyField>().map_err(|_| wrong_type("the field", "a GF", field))?.get().0;
+    let forecast =
+        interruptible(py, None, |monitor| Forecast::new(field, degree.clone(), points, Some(monitor)))?;
+    let describe = |plan: &Plan| {
+        let (partition, trees) = (plan.partition(), plan.evaluation() == Evaluation::RemainderTree);
+        (partition.degree(), partition.sizes().0, partition.sizes().1, partition.k().len(), trees)
+    };
+    Ok((
+        to_python(py, &degree)?,
+        forecast.chain.map(Strategy),
+        forecast.odd_steps.iter().map(describe).collect(),
+        forecast.operations.map(Into::into),
+        forecast.cycles * py.detach(|| seconds_per_cycle(field)),
+    ))
+}
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_function(wrap_pyfunction!(forecast, module)?)
+}

@@ -1,0 +1,107 @@
+"""Jobs on any executor, with their results in order even if workers are lost."""
+
+import os
+import uuid
+from collections import deque
+from collections.abc import Callable, Generator, Iterable
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import closing
+from itertools import islice
+from typing import Any, SupportsIndex, TypeVar
+
+from ._core import word
+from .errors import InputError, InputTypeError, IsogenieError
+
+T = TypeVar("T")
+
+# An executor gets this many jobs at a time, and each this often.
+_JOBS_AHEAD = 512
+_ATTEMPTS = 4
+
+
+class _JobError(Exception):
+    """Carries what the caller's function raised, which another attempt would raise again."""
+
+
+def check_executor(executor: Executor) -> None:
+    if not hasattr(executor, "submit"):
+        raise InputTypeError(f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}")
+
+
+def in_order(
+    executor: Executor, job: Callable[..., T], arguments: Iterable[tuple[Any, ...]]
+) -> Generator[T, None, None]:
+    """job(*each, attempt) for each of the arguments. A job that fails or is cancelled is submitted again, and
+    the attempt's number stops a scheduler that memoises jobs from replaying the failure."""
+
+    def first_result() -> T:
+        each = waiting[0][0]
+        for attempt in range(2, _ATTEMPTS + 1):
+            try:
+                return waiting[0][1].result()
+            except (IsogenieError, _JobError):
+                raise
+            except Exception:
+                waiting[0] = each, executor.submit(job, *each, attempt)
+        return waiting[0][1].result()
+
+    waiting: deque[tuple[tuple[Any, ...], Future[T]]] = deque()
+    rest = iter(arguments)
+    try:
+        while True:
+            for each in islice(rest, _JOBS_AHEAD - len(waiting)):
+                waiting.append((each, executor.submit(job, *each, 1)))
+            if not waiting:
+                return
+            yield first_result()
+            waiting.popleft()
+    finally:
+        for _, future in reversed(waiting):
+            future.cancel()
+
+
+def _chunk(function: Callable[..., T], calls: list[tuple[Any, ...]], name: str, attempt: int) -> list[T]:
+    """The name keeps a scheduler from merging jobs that have equal arguments."""
+    try:
+        return [function(*call) for call in calls]
+    except Exception as error:
+        raise _JobError(error) from error
+
+
+def map(
+    function: Callable[..., T],
+    *iterables: Iterable[Any],
+    executor: Executor | None = None,
+    chunksize: SupportsIndex = 1,
+) -> list[T]:
+    """The list of function(a, b, ...) for a, b, ... from iterables of one length.
+
+    The calls run on the executor, `chunksize` to a job, or by default on a thread for each core. A job whose
+    worker is lost runs again, up to four times in all. The first exception of the function is raised here,
+    and cancels the jobs that wait.
+
+    >>> curves = [MontgomeryCurve(GF(83), A) for A in (0, 1, 6)]
+    >>> isogenie.map(MontgomeryCurve.is_supersingular, curves)
+    [True, False, True]
+    """
+    if not callable(function) or not iterables or not all(isinstance(each, Iterable) for each in iterables):
+        raise InputTypeError("map takes a function and one or more iterables")
+    if (size := word("chunksize", chunksize)) == 0:
+        raise InputError("chunksize must be positive")
+    if executor is None:
+        with ThreadPoolExecutor(os.cpu_count()) as threads:
+            return map(function, *iterables, executor=threads, chunksize=size)
+    check_executor(executor)
+    columns = [list(each) for each in iterables]
+    if len({len(column) for column in columns}) > 1:
+        raise InputError(f"the iterables have different lengths: {[len(column) for column in columns]}")
+    calls = list(zip(*columns, strict=True))
+    jobs = ((function, calls[k : k + size], uuid.uuid4().hex) for k in range(0, len(calls), size))
+    try:
+        with closing(in_order(executor, _chunk, jobs)) as chunks:
+            return [result for chunk in chunks for result in chunk]
+    except _JobError as failure:
+        error = failure.args[0]
+        # Another process sends its traceback as the failure's cause.
+        cause = error.__cause__ if failure.__cause__ is error else failure.__cause__
+    raise error from cause

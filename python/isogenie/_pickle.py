@@ -1,0 +1,147 @@
+"""Pickles that hold plain integers, in the format of docs/python.md.
+
+Every stored pickle calls `isogenie._pickle.load`, so that name and the meaning of version 1 never change.
+"""
+
+import copyreg
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from ._core import (
+    GF,
+    AdditionChain,
+    Isogeny,
+    MontgomeryCurve,
+    Morphism,
+    Point,
+    ProductIsogeny,
+    XPoint,
+    default_backend,
+)
+from ._core import FieldElement as Element
+from .errors import InputError, IsogenieError
+
+VERSION = 1
+
+
+@lru_cache(maxsize=32)
+def _field_data(field: GF) -> tuple[int, int | None]:
+    """One tuple for a field, which a pickle then stores once."""
+    return field.characteristic(), int(field.gen() ** 2) if field.degree() == 2 else None
+
+
+@lru_cache(maxsize=32)
+def _shared_field(p: int, nonresidue: int | None, backend: str) -> GF:
+    """Loaded objects share a field, and so its primality test and its compiled programs."""
+    return GF(p, 1 if nonresidue is None else 2, nonresidue=nonresidue, backend=backend)
+
+
+def _field(p: int, nonresidue: int | None) -> GF:
+    return _shared_field(p, nonresidue, default_backend())
+
+
+def _curve_data(curve: MontgomeryCurve) -> Any:
+    return _field_data(curve.base_field()), curve.A.coefficients()
+
+
+def _curve(field: Any, A: Any) -> MontgomeryCurve:
+    return MontgomeryCurve(_field(*field), A)
+
+
+def _coordinates(point: Point | XPoint) -> Any:
+    """(x, y) or (x,), with None for each at infinity."""
+    values = (point.x(),) if isinstance(point, XPoint) else point.xy() or (None, None)
+    return tuple(None if value is None else value.coefficients() for value in values)
+
+
+def _point(curve: MontgomeryCurve, coordinates: Any) -> Any:
+    if len(coordinates) == 1:
+        return curve.x_point(*coordinates)
+    return curve.zero() if coordinates == (None, None) else curve(*coordinates)
+
+
+def _isogeny_data(phi: Isogeny) -> Any:
+    images = tuple(_coordinates(image) for image in phi.images)
+    kernel = _coordinates(phi.kernel_point())
+    return _curve_data(phi.domain()), kernel, phi.degree(), phi.codomain().A.coefficients(), images
+
+
+def _isogeny(domain: Any, kernel: Any, degree: int, A: Any, images: Any) -> Isogeny:
+    curve = _curve(*domain)
+    phi = curve.isogeny(_point(curve, kernel), degree)
+    if A != phi.codomain().A:
+        raise InputError("the pickled isogeny does not end on its stored codomain")
+    return phi._with_images(_point(phi.codomain(), image) for image in images)
+
+
+def _factor_data(factor: Isogeny | Morphism) -> Any:
+    if isinstance(factor, Isogeny):
+        return "isogeny", _isogeny_data(factor)
+    return "isomorphism", (
+        _curve_data(factor.domain()),
+        *(x.coefficients() for x in factor._parameters() or ()),
+    )
+
+
+def _morphism(*factors: Any) -> Any:
+    first, *rest = (_LOADERS[kind](*data) for kind, data in factors)
+    for factor in rest:
+        first = factor * first
+    return first
+
+
+def _product_data(Phi: ProductIsogeny) -> Any:
+    def pairs(pairs: list[list[Point]]) -> Any:
+        return tuple((_coordinates(P), _coordinates(Q)) for P, Q in pairs)
+
+    kernel, n, points, extra_torsion = Phi._arguments()
+    return tuple(_curve_data(E) for E in Phi.domain()), pairs(kernel), n, pairs(points), extra_torsion
+
+
+def _product(domain: Any, kernel: Any, n: int, points: Any, extra_torsion: bool) -> ProductIsogeny:
+    def pairs(pairs: Any) -> Any:
+        return [(_point(E, P), _point(F, Q)) for P, Q in pairs]
+
+    E, F = (_curve(*curve) for curve in domain)
+    return ProductIsogeny((E, F), pairs(kernel), n, pairs(points), extra_torsion)
+
+
+_LOADERS: dict[str, Callable[..., Any]] = {
+    "field": _field,
+    "element": lambda field, coefficients: _field(*field)(coefficients),
+    "curve": _curve,
+    "point": lambda curve, coordinates: _point(_curve(*curve), coordinates),
+    "isogeny": _isogeny,
+    "isomorphism": lambda curve, u, r: _curve(*curve)._isomorphism(u, r),
+    "morphism": _morphism,
+    "product": _product,
+    "chain": AdditionChain._from_program,
+}
+
+
+def load(version: int, kind: str, data: tuple[Any, ...]) -> Any:
+    """The object that a pickle describes, checked like any other input."""
+    if version != VERSION:
+        raise InputError(f"the pickle has the format {version!r}; this Isogenie reads the format {VERSION}")
+    try:
+        return _LOADERS[kind](*data)
+    except IsogenieError:
+        raise
+    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        raise InputError(f"the pickle is not a valid {kind!r} of the format {VERSION}") from error
+
+
+def _register(cls: type, kind: str, describe: Callable[[Any], Any]) -> None:
+    copyreg.pickle(cls, lambda value: (load, (VERSION, kind, describe(value))))
+
+
+_register(GF, "field", _field_data)
+_register(Element, "element", lambda x: (_field_data(x.parent()), x.coefficients()))
+_register(MontgomeryCurve, "curve", _curve_data)
+_register(Point, "point", lambda P: (_curve_data(P.curve()), _coordinates(P)))
+_register(XPoint, "point", lambda P: (_curve_data(P.curve()), _coordinates(P)))
+_register(Isogeny, "isogeny", _isogeny_data)
+_register(Morphism, "morphism", lambda f: tuple(_factor_data(factor) for factor in f.factors()))
+_register(ProductIsogeny, "product", _product_data)
+_register(AdditionChain, "chain", lambda c: (c.exponent, tuple((op, tuple(rest)) for op, *rest in c.program)))

@@ -1,0 +1,128 @@
+"""What an isogeny would run and cost, as text and as a picture."""
+
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple, SupportsIndex
+
+from ._core import GF, Strategy, forecast
+from .errors import InputError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# Told apart with any colour vision.
+_MULTIPLICATION, _EVALUATION = "#0072B2", "#D55E00"
+
+
+class OddStep(NamedTuple):
+    """How a step of odd degree splits half of its kernel: into I ± J, I and K."""
+
+    degree: int
+    b: int
+    """The size of J; 0 for Vélu's formulas."""
+    b_prime: int
+    """The size of I."""
+    k: int
+    """The size of K."""
+    remainder_trees: bool
+    """Whether the resultants come from remainder trees, or else from sums of products."""
+
+    def __str__(self) -> str:
+        if self.b == 0:
+            return f"degree {self.degree}: Vélu on {self.k} point{'s' * (self.k != 1)}"
+        method = "remainder trees" if self.remainder_trees else "sums of products"
+        return f"degree {self.degree}: √élu with b = {self.b}, b' = {self.b_prime}, k = {self.k}, by {method}"
+
+
+@dataclass(frozen=True)
+class IsogenyPlan:
+    """The result of `plan`. Printing it gives a summary."""
+
+    base_field: GF
+    degree: int
+    points: int
+    strategy: Strategy | None = field(repr=False)
+    """The chain's strategy, or None for a single step."""
+    odd_steps: tuple[OddStep, ...] = field(repr=False)
+    """Each partition that is used, once."""
+    M: int | None
+    """Multiplications in the base field itself; None if a prime factor exceeds 2^24."""
+    S: int | None
+    """Squarings, likewise."""
+    seconds: float
+    """The cost model's estimate for one thread, scaled to this machine by a short timing."""
+
+    def _steps(self) -> str:
+        degrees = self.strategy.degrees if self.strategy else [self.degree]
+        runs = [(degree, len(list(run))) for degree, run in groupby(degrees)]
+        powers = [f"{degree}^{count}" if count > 1 else str(degree) for degree, count in runs]
+        return " * ".join(powers if len(powers) <= 8 else [*powers[:4], "...", *powers[-3:]])
+
+    def _cost(self) -> str:
+        scale, unit = (1, "s") if self.seconds >= 1 else (1e3, "ms") if self.seconds >= 1e-3 else (1e6, "µs")
+        time = f"about {float(f'{self.seconds * scale:.2g}'):g} {unit}"
+        counts = f"{self.M} M + {self.S} S in {'Fp2' if self.base_field.degree() == 2 else 'Fp'}"
+        return f"{'too large to count' if self.M is None else counts}, {time}"
+
+    def __str__(self) -> str:
+        lines = [
+            f"Field     {self.base_field} on {self.base_field.backend}",
+            f"Degree    {self._steps()}, with {self.points} point{'s' * (self.points != 1)} to map",
+        ]
+        if strategy := self.strategy:
+            share = strategy.occupancy
+            lines.append(
+                f"Strategy  {len(strategy.degrees)} steps, {'optimal' if strategy.optimal else 'not proved optimal'}, "
+                f"at most {strategy.max_pending} pending, {'no lanes' if share is None else f'lanes {share:.0%} full'}"
+            )
+        lines += [f"{'' if k else 'Partition':10}{step}" for k, step in enumerate(self.odd_steps)]
+        return "\n".join([*lines, f"Cost      {self._cost()}"])
+
+    def plot(self) -> "Figure":
+        """The strategy as a matplotlib figure, which `savefig` writes. It needs the extra isogenie[plot]."""
+        if self.strategy is None:
+            raise InputError(f"degree {self.degree} is a single step, so there is no strategy to draw")
+        from matplotlib.collections import LineCollection
+        from matplotlib.figure import Figure
+        from matplotlib.ticker import MaxNLocator
+
+        length = len(self.strategy.degrees)
+        edges = [[(curve, length - end) for curve, end in edge] for edge in self.strategy.edges]
+        width = min(2.0, max(0.3, 110 / length))
+        figure = Figure(figsize=(7.5, 7.5), dpi=150, layout="constrained")
+        axes = figure.add_subplot()
+        for vertical, colour, label in (
+            (True, _MULTIPLICATION, "multiply by a step's degree"),
+            (False, _EVALUATION, "push through a step"),
+        ):
+            lines = [edge for edge in edges if (edge[0][0] == edge[1][0]) == vertical]
+            axes.add_collection(LineCollection(lines, colors=colour, linewidths=width))
+            axes.plot([], [], color=colour, label=label)
+        kernels = range(length), range(length - 1, -1, -1)
+        axes.plot(*kernels, "o", color="black", markersize=2.5 * width, label="kernel of a step")
+        margin = 0.02 * length + 0.2
+        axes.set(xlim=(-margin, length - 1 + margin), ylim=(length - 1 + margin, -margin), aspect="equal")
+        axes.set(xlabel="isogeny steps taken", ylabel="multiplications applied")
+        axes.xaxis.set(label_position="top", ticks_position="top")
+        for axis in axes.xaxis, axes.yaxis:
+            axis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
+        axes.spines[["bottom", "right"]].set_visible(False)
+        axes.legend(loc="lower right", frameon=False)
+        bits, backend = self.base_field.characteristic().bit_length(), self.base_field.backend
+        figure.suptitle(f"Strategy for degree {self._steps()}\n{bits}-bit prime on {backend}: {self._cost()}")
+        return figure
+
+
+def plan(field: GF, degree: SupportsIndex | str, points: SupportsIndex = 0) -> IsogenyPlan:
+    """What `E.isogeny(kernel, degree, points, check=False)` would run over a field, and what it would cost.
+
+    `points` is the number of abscissas to map, up to 64. A full point counts as two, and the first as three.
+
+    >>> found = plan(GF("2^216*3^137 - 1", 2), 9, points=1)
+    >>> found.strategy.degrees, found.M, found.S
+    ([3, 3], 23, 17)
+    """
+    value, strategy, steps, counts, seconds = forecast(field, degree, points)
+    M, S = counts or (None, None)
+    odd_steps = tuple(sorted(OddStep(*step) for step in steps))
+    return IsogenyPlan(field, value, int(points), strategy, odd_steps, M, S, seconds)

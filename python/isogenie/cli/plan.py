@@ -1,0 +1,67 @@
+"""`isogenie plan`."""
+
+import json
+from importlib.util import find_spec
+from pathlib import Path
+
+import click
+
+from .. import GF
+from .. import plan as make_plan
+from .cases import backend_option
+
+FORMATS = (".png", ".svg", ".pdf")
+
+
+@click.command()
+@click.argument("prime")
+@click.argument("degree")
+@click.option("--extension", type=click.IntRange(1, 2), default=1, help="1 for Fp (the default), 2 for Fp2.")
+@click.option("--nonresidue", metavar="N", help="i^2 in Fp2. Default: -1.")
+@click.option("--points", type=click.IntRange(0, 64), default=0, help="The abscissas to map. Default: 0.")
+@backend_option
+@click.option("--steps", is_flag=True, help="Also list each multiplication and isogeny of a chain.")
+@click.option(
+    "--picture",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Draw a chain's strategy to a .png, .svg or .pdf file.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
+def plan(
+    prime: str,
+    degree: str,
+    extension: int,
+    nonresidue: str | None,
+    points: int,
+    backend: str | None,
+    steps: bool,
+    picture: Path | None,
+    as_json: bool,
+) -> None:
+    """Show what an isogeny of DEGREE over PRIME would run, and its cost in M, S and time.
+
+    Both are numbers or expressions, and PRIME may be a name. A prime degree has a partition, and any other
+    degree a strategy.
+    """
+    if picture and picture.suffix.lower() not in FORMATS:
+        raise click.BadParameter(f"the name must end in one of {', '.join(FORMATS)}", param_hint="--picture")
+    if picture and not find_spec("matplotlib"):
+        raise click.ClickException("--picture needs matplotlib: pip install 'isogenie[plot]'")
+    found = make_plan(GF(prime, extension, nonresidue=nonresidue, backend=backend), degree, points)
+    strategy = found.strategy
+    if picture:
+        try:
+            found.plot().savefig(picture)
+        except OSError as error:
+            raise click.FileError(str(picture), error.strerror) from error
+    if as_json:
+        chain = strategy and {key: getattr(strategy, key) for key in ("degrees", "splits", "optimal")}
+        answer = {"backend": found.base_field.backend, "strategy": chain}
+        partitions = [step._asdict() for step in found.odd_steps]
+        click.echo(
+            json.dumps(
+                answer | {"odd_steps": partitions, "M": found.M, "S": found.S, "seconds": found.seconds}
+            )
+        )
+    else:
+        click.echo(f"{found}\n\n{strategy}" if steps and strategy else str(found))
