@@ -51,6 +51,7 @@ def test_images_and_duals_against_pari(p, N, j):
         assert here.point(dual(image)) == list(pari.ellmul(here.curve, here.point(R), N))
     assert (phi * dual)(S) == N * S
     assert dual.dual() == phi != -phi
+    assert E.isogeny(-kernel, N) == phi != E.isogeny(Q, N)
 
 
 @pytest.mark.parametrize(("p", "degree"), [(3, 1), (7, 1), (13, 1), (23, 1), (31, 1), (3, 2), (5, 2), (7, 2)])

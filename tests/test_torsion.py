@@ -1,6 +1,7 @@
 """Orders, bases, pairings and logarithms, against PARI."""
 
 import random
+from contextlib import suppress
 from itertools import product
 
 import pytest
@@ -15,6 +16,7 @@ CURVES = [
     (2**13 * 3**7 - 1, -1, 6, 2**13 * 3**7, [2**13, 3**7, 2**13 * 3**7, 18]),
     (4 * 3 * 5 * 7 * 11 * 13 * 17 * 19 - 1, -1, 0, 19399380, [19, 3 * 5 * 7 * 11, 19399380]),
     (2**216 * 3**137 - 1, -1, 6, 2**216 * 3**137, [2**216, 3**137, 2**100 * 3**50]),
+    (5 * 2**127 + 1, 3, None, 5 * 2**127, [2**127, 40]),
     (5 * 2**248 - 1, -1, 0, 5 * 2**248, [2**248, 5 * 2**17]),
 ]
 CASES = [(p, n, A, M, N) for p, n, A, M, orders in CURVES for N in orders]
@@ -22,7 +24,9 @@ cases = pytest.mark.parametrize(("p", "nonresidue", "A", "M", "N"), CASES, ids=r
 
 
 def curve(p, nonresidue, A, backend=None):
-    return iso.MontgomeryCurve(iso.GF(p, 2, nonresidue=nonresidue, backend=backend), A)
+    """A = None stands for j = 0."""
+    K = iso.GF(p, 2, nonresidue=nonresidue, backend=backend)
+    return iso.MontgomeryCurve.from_j_invariant(K, 0) if A is None else iso.MontgomeryCurve(K, A)
 
 
 @cases
@@ -64,7 +68,7 @@ def test_every_pairing_of_tiny_curves(p, degree):
 
 @pytest.mark.parametrize(
     ("p", "degree"),
-    [(p, 1) for p in (3, 5, 7, 11, 13, 23, 83, 4099)] + [(p, 2) for p in (3, 5, 7, 13, 37, 67)],
+    [(p, 1) for p in (3, 5, 7, 11, 13, 23, 83, 4099)] + [(p, 2) for p in (3, 5, 7, 13, 23, 67)],
 )
 def test_supersingularity_and_the_whole_torsion(p, degree):
     for E in all_curves(p, degree):
@@ -74,6 +78,11 @@ def test_supersingularity_and_the_whole_torsion(p, degree):
             M = p + 1 if p % 4 == 3 else p - 1
             P, Q = E.torsion_basis(M)
             assert pari.fforder(Oracle(E).weil(P, Q, M)) == M
+        elif degree == 2 and p < 30:
+            for N in (4, 8, 12):
+                with suppress(iso.TorsionError, iso.NotSupersingularError):
+                    P, Q = E.torsion_basis(N)
+                    assert pari.fforder(Oracle(E).weil(P, Q, N)) == N and N // 2 * Q == E(0, 0)
 
 
 @pytest.mark.parametrize(("p", "degree"), [(3, 1), (5, 1), (23, 1), (29, 1), (3, 2), (7, 2), (13, 2)])

@@ -101,7 +101,8 @@ def map(
         with closing(in_order(executor, _chunk, jobs)) as chunks:
             return [result for chunk in chunks for result in chunk]
     except _JobError as failure:
-        error = failure.args[0]
+        error: Exception = failure.args[0]
         # Another process sends its traceback as the failure's cause.
-        cause = error.__cause__ if failure.__cause__ is error else failure.__cause__
+        remote = failure.__cause__ is not error
+        cause = failure.__cause__ if remote else error.__cause__
     raise error from cause

@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 _MULTIPLICATION, _EVALUATION = "#0072B2", "#D55E00"
 
 
+def _some(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 class OddStep(NamedTuple):
     """How a step of odd degree splits half of its kernel: into I ± J, I and K."""
 
@@ -29,7 +33,7 @@ class OddStep(NamedTuple):
 
     def __str__(self) -> str:
         if self.b == 0:
-            return f"degree {self.degree}: Vélu on {self.k} point{'s' * (self.k != 1)}"
+            return f"degree {self.degree}: Vélu on {_some(self.k, 'point')}"
         method = "remainder trees" if self.remainder_trees else "sums of products"
         return f"degree {self.degree}: √élu with b = {self.b}, b' = {self.b_prime}, k = {self.k}, by {method}"
 
@@ -67,14 +71,17 @@ class IsogenyPlan:
     def __str__(self) -> str:
         lines = [
             f"Field     {self.base_field} on {self.base_field.backend}",
-            f"Degree    {self._steps()}, with {self.points} point{'s' * (self.points != 1)} to map",
+            f"Degree    {self._steps()}, with {_some(self.points, 'point')} to map",
         ]
         if strategy := self.strategy:
             share = strategy.occupancy
-            lines.append(
-                f"Strategy  {len(strategy.degrees)} steps, {'optimal' if strategy.optimal else 'not proved optimal'}, "
-                f"at most {strategy.max_pending} pending, {'no lanes' if share is None else f'lanes {share:.0%} full'}"
-            )
+            facts = [
+                _some(len(strategy.degrees), "step"),
+                "optimal" if strategy.optimal else "not proved optimal",
+                f"at most {_some(strategy.max_pending, 'point')} pending",
+                "no lanes" if share is None else f"lanes {share:.0%} full",
+            ]
+            lines.append(f"Strategy  {', '.join(facts)}")
         lines += [f"{'' if k else 'Partition':10}{step}" for k, step in enumerate(self.odd_steps)]
         return "\n".join([*lines, f"Cost      {self._cost()}"])
 
@@ -100,6 +107,9 @@ class IsogenyPlan:
             axes.plot([], [], color=colour, label=label)
         kernels = range(length), range(length - 1, -1, -1)
         axes.plot(*kernels, "o", color="black", markersize=2.5 * width, label="kernel of a step")
+        if length <= 32:
+            for degree, kernel in zip(self.strategy.degrees, zip(*kernels, strict=True), strict=True):
+                axes.annotate(str(degree), kernel, (4, -4), textcoords="offset points", va="top", fontsize=8)
         margin = 0.02 * length + 0.2
         axes.set(xlim=(-margin, length - 1 + margin), ylim=(length - 1 + margin, -margin), aspect="equal")
         axes.set(xlabel="isogeny steps taken", ylabel="multiplications applied")

@@ -120,7 +120,7 @@ def _montgomery(
     """The model of y^2 = f(x) at the least root r of f for which f'(r) is a fourth power u^4."""
     b2, b4, b6 = (fields.ours(b) for b in invariants)
     a2, a4, a6 = b2 / 4, b4 / 2, b6 / 4
-    if (a4, a6) == (1, 0):
+    if not a6 and not a4 - 1:
         roots = [a6]
     else:
         cubic = fields.theirs["x"]([*(fields.there(a) for a in (a6, a4, a2)), 1])
@@ -153,7 +153,7 @@ def from_sage(value: Any, field: GF | None = None) -> Any:
         case "point":
             return _models(value.curve(), field).here(value)
     raise InputTypeError(
-        f"from_sage takes Sage's integers, finite fields, elements, curves and points, not {type(value).__name__}"
+        f"from_sage takes Sage's integers, fields, elements, curves and points, not {type(value).__name__}"
     )
 
 

@@ -1,6 +1,6 @@
 //! Reproducible pseudorandom elements and points.
 
-use isogenie_field::{Element, Field};
+use isogenie_field::{Element, Field, Mask};
 use num_bigint::BigUint;
 use shake::digest::{ExtendableOutput, Update, XofReader};
 use shake::{Shake256, Shake256Reader};
@@ -37,12 +37,13 @@ impl Sampler {
         loop {
             let (x, mut sign) = (self.element(curve.field()), [0]);
             self.0.read(&mut sign);
+            let square = curve.cubic(&x);
             // Public: a rejected abscissa is never used.
-            if !curve.cubic(&x).is_square().declassify() {
+            if !square.is_square().declassify() {
                 continue;
             }
-            let y = curve.cubic(&x).sqrt().0;
-            let negative = isogenie_field::Mask::from_bit(sign[0].into());
+            let y = square.sqrt().0;
+            let negative = Mask::from_bit(sign[0].into());
             // A point of order 2 is its own negative, and must not come twice as often.
             if !(negative & y.is_zero()).declassify() {
                 let mut point = curve.full_point_unchecked([x, y, curve.field().one()]);

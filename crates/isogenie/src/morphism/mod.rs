@@ -123,6 +123,7 @@ impl Morphism {
 
     /// Whether two maps have the same curves and degree, and agree on 64 fixed points and 64 abscissas. Maps
     /// that agree on all rational points can differ only if their degree is above an eighth of the field's size.
+    /// Two single isogenies are compared by their kernels, which is exact.
     pub fn agrees_with_vartime(
         &self,
         other: &Morphism,
@@ -132,6 +133,10 @@ impl Morphism {
             != (other.domain(), other.codomain(), other.degree())
         {
             return Ok(false);
+        }
+        if let ([Factor::Isogeny(ours)], [Factor::Isogeny(theirs)]) = (self.factors(), other.factors()) {
+            let image = ours.evaluate_all(std::slice::from_ref(theirs.kernel()), monitor)?;
+            return Ok(image[0].is_zero().declassify());
         }
         let mut sampler = Sampler::new(b"comparison");
         let abscissas: Vec<_> = (0..SAMPLES).map(|_| sampler.x_point(self.domain())).collect();

@@ -7,6 +7,7 @@ use num_integer::Integer;
 use super::group::{full_order, product};
 use super::{check_order, factor, proceed};
 use crate::curve::Sampler;
+use crate::curve::formula::{Curve, Xz};
 use crate::{Error, Monitor, MontgomeryCurve, Point};
 
 /// On a supersingular curve an abscissa suits with probability at least 1/9, and a pair of points spans a
@@ -20,6 +21,20 @@ const ORDINARY: Error = Error::NotSupersingular("a torsion basis");
 pub(crate) fn supersingular_exponent(field: &Field) -> BigUint {
     let p = field.characteristic();
     if p.bit(1) { p + 1u32 } else { p - 1u32 }
+}
+
+/// The abscissa of (n/2)·P for an even n, with doublings for its trailing zeros.
+fn half_multiple(point: &Point, n: &BigUint) -> Option<Element> {
+    let (curve, zeros) = (point.curve(), n.trailing_zeros().unwrap_or(0));
+    let field = curve.field().scalar();
+    let double = field.program((), |t, _| {
+        let point = Xz::input(t);
+        t.output(Curve::input(t).double(point).wires());
+    });
+    let (mut state, fixed) =
+        (field.load(point.x_point().multiply(&(n >> zeros)).projective()), field.load(curve.edwards()));
+    (1..zeros).for_each(|_| double.update(&mut state, 0, &[fixed.all()], &[]));
+    curve.point_unchecked(curve.field().read_array(state.all())).x()
 }
 
 impl MontgomeryCurve {
@@ -66,15 +81,23 @@ impl MontgomeryCurve {
             };
             let p = self.next_point(&mut sampler, beside)?.multiply(&cofactor);
             let q = self.next_point(&mut sampler, above)?.multiply(&cofactor);
-            let pairing = p.weil_pairing_vartime(&q, &order).map_err(|_| ORDINARY)?;
-            [_, missing] = full_order(&pairing, &missing);
+            missing = match missing[..] {
+                [(2, _)] => vec![],
+                _ => {
+                    let [_, rest] =
+                        full_order(&p.weil_pairing_vartime(&q, &order).map_err(|_| ORDINARY)?, &missing);
+                    rest
+                }
+            };
             for (sum, point) in basis.iter_mut().zip([p, q]) {
                 *sum = &*sum + &point.multiply(&product(&missing));
             }
             if missing.is_empty() {
-                // The 2-descent places Q only if the group is what supersingularity makes it.
-                let placed =
-                    n.is_odd() || basis[1].x_point().multiply(&(n >> 1u32)).x() == Some(field.zero());
+                // The 2-descent is right only if the group is what supersingularity makes it.
+                let placed = n.is_odd() || {
+                    let [p, q] = basis.each_ref().map(|point| half_multiple(point, n));
+                    p.is_some_and(|x| roots[1..].contains(&x)) && q == Some(field.zero())
+                };
                 return if placed { Ok(basis) } else { Err(ORDINARY) };
             }
         }
