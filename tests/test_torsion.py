@@ -82,7 +82,7 @@ def test_supersingularity_and_the_whole_torsion(p, degree):
             for N in (4, 8, 12):
                 with suppress(iso.TorsionError, iso.NotSupersingularError):
                     P, Q = E.torsion_basis(N)
-                    assert pari.fforder(Oracle(E).weil(P, Q, N)) == N and N // 2 * Q == E(0, 0)
+                    assert pari.fforder(Oracle(E).weil(P, Q, N)) == N and E(0, 0) == N // 2 * Q
 
 
 @pytest.mark.parametrize(("p", "degree"), [(3, 1), (5, 1), (23, 1), (29, 1), (3, 2), (7, 2), (13, 2)])

@@ -1,5 +1,42 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import SupportsIndex, TypeAlias, TypeVar, final, overload
+from typing import NoReturn, SupportsIndex, TypeAlias, TypeVar, final, overload
+
+__all__ = [
+    "AdditionChain",
+    "CSIDH",
+    "CTIDH",
+    "CsidhPrivateKey",
+    "CsidhPublicKey",
+    "CtidhPrivateKey",
+    "CtidhPublicKey",
+    "FieldElement",
+    "GF",
+    "Isogeny",
+    "IsogenyCost",
+    "MontgomeryCurve",
+    "Morphism",
+    "PMNSBasis",
+    "Point",
+    "PrimeSearch",
+    "ProductIsogeny",
+    "SIDH",
+    "SIKE",
+    "SQIsign",
+    "Strategy",
+    "XPoint",
+    "__version__",
+    "addition_chain",
+    "backends",
+    "cpu_features",
+    "default_backend",
+    "forecast",
+    "isogeny_cost",
+    "named_primes",
+    "pmns_bases",
+    "prime_family",
+    "product_cycles",
+    "word",
+]
 
 __version__: str
 
@@ -61,6 +98,7 @@ class FieldElement:
     def __neg__(self) -> FieldElement: ...
     def __invert__(self) -> FieldElement: ...
     def __pow__(self, exponent: SupportsIndex, modulus: None = None, /) -> FieldElement: ...
+    def __rpow__(self, base: NoReturn, modulus: None = None, /) -> FieldElement: ...
     def __bool__(self) -> bool: ...
     def __int__(self) -> int: ...
 
