@@ -5,7 +5,8 @@ use std::error::Error;
 use std::hint::black_box;
 
 use isogenie::field::memcheck;
-use isogenie::{Backend, BigUint, Field, MontgomeryCurve};
+use isogenie::theta::{Formulas, Gluing, ProductIsogeny, ProductOptions};
+use isogenie::{Backend, BigUint, Element, Field, IsogenyOptions, MontgomeryCurve, Point};
 use isogenie_protocols::csidh::{Csidh, Options, Style};
 use isogenie_protocols::ctidh::Ctidh;
 use isogenie_protocols::insecure::sike::Sike;
@@ -74,6 +75,43 @@ fn arithmetic(p: &str, backend: Backend) -> Result<u8, Box<dyn Error>> {
     Ok(result)
 }
 
+/// Chains of eight steps on the fast path, whose curves, generators and point are all secret. The kernel is the
+/// graph of an isogeny of degree 2^8 − 1, so the chain splits.
+fn theta(backend: Backend) -> Result<u8, Box<dyn Error>> {
+    let p = (1u32..).map(|k| (BigUint::from(255 * k) << 248u32) - 1u32).find(isogenie::field::is_prime);
+    let field = Field::builder(p.ok_or("no prime")?).quadratic().backend(backend).build()?;
+    let curve = MontgomeryCurve::new(&field.element(6))?;
+    let [kernel, _] = curve.torsion_basis_vartime(&255u32.into(), None)?;
+    let basis = curve.torsion_basis_vartime(&1024u32.into(), None)?;
+    let phi = curve.isogeny(&kernel.x_point(), 255u32, &[], &IsogenyOptions::new())?;
+    let images = phi.evaluate_points(&basis, None)?;
+
+    let secret = |element: &Element| {
+        let mut bytes = element.to_bytes();
+        memcheck::classify(&mut bytes);
+        field.from_bytes(&bytes)
+    };
+    let domain = [&curve, phi.codomain()].map(MontgomeryCurve::coefficient);
+    let domain = [MontgomeryCurve::new(&secret(&domain[0])?)?, MontgomeryCurve::new(&secret(&domain[1])?)?];
+    let component = |side: usize, point: &Point| -> Result<Point, Box<dyn Error>> {
+        let [x, y] = point.affine().ok_or("a generator is zero")?;
+        Ok(domain[side].point(&secret(&x)?, &secret(&y)?)?)
+    };
+    let pair = |k: usize| Ok::<_, Box<dyn Error>>([component(0, &basis[k])?, component(1, &images[k])?]);
+    let (lifts, default, mut byte) = ([pair(0)?, pair(1)?], ProductOptions::new(), 0);
+    let exact = lifts.each_ref().map(|pair| pair.each_ref().map(|point| point.multiply(&4u32.into())));
+    let point = [&lifts[0][0] + &lifts[1][0], lifts[1][1].clone()];
+    for (generators, options) in [
+        (&lifts, default),
+        (&lifts, default.formulas(Formulas::Inverting).gluing(Gluing::Ladder)),
+        (&exact, default.extra_torsion(false)),
+    ] {
+        let image = ProductIsogeny::new(&domain, generators, 8, &[], &options)?.evaluate(&point)?;
+        byte ^= image[0].projective()[0].to_bytes()[0];
+    }
+    Ok(byte)
+}
+
 fn main() -> Result<(), Box<dyn Error>> {
     if !memcheck::is_active() {
         return Err("run this under valgrind with ISOGENIE_MEMCHECK set; see .ci/constant-time".into());
@@ -81,13 +119,16 @@ fn main() -> Result<(), Box<dyn Error>> {
     let mut arguments = std::env::args().skip(1);
     let backend = arguments.next().ok_or("usage: memcheck BACKEND JOB...")?.parse()?;
     for job in arguments {
-        let secret =
-            match job.split_once(':').ok_or("a job is SET:KEYS, SET:STYLE, SET:sike or P:arithmetic")? {
-                (p, "arithmetic") => arithmetic(p, backend)?,
-                (name, "sike") => sike(name, backend)?,
-                (name, keys) if name.starts_with("ctidh") => ctidh(name, backend, keys.parse()?)?,
-                (name, style) => csidh(name, backend, style.parse()?)?,
-            };
+        let secret = match job
+            .split_once(':')
+            .ok_or("a job is SET:KEYS, SET:STYLE, SET:sike, P:arithmetic or theta:8")?
+        {
+            ("theta", "8") => theta(backend)?,
+            (p, "arithmetic") => arithmetic(p, backend)?,
+            (name, "sike") => sike(name, backend)?,
+            (name, keys) if name.starts_with("ctidh") => ctidh(name, backend, keys.parse()?)?,
+            (name, style) => csidh(name, backend, style.parse()?)?,
+        };
         // They leak a byte of the result, so catching them shows that the marks survive the arithmetic.
         planted_branch(secret);
         planted_index(secret);

@@ -164,7 +164,6 @@ impl Chain {
         for step in steps {
             let (Step::Multiply { steps, .. }, top) = (step, stack.len() - ENTRY) else { continue };
             if course.gluing == Gluing::Direct {
-                stack.extend_from_within(top..top + ENTRY);
                 gluing::double(run, &mut stack, steps.len(), twists.all());
             } else {
                 stack.extend(ladder::multiple(run, stack.slice(top..), steps.len(), curves.all()).all());

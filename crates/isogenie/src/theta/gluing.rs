@@ -108,22 +108,31 @@ pub(super) fn from_abscissas(t: &Tracer, _: &()) {
     t.output(twists);
 }
 
-/// An entry and its four c ↦ the entry doubled `count` times.
+/// Four points, each followed by its c ↦ the same, doubled `count` times.
 fn doubling(field: &Field, count: usize) -> Arc<Program> {
-    field.program(count, |t, &count| {
-        let (points, twists) = (Edwards::entry(t), t.inputs::<4>());
-        for (&point, c) in points.as_flattened().iter().zip(twists) {
-            t.output((0..count).fold(point, |point, _| point.double(c)).0);
-        }
+    field.remember(count, |field, &count| {
+        let one = |t: &Tracer| {
+            let (point, c) = (Edwards(t.inputs()), t.input());
+            t.output((0..count).fold(point, |point, _| point.double(c)).0.into_iter().chain([c]));
+        };
+        let all = field.compile(|t| (0..4).for_each(|_| one(t)));
+        let copies = (field.costs().lanes == 4).then(|| field.compile_copies(one));
+        copies.filter(|copies| copies.cycles() < all.cycles()).unwrap_or(all)
     })
 }
 
-/// Doubles the top entry `count` times.
+/// Stacks the top entry doubled `count` times.
 pub(super) fn double(run: &Run, stack: &mut Vector, count: usize, twists: Slice) {
+    let (mut state, top) = (run.field.zeros(0), stack.slice(stack.len() - ENTRY..));
+    for k in 0..4 {
+        state.extend(top.slice(3 * k..3 * k + 3));
+        state.extend(twists.slice(k..=k));
+    }
     for (size, runs) in [(4, count / 4), (1, count % 4)] {
         let program = doubling(run.field, size);
-        (0..runs).for_each(|_| run.update(&program, stack, stack.len() - ENTRY, &[twists]));
+        (0..runs).for_each(|_| run.update(&program, &mut state, 0, &[]));
     }
+    (0..4).for_each(|k| stack.extend(state.slice(4 * k..4 * k + 3)));
 }
 
 /// The outputs of [`codomain`]: the quadratics of both curves; d₀ for each generator; d₁, d₂, d₃; a value that
