@@ -46,6 +46,7 @@ pub fn is_active() -> bool {
 }
 
 /// Valgrind runs ADX but hides it from CPUID.
+#[cfg(all(target_arch = "x86_64", unix, not(miri)))]
 pub(crate) fn forces_adx() -> bool {
     MODE.as_deref() == Some("adx")
 }
