@@ -86,7 +86,8 @@ impl ForkJoin {
 #[test]
 fn a_nested_fork_takes_its_longest_branch() {
     let mut graph = ForkJoin::default();
-    let steps: [(fn(&mut ForkJoin), u64); 6] = [
+    type Event = fn(&mut ForkJoin);
+    let steps: [(Event, u64); 6] = [
         (ForkJoin::fork, 0),
         (ForkJoin::fork, 4),
         (ForkJoin::switch, 5),

@@ -87,6 +87,8 @@ struct Builder<'a> {
     /// Each transposed tuple, and the last batch that used it.
     gathered: FxHashMap<(Tuple, bool), (Id, usize)>,
     batches: usize,
+    /// What the last batch, and the steps since, have written.
+    fresh: Vec<Id>,
     cycles: f64,
 }
 
@@ -105,6 +107,7 @@ impl Builder<'_> {
     fn single(&mut self, out: Id) {
         let (value, addition) = (&self.graph.values[out as usize], self.lanes.costs.addition);
         self.accesses.push(Access { reads: value.operands().to_vec(), writes: vec![out] });
+        self.fresh.push(out);
         match *value {
             Value::Linear { operands, subtract, offset } => {
                 let words = self.values[out as usize].1;
@@ -153,6 +156,11 @@ impl Builder<'_> {
         }
         let unreduced = (class.terms == 0).then(|| operand(0));
         access.reads.extend(factors.iter().chain(unreduced.iter().flatten()));
+        // A batch that waits for the last one cannot hide the carry chains between them.
+        if access.reads.iter().any(|id| self.fresh.contains(id)) {
+            self.cycles += 20.0 + 3.0 * self.lanes.digits as f64;
+        }
+        self.fresh = ids.to_vec();
         self.accesses.push(access);
         self.cycles +=
             (class.arithmetic(costs) + gathers.len() as f64 * costs.transfer) * paid_lanes(ids.len(), costs);
@@ -190,6 +198,7 @@ impl LaneCode {
             steps: vec![],
             gathered: FxHashMap::default(),
             batches: 0,
+            fresh: vec![],
             cycles: 0.0,
         };
         for item in items {

@@ -200,7 +200,7 @@ fn costs<S: Simd>(digits: usize, multiple: usize) -> Costs {
         product: (product * d * d * karatsuba + d + 10.0) / lanes,
         square: (0.5 * product * d * d + 4.5 * d + 10.0) / lanes,
         reduction: (d * (product * multiple as f64).max(6.0) + 5.0 * d + 25.0) / lanes,
-        addition: 3.0 + 0.4 * words,
+        addition: 4.0 + 0.85 * words,
         transfer: (word * words + 8.0) / lanes,
     }
 }
