@@ -218,11 +218,7 @@ pub(super) fn powers(x: Wire<'_>, len: usize) -> Vec<Wire<'_>> {
 }
 
 /// The numerators over a common denominator, and that denominator. 4M a fraction.
-pub(super) fn common_denominator<'t>(
-    t: &'t Tracer,
-    fractions: &[Pair<'t>],
-    outside: Wire<'t>,
-) -> (Vec<Wire<'t>>, Wire<'t>) {
+pub(super) fn common_denominator<'t>(fractions: &[Pair<'t>], outside: Wire<'t>) -> (Vec<Wire<'t>>, Wire<'t>) {
     let denominator =
         |part: &[Pair<'t>]| balanced(&part.iter().map(|pair| pair[1]).collect::<Vec<_>>(), &|a, b| a * b);
     let numerators = match fractions {
@@ -230,7 +226,7 @@ pub(super) fn common_denominator<'t>(
         _ => {
             let (left, right) = fractions.split_at(fractions.len() / 2);
             [(left, right), (right, left)]
-                .map(|(this, other)| common_denominator(t, this, outside * denominator(other)).0)
+                .map(|(this, other)| common_denominator(this, outside * denominator(other)).0)
                 .concat()
         }
     };
@@ -287,7 +283,7 @@ fn resultant_factors<'t>(
     let (algebra, len) = (Wires::new(t), baby.len() + 1);
     let biquadratics: Vec<_> = baby.iter().map(|&y| Biquadratic::new(curve, y)).collect();
     // Scaling the variable by the common denominator makes the giant steps affine with no inversion.
-    let (ys, denominator) = common_denominator(t, giant, t.constant(1));
+    let (ys, denominator) = common_denominator(giant, t.constant(1));
     let roots: Vec<_> = ys.iter().map(|y| y.square()).collect();
     let over_j = |step: usize, factors: Vec<Vec<Wire<'t>>>| -> Vec<_> {
         let product = balanced(&factors, &|f, g| algebra.product(&f, &g));

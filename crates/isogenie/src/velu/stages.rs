@@ -154,7 +154,7 @@ impl Stages<'_> {
         let fractions = self.map_blocks(list, 2, |range, block| {
             let program = self.field.program(range.len(), |t, &count| {
                 let ordinates: Vec<_> = points(t, count).into_iter().map(Xz::edwards).collect();
-                let (numerators, denominator) = formula::common_denominator(t, &ordinates, t.constant(1));
+                let (numerators, denominator) = formula::common_denominator(&ordinates, t.constant(1));
                 t.output([denominator].into_iter().chain(numerators));
             });
             self.run(&program, &[block])
