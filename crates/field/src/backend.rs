@@ -21,6 +21,7 @@ pub enum Backend {
     /// A polynomial modular number system, for primes γⁿ/e ± 1 that have a special basis. Scalar.
     Pmns,
     /// The lane code of [`Backend::Ifma`] on a slow software model of its instructions, for testing.
+    #[doc(hidden)]
     IfmaModel,
 }
 
@@ -90,7 +91,7 @@ impl FromStr for Backend {
     }
 }
 
-/// How to compute Σ aᵢ·bᵢ. By default each formula takes whichever its [`Costs`] favour.
+/// How to compute Σ aᵢ·bᵢ. By default each formula takes whichever the cost model favours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SumOfProducts {

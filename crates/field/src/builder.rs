@@ -107,6 +107,7 @@ impl FieldBuilder {
     }
 
     /// As [`FieldBuilder::build`], but gives up once `proceed` says no: testing the largest primes takes seconds.
+    #[doc(hidden)]
     pub fn build_while(self, proceed: impl Fn() -> bool) -> Result<Field, Error> {
         let backend = self.backend.map_or_else(Backend::from_environment, Ok)?;
         if !backend.is_supported() {

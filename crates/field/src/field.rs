@@ -101,27 +101,32 @@ impl Field {
     }
 
     /// The method that was asked for, if any.
+    #[doc(hidden)]
     pub fn sum_of_products(&self) -> Option<SumOfProducts> {
         self.0.engine.sums
     }
 
     /// What operations cost in this field's programs.
+    #[doc(hidden)]
     pub fn costs(&self) -> Costs {
         self.lane_engine().map_or(self.scalar_engine().costs, |lanes| lanes.costs)
     }
 
     /// The same field, with programs that use no lanes: faster for formulas with few independent products.
     /// The two share elements, but not vectors.
+    #[doc(hidden)]
     pub fn scalar(&self) -> &Field {
         self.0.without_lanes.as_ref().unwrap_or(self)
     }
 
     /// This field or [`Field::scalar`], whichever `cycles` rates lower.
+    #[doc(hidden)]
     pub fn with_or_without_lanes(&self, cycles: impl Fn(&Field) -> f64) -> &Field {
         self.0.without_lanes.as_ref().filter(|scalar| cycles(scalar) <= cycles(self)).unwrap_or(self)
     }
 
     /// The estimated cycles of loading or reading one element.
+    #[doc(hidden)]
     pub fn conversion_cycles(&self) -> f64 {
         let part = |lanes: &Arc<Lanes>| self.scalar_engine().costs.dot(1) + 6.0 * lanes.words as f64;
         self.lane_engine().map_or(0.0, part) * self.degree() as f64
@@ -143,6 +148,7 @@ impl Field {
     /// `compute(self, &key)`, computed on first use and kept with the field: for plans and programs.
     /// `compute` cannot capture anything, so that the key determines the result. A result that holds the
     /// field or one of its elements keeps both alive for ever.
+    #[doc(hidden)]
     pub fn remember<K, V, F>(&self, key: K, compute: F) -> Arc<V>
     where
         K: Hash + Eq + Send + Sync + 'static,
@@ -188,6 +194,7 @@ impl Field {
 
     /// Whether `element` belongs to an equal field that stores it in the same form.
     #[inline]
+    #[doc(hidden)]
     pub fn owns(&self, element: &Element) -> bool {
         let (ours, theirs) = (self.scalar_engine(), element.field().scalar_engine());
         Arc::ptr_eq(&self.0, &element.field().0)

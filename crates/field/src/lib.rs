@@ -1,8 +1,7 @@
 //! Fp and Fp² for any odd prime of up to 16384 bits, given at run time.
 //!
-//! A [`Field`] chooses its kernels once, from the CPU and the shape of the prime. There are two ways to
-//! compute in it. [`Element`]s have the usual operators, for set-up and for serial work such as inversions.
-//! Formulas written on [`Wire`]s are compiled to [`Program`]s, which share reductions and fill vector lanes.
+//! A [`Field`] chooses its kernels once, from the CPU and the shape of the prime. Its [`Element`]s have the
+//! usual operators.
 //!
 //! ```
 //! use isogenie_field::Field;
@@ -16,6 +15,9 @@
 //!
 //! Arithmetic is constant-time in the elements, except where a name ends in `_vartime`, and in conversions
 //! to and from big integers. Nothing here is audited.
+//!
+//! Items that this documentation hides, such as the formula compiler and its cost model, serve Isogenie's other
+//! crates and may change in any release.
 
 mod backend;
 mod builder;
@@ -37,13 +39,18 @@ mod roots;
 mod scalar;
 mod sylow;
 
-pub use backend::{Backend, Costs, SumOfProducts, cpu_features};
+pub use backend::{Backend, SumOfProducts};
 pub use builder::{FieldBuilder, IntoInteger, MAX_BITS};
-pub use circuit::{Flag, Program, Slice, Tracer, Vector, Wide, Wire, wipe_scratch};
 pub use element::Element;
 pub use error::Error;
 pub use field::Field;
 pub use mask::Mask;
-pub use ntt::{Convolution, Residues};
 pub use primality::is_prime;
 pub use scalar::Count;
+
+#[doc(hidden)]
+pub use backend::{Costs, cpu_features};
+#[doc(hidden)]
+pub use circuit::{Flag, Program, Slice, Tracer, Vector, Wide, Wire, wipe_scratch};
+#[doc(hidden)]
+pub use ntt::{Convolution, Residues};

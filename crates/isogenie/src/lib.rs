@@ -14,8 +14,10 @@
 //! # Ok::<(), isogenie::Error>(())
 //! ```
 //!
-//! Nothing here is audited.
+//! Nothing here is audited. Items that this documentation hides serve Isogenie's other crates, and may change in
+//! any release.
 
+#[doc(hidden)]
 pub mod curve;
 mod degree;
 mod error;
@@ -28,6 +30,7 @@ mod torsion;
 pub mod velu;
 mod workers;
 
+#[doc(inline)]
 pub use curve::{MontgomeryCurve, Point, XPoint};
 pub use error::Error;
 pub use isogenie_field::{self as field, Backend, Element, Field};

@@ -1,9 +1,13 @@
 //! Isogenie's integer layer. A plan is data: it is computed from a cost model, can be printed and
 //! checked, and is then run by code that makes no choices.
+//!
+//! Items that this documentation hides serve Isogenie's other crates, and may change in any release.
 
 pub mod chain;
+#[doc(hidden)]
 pub mod differential;
 pub mod expression;
+#[doc(hidden)]
 pub mod fork_join;
 pub mod named;
 pub mod partition;

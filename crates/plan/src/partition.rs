@@ -5,7 +5,6 @@
 //!
 //! let partition = Partition::new(191, IndexSystem::Final, 7, 6)?;
 //! assert_eq!(partition.i().collect::<Vec<_>>(), [13, 28, 43, 58, 73, 88]);
-//! assert_eq!(partition.additions(1).len(), 14);
 //! # Ok::<(), isogenie_plan::partition::PartitionError>(())
 //! ```
 
@@ -54,6 +53,7 @@ pub struct Partition {
 
 /// The multiple `left + right` from those two and their difference; a doubling if they are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub struct Addition {
     /// The larger summand.
     pub left: u64,
@@ -80,6 +80,7 @@ impl Partition {
     }
 
     /// The largest b′ that goes with `b`.
+    #[doc(hidden)]
     pub fn most_giant_steps(degree: u64, system: IndexSystem, b: usize) -> usize {
         let covered = 2 * b as u128 + u128::from(system != IndexSystem::Original);
         (u128::from(degree / 2).checked_div(covered).unwrap_or(0)) as usize
@@ -101,6 +102,7 @@ impl Partition {
     }
 
     /// Whether I belongs to the rest, beside K.
+    #[doc(hidden)]
     pub fn contains_i(&self) -> bool {
         self.system != IndexSystem::Original
     }
@@ -140,12 +142,14 @@ impl Partition {
     }
 
     /// Everything outside I ± J: I where it belongs, then K.
+    #[doc(hidden)]
     pub fn rest(&self) -> impl Iterator<Item = u64> + use<> {
         self.i().take(if self.contains_i() { self.b_prime } else { 0 }).chain(self.k())
     }
 
     /// A differential addition chain from 1 to all of I, J and K. Up to `stride` giant steps, a power of two,
     /// are independent of each other, for one more doubling each time it doubles.
+    #[doc(hidden)]
     pub fn additions(&self, stride: usize) -> Vec<Addition> {
         let mut chain = Chain { steps: Vec::new(), known: FxHashSet::from_iter([1]) };
         let (b, k, (first, step)) = (self.b as u64, self.k_len() as u64, self.progressions()[0]);

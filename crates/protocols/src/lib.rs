@@ -1,10 +1,9 @@
-//! Isogeny-based protocols, built on the public API of the `isogenie` crate.
+//! Isogeny-based protocols on the `isogenie` crate.
 //!
 //! Nothing here is audited. SIKE is broken, and the quantum security of CSIDH-512 is disputed.
 
 mod class_group;
 pub mod csidh;
 pub mod ctidh;
-
 pub mod insecure;
 pub mod sqisign;

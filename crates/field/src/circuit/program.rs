@@ -61,11 +61,6 @@ impl Program {
         }
     }
 
-    /// The number of outputs.
-    pub fn output_len(&self) -> usize {
-        self.frame.outputs.len() / self.format.stride
-    }
-
     /// The outputs.
     pub fn run(&self, inputs: &[Slice]) -> Vector {
         let mut outputs = Vector { words: Vec::new(), format: self.format };
@@ -133,6 +128,7 @@ fn aligned(scratch: &mut [u64]) -> &mut [u64] {
     &mut scratch[skip..]
 }
 
+#[doc(hidden)]
 impl Field {
     /// Traces and compiles a formula. [`Field::program`] also remembers it.
     pub fn compile(&self, formula: impl FnOnce(&Tracer)) -> Program {

@@ -145,6 +145,7 @@ impl Zeroize for Vector {
     }
 }
 
+#[doc(hidden)]
 impl Field {
     /// `len` zeros.
     pub fn zeros(&self, len: usize) -> Vector {

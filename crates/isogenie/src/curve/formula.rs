@@ -1,4 +1,4 @@
-//! x-only arithmetic on wires, for building programs of one's own.
+//! x-only arithmetic on wires.
 
 use isogenie_field::{Flag, Tracer, Wire};
 

@@ -28,7 +28,7 @@ impl MontgomeryCurve {
         Ok(MontgomeryCurve(Arc::new([a, d])))
     }
 
-    /// (a : d) = (A + 2 : A − 2), as [`super::formula::Curve`] takes it.
+    /// (a : d) = (A + 2 : A − 2).
     pub fn edwards(&self) -> &[Element; 2] {
         &self.0
     }

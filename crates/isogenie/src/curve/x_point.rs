@@ -68,7 +68,7 @@ impl XPoint {
         &self.curve
     }
 
-    /// (X : Z), as [`Xz`] takes it.
+    /// (X : Z).
     pub fn projective(&self) -> &[Element; 2] {
         &self.xz
     }

@@ -1,7 +1,7 @@
 //! Isogenies of smooth degree, as chains of 4-, 2-, 3- and larger steps along an optimal strategy.
 //!
 //! [`MontgomeryCurve::isogeny`](crate::MontgomeryCurve::isogeny) plans and walks a chain by itself. This
-//! module shows the plan, and has the parts for building protocols.
+//! module shows the plan.
 //!
 //! ```
 //! use isogenie::smooth::Plan;
@@ -15,6 +15,7 @@
 
 mod chain;
 mod forecast;
+#[doc(hidden)]
 pub mod formula;
 mod ladder;
 mod model;
@@ -23,6 +24,8 @@ mod step;
 mod walk;
 
 pub(crate) use chain::Chain;
+#[doc(hidden)]
 pub use forecast::Forecast;
+#[doc(hidden)]
 pub use ladder::ladder;
 pub use plan::Plan;

@@ -144,6 +144,7 @@ impl Plan {
     /// It checks nothing, keeps nothing, and leaves an even degree on the model that
     /// [`formula`](super::formula) describes, which may be the codomain's twist. Unless the degree is twice an
     /// odd number, its time does not depend on the values, even if they are no curve and no points.
+    #[doc(hidden)]
     pub fn walk(
         &self,
         curve: &[Element; 2],

@@ -15,6 +15,7 @@ mod special;
 mod splitting;
 mod steps;
 
+#[doc(hidden)]
 pub use chain::{ProductNull, product_null};
 pub use isogeny::ProductIsogeny;
 pub use options::{Formulas, Gluing, ProductOptions};

@@ -10,12 +10,15 @@
 //! ```
 
 mod count;
+#[doc(hidden)]
 pub mod formula;
 mod map;
 mod plan;
 mod stages;
 
-pub use count::{fewest_operations, longest_path, operations, paper_model};
+pub use count::{fewest_operations, operations};
+#[doc(hidden)]
+pub use count::{longest_path, paper_model};
 pub use isogenie_plan::partition::{IndexSystem, Partition};
 pub(crate) use map::{OddIsogeny, Outputs, chosen};
 pub use plan::{Algorithm, Evaluation, Plan};

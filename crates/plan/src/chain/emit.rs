@@ -22,6 +22,7 @@ pub enum Format {
 
 impl Format {
     /// Every format.
+    #[doc(hidden)]
     pub const ALL: [Self; 5] = [Self::Json, Self::C, Self::Rust, Self::Python, Self::Addchain];
 
     /// The name that [`FromStr`] reads.

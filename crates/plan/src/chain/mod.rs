@@ -81,6 +81,7 @@ pub fn find(exponent: &BigUint, options: &Options) -> Result<Chain, Error> {
 }
 
 /// As [`find`], but asks `interrupted` every few milliseconds whether to give up.
+#[doc(hidden)]
 pub fn find_interruptible(
     exponent: &BigUint,
     options: &Options,

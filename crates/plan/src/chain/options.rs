@@ -25,6 +25,7 @@ pub enum Method {
 
 impl Method {
     /// Every method, from the plainest.
+    #[doc(hidden)]
     pub const ALL: [Self; 6] =
         [Self::Binary, Self::KAry, Self::Window, Self::Hybrid, Self::Subtraction, Self::Best];
 

@@ -3,7 +3,7 @@
 //! a polynomial E. Polynomials are slices of coefficients, the constant first.
 //!
 //! [`Basis`] is any such system, and [`Special`] one with E = Xⁿ − e and p = |γⁿ/e − 1|, whose reductions
-//! take linear time. [`special_bases`] finds those, and a [`Layout`] fits one to machine words. All of this
+//! take linear time. [`special_bases`] finds those. All of this
 //! is variable-time arithmetic on big integers; the constant-time kernels are in the field crate.
 //!
 //! ```
@@ -30,6 +30,7 @@ use num_traits::Signed;
 
 pub use basis::{Basis, Montgomery};
 pub use lattice::Lattice;
+#[doc(hidden)]
 pub use layout::Layout;
 pub use search::{Candidate, DEFAULT_MAX_E, special_bases};
 pub use special::{Bounds, Special};

@@ -25,6 +25,7 @@ pub struct Candidate {
     /// The paper's bounds, for the ρ that admits the longest sum of products.
     pub bounds: Bounds,
     /// The kernels' constants; `None` for k = 2.
+    #[doc(hidden)]
     pub layout: Option<Layout>,
     /// γ^k as an expression, such as `2^91*3^59`.
     pub g_expression: String,

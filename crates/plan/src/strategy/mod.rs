@@ -3,7 +3,7 @@
 //! A chain has steps `0..n`, and step `s` starts on curve `s`. A point *covers* the steps `i..j` when
 //! it lies on curve `i` and generates the kernel of those steps. A [`Strategy`] is a program for a
 //! stack that starts with one point, which covers `0..n`. [`Chain`] plans isogenies of smooth degree
-//! and CSIDH rounds; [`ThetaChain`] plans (2,2)-isogenies, and also chooses each step's formulas.
+//! and CSIDH rounds. The planner of (2,2)-isogenies also chooses each step's formulas.
 //!
 //! ```
 //! use isogenie_plan::strategy::{Chain, Step};
@@ -27,6 +27,7 @@ use std::ops::Range;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 pub use chain::Chain;
+#[doc(hidden)]
 pub use theta::{ThetaChain, ThetaFormulas};
 
 /// The longest chain that is planned.
@@ -108,7 +109,7 @@ impl Strategy {
     }
 
     /// Whether the doublings on curve `index`, and the isogeny from it, use the formulas with
-    /// inversions. Only a [`ThetaChain`] ever says so.
+    /// inversions. Only a chain of (2,2)-isogenies ever does.
     pub fn inverts(&self, index: usize) -> bool {
         self.inverting.get(index) == Some(&true)
     }

@@ -32,6 +32,7 @@ pub use crate::class_group::Error;
 use crate::class_group::{Curves, SystemRandom, named_primes, shake256};
 
 /// The public keys that [`PrivateKey::act_many`] computes together.
+#[doc(hidden)]
 pub const LOCKSTEP: usize = 8;
 
 /// A parameter set. It compiles its formulas on first use, so keep it; clones and threads share them.
@@ -169,7 +170,7 @@ impl PrivateKey {
         Ok(self.act_many(std::slice::from_ref(key))?.swap_remove(0))
     }
 
-    /// The action on each key. [`LOCKSTEP`] of them at a time share the lanes.
+    /// The action on each key. Eight of them at a time share the lanes.
     pub fn act_many(&self, keys: &[PublicKey]) -> Result<Vec<PublicKey>, Error> {
         let Parameters { name, curves, .. } = &*self.scheme.0;
         let own = |key: &PublicKey| match key.scheme.name() {

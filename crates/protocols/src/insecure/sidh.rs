@@ -100,6 +100,7 @@ impl Sidh {
     }
 
     /// The set over this field, which must be Fp(i) with i² = −1 for one of the sets' primes.
+    #[doc(hidden)]
     pub fn with_field(field: &Field) -> Result<Self, Error> {
         let p = field.characteristic();
         let fits = |set: &Set| {
