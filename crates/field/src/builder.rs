@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use isogenie_plan::expression;
+use isogenie_plan::jacobi::jacobi;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 
 use crate::field::Engine;
 use crate::lanes::Lanes;
-use crate::primality::{is_prime_while, jacobi};
+use crate::primality::is_prime_while;
 use crate::scalar::{Scalar, has_adx};
 use crate::{Backend, Error, Field, SumOfProducts};
 

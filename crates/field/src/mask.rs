@@ -21,12 +21,14 @@ impl Mask {
     }
 
     /// Whether `word` is zero.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn is_zero(word: u64) -> Self {
         Mask::from_bit((!word & word.wrapping_sub(1)) >> 63)
     }
 
     /// All ones or all zeros.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn word(self) -> u64 {
         self.0

@@ -2,24 +2,12 @@
 
 use std::cell::Cell;
 
+use isogenie_plan::jacobi::jacobi;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::MAX_BITS;
 use crate::scalar::{Scalar, has_adx, limbs};
-
-/// The Jacobi symbol (a/n) for odd n.
-pub(crate) fn jacobi(a: &BigUint, n: &BigUint) -> i32 {
-    let (mut a, mut n, mut sign) = (a % n, n.clone(), 1);
-    while let Some(twos) = a.trailing_zeros() {
-        a >>= twos;
-        if (twos % 2 == 1 && n.bit(1) != n.bit(2)) != (a.bit(1) && n.bit(1)) {
-            sign = -sign;
-        }
-        (a, n) = (n % &a, a);
-    }
-    if n.bits() == 1 { sign } else { 0 }
-}
 
 /// Whether `n` passes the strong test to base 2 and the extra strong Lucas test. No composite that does is
 /// known, and none exists below 2^64. Variable time.

@@ -16,8 +16,15 @@ const RHO_STEPS: u64 = 1 << 20;
 /// A longer number is left to rho, which a monitor can stop, as it cannot stop a primality test.
 const PRIMALITY_BITS: u64 = 8192;
 
+/// Primes with their exponents.
+pub(crate) type Factors = Vec<(u64, u32)>;
+
+pub(crate) fn product(factors: &[(u64, u32)]) -> BigUint {
+    factors.iter().map(|&(prime, exponent)| BigUint::from(prime).pow(exponent)).product()
+}
+
 /// The primes of a positive degree with their exponents, ascending.
-pub(crate) fn factor(degree: &BigUint, monitor: Option<&dyn Monitor>) -> Result<Vec<(u64, u32)>, Error> {
+pub(crate) fn factor(degree: &BigUint, monitor: Option<&dyn Monitor>) -> Result<Factors, Error> {
     let (factors, rough) = smooth_part(degree, monitor)?;
     if rough.is_one() { Ok(factors) } else { Err(Error::DegreeTooLarge) }
 }
@@ -26,7 +33,7 @@ pub(crate) fn factor(degree: &BigUint, monitor: Option<&dyn Monitor>) -> Result<
 pub(crate) fn smooth_part(
     degree: &BigUint,
     monitor: Option<&dyn Monitor>,
-) -> Result<(Vec<(u64, u32)>, BigUint), Error> {
+) -> Result<(Factors, BigUint), Error> {
     let twos = degree.trailing_zeros().unwrap_or(0);
     let (mut rest, mut primes) = (degree >> twos, vec![2; twos as usize]);
     let mut divisors = (3..TRIAL).step_by(2);
@@ -123,9 +130,6 @@ pub(crate) fn is_one_odd_step(degree: u64) -> bool {
 
 /// Refuses a kernel whose order is a proper divisor of the degree, halving the list of its `factors`.
 pub(crate) fn check_full_order(kernel: &XPoint, factors: &[(u64, u32)]) -> Result<(), Error> {
-    let product = |factors: &[(u64, u32)]| {
-        factors.iter().map(|&(prime, exponent)| BigUint::from(prime).pow(exponent)).product()
-    };
     match *factors {
         [] => Ok(()),
         [(prime, exponent)] => {
@@ -146,9 +150,7 @@ pub(crate) fn check_full_order(kernel: &XPoint, factors: &[(u64, u32)]) -> Resul
 #[test]
 fn factors_on_both_sides_of_the_trial_bound() {
     let factors = [(2, 70), (3, 1), (1_048_573, 2), (1_048_583, 2), (4_294_967_279, 1), (4_294_967_291, 1)];
-    let degree: BigUint =
-        factors.iter().map(|&(prime, exponent)| BigUint::from(prime).pow(exponent)).product();
-    assert_eq!(factor(&degree, None).unwrap(), factors);
+    assert_eq!(factor(&product(&factors), None).unwrap(), factors);
     assert_eq!(factor(&BigUint::one(), None).unwrap(), []);
     assert_eq!(factor(&(BigUint::from(4_294_967_311u64) * 15u32), None), Err(Error::DegreeTooLarge));
 }

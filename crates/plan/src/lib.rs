@@ -9,6 +9,8 @@ pub mod differential;
 pub mod expression;
 #[doc(hidden)]
 pub mod fork_join;
+#[doc(hidden)]
+pub mod jacobi;
 pub mod named;
 pub mod partition;
 pub mod pmns;

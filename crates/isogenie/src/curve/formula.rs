@@ -110,3 +110,9 @@ impl<'t> Xz<'t> {
         Xz { x: self.x.select(other.x, flag), z: self.z.select(other.z, flag) }
     }
 }
+
+/// The formula of 2P, from (X : Z) and then the curve.
+pub fn doubling(t: &Tracer, _: &()) {
+    let point = Xz::input(t);
+    t.output(Curve::input(t).double(point).wires());
+}

@@ -141,6 +141,17 @@ impl Point {
         self.xyz.iter_mut().zip(&other.xyz).for_each(|(own, other)| own.assign_if(other, condition));
     }
 
+    /// Q from (X : Z) of Q and then of Q + P, where P is this point. Q, Q + P and 2P must not be zero.
+    pub(crate) fn recover<'a>(&'a self, abscissas: impl IntoIterator<Item = &'a Element>) -> Point {
+        let formula = |t: &Tracer, _: &()| {
+            let (p, q, sum) = (Xyz::input(t), Xz::input(t), Xz::input(t));
+            t.output(Curve::input(t).recover(p, q, sum).wires());
+        };
+        let inputs = self.xyz.iter().chain(abscissas).chain(self.curve.edwards());
+        let xyz = self.curve.field().evaluate((), formula, inputs);
+        self.curve.full_point_unchecked(xyz.try_into().expect("three outputs"))
+    }
+
     /// P + Q.
     pub fn try_add(&self, other: &Point) -> Result<Point, Error> {
         let (field, other) = (self.curve.field().scalar(), self.curve.own_point(other)?);
@@ -163,12 +174,7 @@ impl Point {
     /// n·P for the secret n in the low `bits` bits of `limbs`, little-endian; missing limbs are zero.
     pub fn multiply_bits(&self, limbs: &[u64], bits: usize) -> Point {
         let (curve, (ladder, odd)) = (&self.curve, self.x_point().ladder(limbs, bits));
-        let recover = |t: &Tracer, _: &()| {
-            let (base, multiple, next) = (Xyz::input(t), Xz::input(t), Xz::input(t));
-            t.output(Curve::input(t).recover(base, multiple, next).wires());
-        };
-        let xyz = curve.field().evaluate((), recover, self.xyz.iter().chain(&ladder).chain(curve.edwards()));
-        let mut multiple = curve.full_point_unchecked(xyz.try_into().expect("three outputs"));
+        let mut multiple = self.recover(&ladder);
         // The recovery fails if nP, (n + 1)P or 2P is zero.
         let two_torsion = self.xyz[1].is_zero() | self.is_zero();
         multiple.assign_if(&-self, ladder[3].is_zero());

@@ -9,7 +9,8 @@ use num_integer::Integer;
 
 use super::{Factor, Isomorphism, Morphism, SAMPLES};
 use crate::curve::Sampler;
-use crate::torsion::{Factors, full_order, proceed, product, supersingular_exponent};
+use crate::degree::{Factors, product};
+use crate::torsion::{full_order, proceed, supersingular_exponent};
 use crate::{Error, Isogeny, IsogenyOptions, Monitor, MontgomeryCurve, XPoint, degree};
 
 const ORDINARY: Error = Error::NotSupersingular("the dual of an isogeny whose degree does not divide 4");

@@ -4,11 +4,9 @@
 //! then Okeya and Sakurai's formula gives φ(P) from φ(R) and the abscissas of φ(P) and φ(P + R). A full point
 //! so costs two abscissas, for any degree and any algorithm.
 
-use isogenie_field::Tracer;
 use num_bigint::BigUint;
 
 use crate::curve::Sampler;
-use crate::curve::formula::{Curve, Xyz, Xz};
 use crate::{Error, Isogeny, IsogenyOptions, Monitor, MontgomeryCurve, Point, XPoint};
 
 /// The points whose images have order 1 or 2 are a subgroup. If it is proper, about half of the candidates
@@ -53,15 +51,9 @@ impl Anchor {
 
     /// The images of the points, from those of [`Anchor::abscissas`].
     fn recover(&self, images: &[XPoint]) -> Vec<Point> {
-        let formula = |t: &Tracer, _: &()| {
-            let (anchor, point, sum) = (Xyz::input(t), Xz::input(t), Xz::input(t));
-            t.output(Curve::input(t).recover(anchor, point, sum).wires());
-        };
         let curve = self.image.curve();
         let recover = |pair: &[XPoint]| {
-            let inputs = self.image.projective().iter().chain(pair.iter().flat_map(XPoint::projective));
-            let xyz = curve.field().evaluate((), formula, inputs.chain(curve.edwards()));
-            let mut image = curve.full_point_unchecked(xyz.try_into().expect("three outputs"));
+            let mut image = self.image.recover(pair.iter().flat_map(XPoint::projective));
             image.assign_if(&-&self.image, pair[1].is_zero());
             image.assign_if(&curve.zero(), pair[0].is_zero());
             image

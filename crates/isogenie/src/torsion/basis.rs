@@ -4,10 +4,11 @@ use isogenie_field::{Element, Field};
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::group::{full_order, product};
+use super::group::full_order;
 use super::{check_order, factor, proceed};
 use crate::curve::Sampler;
-use crate::curve::formula::{Curve, Xz};
+use crate::curve::formula::doubling;
+use crate::degree::product;
 use crate::{Error, Monitor, MontgomeryCurve, Point};
 
 /// On a supersingular curve an abscissa suits with probability at least 1/9, and a pair of points spans a
@@ -27,10 +28,7 @@ pub(crate) fn supersingular_exponent(field: &Field) -> BigUint {
 fn half_multiple(point: &Point, n: &BigUint) -> Option<Element> {
     let (curve, zeros) = (point.curve(), n.trailing_zeros().unwrap_or(0));
     let field = curve.field().scalar();
-    let double = field.program((), |t, _| {
-        let point = Xz::input(t);
-        t.output(Curve::input(t).double(point).wires());
-    });
+    let double = field.program((), doubling);
     let (mut state, fixed) =
         (field.load(point.x_point().multiply(&(n >> zeros)).projective()), field.load(curve.edwards()));
     (1..zeros).for_each(|_| double.update(&mut state, 0, &[fixed.all()], &[]));

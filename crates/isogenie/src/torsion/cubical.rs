@@ -14,8 +14,7 @@ use crate::curve::formula::Xz;
 
 /// 2P, from (A + 2)/4. 3M + 2S.
 fn double<'t>(point: Xz<'t>, quarter: Wire<'t>) -> Xz<'t> {
-    let [minus, plus] = point.edwards().map(Wire::square);
-    Xz { x: minus * plus, z: (plus - minus) * (minus + quarter * (plus - minus)) }
+    point.double(quarter, quarter.tracer().constant(1))
 }
 
 /// P + Q from 1/x(P − Q), where P − Q is (x/4, 1/4). 3M + 2S.

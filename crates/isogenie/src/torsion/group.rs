@@ -4,14 +4,8 @@ use isogenie_field::{Element, is_prime};
 use num_bigint::BigUint;
 
 use super::check_order;
+use crate::degree::{Factors, product};
 use crate::{Error, Monitor, Point, XPoint, degree};
-
-/// Primes with their exponents.
-pub(crate) type Factors = Vec<(u64, u32)>;
-
-pub(crate) fn product(factors: &[(u64, u32)]) -> BigUint {
-    factors.iter().map(|&(prime, exponent)| BigUint::from(prime).pow(exponent)).product()
-}
 
 /// A group, or a group up to sign, written multiplicatively.
 pub(crate) trait Powers: Clone {

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use isogenie_field::Element;
 use num_bigint::BigUint;
 
-use super::group::{Powers, components, full_order, order, product};
+use super::group::{Powers, components, full_order, order};
 use super::pairing::weil_pairings;
 use super::{factor, proceed};
+use crate::degree::product;
 use crate::{Error, Monitor, Point};
 
 /// The most baby steps that are stored.

@@ -11,9 +11,10 @@ use isogenie_field::MAX_BITS;
 use num_bigint::BigUint;
 
 pub(crate) use basis::supersingular_exponent;
-pub(crate) use group::{Factors, full_order, product};
+pub(crate) use group::full_order;
 pub use log::log_vartime;
 
+use crate::degree::Factors;
 use crate::{Error, Monitor, degree};
 
 /// Enough for the order of any curve over the largest field.

@@ -9,6 +9,7 @@ use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Pow, Signed, Zero};
 
 use super::{Bounds, Error, Layout, MAX_DEGREE, Special, at_most, check_prime};
+use crate::jacobi::jacobi;
 use crate::small_primes::odd_primes_up_to;
 
 /// A limit on |e| far beyond any useful basis: a product's coefficients grow by a factor |e|.
@@ -100,17 +101,6 @@ fn coefficient_products(n: usize, words: usize) -> usize {
     }
 }
 
-/// Whether `a` is a square modulo the prime `p`, which does not divide it, by quadratic reciprocity.
-fn is_square(a: &BigUint, p: &BigUint) -> bool {
-    let (mut a, mut n, mut square) = (a.clone(), p.clone(), true);
-    while let Some(twos) = a.trailing_zeros() {
-        a >>= twos;
-        square ^= (twos % 2 == 1 && n.bit(1) != n.bit(2)) ^ (a.bit(1) && n.bit(1));
-        (a, n) = (n % &a, a);
-    }
-    square
-}
-
 /// Word products in the kernels' algorithms, with a word's load, addition and store counted as a third.
 fn cost(special: &Special, words: usize) -> u64 {
     let (k, n, w) = (special.basis().k(), special.basis().n(), words);
@@ -155,7 +145,7 @@ pub fn special_bases(p: &BigUint, max_e: u32) -> Result<Vec<Candidate>, Error> {
                 let (g, e) = neighbour.root(m as u32, times, max_e).filter(|_| 2 * m <= MAX_DEGREE)?;
                 let value = BigInt::from(g.value());
                 let unit =
-                    if !is_square(value.magnitude(), p) { 1i64 } else { Some(-1).filter(|_| p.bit(1))? };
+                    if jacobi(value.magnitude(), p) == -1 { 1i64 } else { Some(-1).filter(|_| p.bit(1))? };
                 candidate(Special::unchecked(2, 2 * m, value * unit, sign * e * unit.pow(m as u32)), &g)
             };
             found.extend(multipliers.find_map(quadratic));
