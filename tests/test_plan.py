@@ -1,6 +1,8 @@
 """isogenie.plan and its command, against the isogenies that really run."""
 
+import copy
 import json
+import pickle
 
 import pytest
 from click.testing import CliRunner
@@ -28,6 +30,19 @@ def test_the_counts_are_those_of_a_run(degree, points):
     assert repr(found.strategy) == repr(phi.strategy())
     for step in found.odd_steps:
         assert step.b_prime * (2 * step.b + 1) + step.k == step.degree // 2
+
+
+@pytest.mark.parametrize("protocol", [0, pickle.HIGHEST_PROTOCOL])
+def test_records_pickle_and_strategies_say_why_not(protocol):
+    F = iso.GF("csidh-512")
+    for record in iso.isogeny_cost(31), iso.pmns_bases("p736")[0], iso.plan(F, 587):
+        data = pickle.dumps(record, protocol)
+        assert pickle.loads(data) == record and b"isogenie._pl" not in data and b"isogenie._pm" not in data
+    found = iso.plan(F, 9)
+    assert copy.deepcopy(found) == found
+    for value in found, found.strategy:
+        with pytest.raises(iso.InputTypeError, match="priced for one backend"):
+            pickle.dumps(value, protocol)
 
 
 def test_the_command():

@@ -35,6 +35,18 @@ def test_every_sum_and_multiple(p, A):
             multiple = affine_sum(p, A, multiple, P)
 
 
+def test_infinity_is_zero_as_in_sage():
+    E = iso.MontgomeryCurve(iso.GF(83), 0)
+    P, origin, zero = E(2, 33), E(0, 0), E.zero()
+    assert sum([P, P, origin]) == 2 * P + origin and 0 - P == -P and P - 0 == P
+    for point in P, origin, zero:
+        for kind in point, point.x_point():
+            assert bool(kind) == (kind != 0) == (kind not in {0}) == (point is not zero)
+            assert kind != 1
+    with pytest.raises(TypeError):
+        P + 1
+
+
 def test_refusals():
     E = iso.MontgomeryCurve(iso.GF(83), 0)
     assert E.lift_x(2) in (E(2, 33), E(2, -33))

@@ -12,10 +12,8 @@ from ._core import (
     AdditionChain,
     FieldElement,
     Isogeny,
-    IsogenyCost,
     MontgomeryCurve,
     Morphism,
-    PMNSBasis,
     Point,
     ProductIsogeny,
     Strategy,
@@ -23,13 +21,12 @@ from ._core import (
     __version__,
     addition_chain,
     backends,
-    isogeny_cost,
-    pmns_bases,
 )
 
 # Not in __all__, where it would hide the built-in.
 from ._jobs import map as map
-from ._plan import IsogenyPlan, OddStep, plan
+from ._plan import IsogenyCost, IsogenyPlan, OddStep, isogeny_cost, plan
+from ._pmns import PMNSBasis, pmns_bases
 from ._primes import KernelShape, SmoothPrime, primes, rank_primes
 from ._sage import from_sage, to_sage
 from .errors import (
@@ -57,11 +54,12 @@ from .errors import (
 )
 
 __all__ = [
-    "GF",
     "AdditionChain",
     "BackendError",
+    "DependentGeneratorsError",
     "DivisionByZeroError",
     "FieldElement",
+    "GF",
     "InputError",
     "InputTypeError",
     "InvalidKeyError",
@@ -75,19 +73,18 @@ __all__ = [
     "MismatchError",
     "MontgomeryCurve",
     "Morphism",
-    "NotOnCurveError",
     "NoMontgomeryFormError",
-    "NotPrimeError",
-    "Point",
-    "ProductIsogeny",
     "NotIsotropicError",
-    "NotSplitError",
+    "NotOnCurveError",
+    "NotPrimeError",
     "NotRationalError",
-    "DependentGeneratorsError",
-    "PMNSBasis",
+    "NotSplitError",
     "NotSquareError",
     "NotSupersingularError",
     "OddStep",
+    "PMNSBasis",
+    "Point",
+    "ProductIsogeny",
     "RandomSourceError",
     "SingularCurveError",
     "SmoothPrime",
@@ -105,3 +102,7 @@ __all__ = [
     "rank_primes",
     "to_sage",
 ]
+
+# Pickles and help() then name these by their public path, and the private modules stay free to change.
+for _record in IsogenyCost, IsogenyPlan, KernelShape, OddStep, PMNSBasis, SmoothPrime:
+    _record.__module__ = __name__

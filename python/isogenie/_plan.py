@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple, SupportsIndex
 
-from ._core import GF, Strategy, forecast
+from ._core import GF, Strategy, fewest_operations, forecast, word
 from .errors import InputError
 
 if TYPE_CHECKING:
@@ -16,6 +16,32 @@ _MULTIPLICATION, _EVALUATION = "#0072B2", "#D55E00"
 
 def _some(count: int, noun: str) -> str:
     return f"{count} {noun}{'s' * (count != 1)}"
+
+
+@dataclass(frozen=True)
+class IsogenyCost:
+    """The counted operations of one isogeny."""
+
+    M: int
+    """Multiplications."""
+    S: int
+    """Squarings."""
+    partition: tuple[int, int]
+    """The sizes (b, b') of J and I; (0, 0) for Vélu's formulas."""
+
+
+def isogeny_cost(
+    degree: SupportsIndex | str, points: SupportsIndex | str = 1, *, algorithm: str | None = None
+) -> IsogenyCost:
+    """The operations for the codomain and `points` images of an isogeny of odd degree, up to 2^24.
+
+    They are counted by running the real formulas on a counting field, at the partition with the fewest
+    M + S; above degree 2000, at the one that the cost model expects to have the fewest.
+
+    >>> isogeny_cost(7, algorithm="velu")
+    IsogenyCost(M=28, S=12, partition=(0, 0))
+    """
+    return IsogenyCost(*fewest_operations(degree, points, algorithm))
 
 
 class OddStep(NamedTuple):
@@ -86,7 +112,7 @@ class IsogenyPlan:
         return "\n".join([*lines, f"Cost      {self._cost()}"])
 
     def plot(self) -> "Figure":
-        """The strategy as a matplotlib figure, which `savefig` writes. It needs the extra isogenie[plot]."""
+        """The strategy as a matplotlib figure, which `savefig` writes. It needs the extra "plot"."""
         if self.strategy is None:
             raise InputError(f"degree {self.degree} is a single step, so there is no strategy to draw")
         from matplotlib.collections import LineCollection
@@ -135,4 +161,4 @@ def plan(field: GF, degree: SupportsIndex | str, points: SupportsIndex = 0) -> I
     value, strategy, steps, counts, seconds = forecast(field, degree, points)
     M, S = counts or (None, None)
     odd_steps = tuple(sorted(OddStep(*step) for step in steps))
-    return IsogenyPlan(field, value, int(points), strategy, odd_steps, M, S, seconds)
+    return IsogenyPlan(field, value, word("points", points), strategy, odd_steps, M, S, seconds)

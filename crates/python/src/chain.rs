@@ -5,7 +5,7 @@ use isogenie::plan::chain::{self, Chain, Error, Family, Options, Step};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::convert::{count, integer, items, to_python, wrong_type};
+use crate::convert::{count, integer, items, text, to_python, wrong_type};
 use crate::error::{OrRaise, Refusal};
 use crate::interrupt::interruptible;
 
@@ -17,7 +17,7 @@ impl Refusal for Error {
 
 /// A method or a format, by its name.
 fn named<T: std::str::FromStr<Err = Error>>(what: &str, name: &Bound<PyAny>) -> PyResult<T> {
-    name.extract::<String>().map_err(|_| wrong_type(what, "a string", name))?.parse().or_raise()
+    text(what, name)?.parse().or_raise()
 }
 
 /// A verified program that raises its input to a fixed exponent.

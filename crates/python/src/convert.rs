@@ -1,11 +1,11 @@
-//! Python's integers, and what else may stand for one or for a field element.
+//! Python's values as arguments: integers, field elements, bytes, names and lists.
 
 use isogenie::plan::expression;
 use isogenie::{BigInt, BigUint, Element, Field};
 use num_bigint::Sign;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyInt, PyList, PyString, PyTuple};
+use pyo3::types::{PyBytes, PyInt, PyList, PyMemoryView, PyString, PyTuple};
 
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
@@ -27,6 +27,11 @@ pub fn index(value: &Bound<PyAny>) -> Option<BigInt> {
     let bytes = value.abs().ok()?.call_method1(intern!(py, "to_bytes"), (len, intern!(py, "little"))).ok()?;
     let sign = if value.lt(0).ok()? { Sign::Minus } else { Sign::Plus };
     Some(BigInt::from_bytes_le(sign, bytes.cast::<PyBytes>().ok()?.as_bytes()))
+}
+
+/// Whether it is the integer 0.
+pub fn is_zero(value: &Bound<PyAny>) -> bool {
+    value.extract::<i64>().is_ok_and(|value| value == 0)
 }
 
 /// An integer, an expression or the name of a prime.
@@ -89,6 +94,33 @@ pub fn element(field: &Field, value: &Bound<PyAny>) -> PyResult<Element> {
             Err(exception("InputError", format!("a field element has one or two coefficients, not {len}")))
         }
     }
+}
+
+/// Anything with the buffer protocol. `bytes` are not copied.
+pub fn bytes<'py>(what: &str, value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
+    value.cast::<PyBytes>().cloned().or_else(|_| {
+        let view = PyMemoryView::from(value).map_err(|_| wrong_type(what, "bytes", value))?;
+        Ok(view.call_method0("tobytes")?.cast_into()?)
+    })
+}
+
+pub fn text(what: &str, value: &Bound<PyAny>) -> PyResult<String> {
+    Ok(value.cast::<PyString>().map_err(|_| wrong_type(what, "a string", value))?.to_string_lossy().into())
+}
+
+/// The value that a name in any letter case stands for, or `None` without a name.
+pub fn choice<T: Copy>(
+    what: &str,
+    name: Option<&Bound<PyAny>>,
+    choices: &[(&str, T)],
+) -> PyResult<Option<T>> {
+    let Some(name) = name.map(|name| text(what, name)).transpose()? else { return Ok(None) };
+    if let Some(found) = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim())) {
+        return Ok(Some(found.1));
+    }
+    let mut known: Vec<_> = choices.iter().map(|choice| choice.0).collect();
+    let last = known.pop().unwrap_or_default();
+    Err(exception("InputError", format!("unknown {what} {name:?}; choose {} or {last}", known.join(", "))))
 }
 
 /// Each item of an iterable.

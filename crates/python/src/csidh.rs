@@ -4,10 +4,10 @@ use isogenie_protocols::csidh::{Csidh, Error, Options, PrivateKey, PublicKey};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
 
-use crate::convert::{count, count_or, index, integer, items, to_python, wrong_type};
+use crate::convert::{bytes, count, count_or, index, integer, items, text, to_python, wrong_type};
 use crate::error::{OrRaise, exception};
 use crate::interrupt::interruptible;
-use crate::keys::{bytes, generate, text};
+use crate::keys::generate;
 
 /// CSIDH on a named set, or on a list of ascending odd primes with p = cofactor * product - 1.
 ///

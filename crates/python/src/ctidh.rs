@@ -4,9 +4,9 @@ use isogenie_protocols::ctidh::{Ctidh, LOCKSTEP, PrivateKey, PublicKey};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::convert::{items, wrong_type};
+use crate::convert::{bytes, items, text, wrong_type};
 use crate::error::OrRaise;
-use crate::keys::{bytes, generate, text};
+use crate::keys::generate;
 
 /// A parameter set: "ctidh-511", "ctidh-512", "ctidh-1024" or "ctidh-2048".
 ///

@@ -6,10 +6,10 @@ use isogenie::{MontgomeryCurve, XPoint};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::convert::{self, index, wrong_type};
+use crate::convert::{self, index, is_zero, wrong_type};
 use crate::element::PyElement;
 use crate::error::OrRaise;
-use crate::field::PyField;
+use crate::field::{self, PyField};
 use crate::point::PyPoint;
 
 /// The curve y^2 = x^3 + A*x^2 + x over a field.
@@ -20,9 +20,9 @@ use crate::point::PyPoint;
 #[derive(PartialEq)]
 pub struct PyCurve(pub MontgomeryCurve);
 
-/// A point up to sign, on a curve or its twist. It can be multiplied by an int.
-#[pyclass(name = "XPoint", module = "isogenie", frozen, eq)]
-#[derive(PartialEq)]
+/// A point up to sign, on a curve or its twist. It can be multiplied by an int. Infinity is false and
+/// equal to 0.
+#[pyclass(name = "XPoint", module = "isogenie", frozen)]
 pub struct PyXPoint(pub XPoint);
 
 pub fn hash(value: impl Hash) -> u64 {
@@ -49,8 +49,7 @@ impl PyCurve {
     #[new]
     #[allow(non_snake_case)]
     fn new(field: &Bound<PyAny>, A: &Bound<PyAny>) -> PyResult<Self> {
-        let field = field.cast::<PyField>().map_err(|_| wrong_type("the field", "a GF", field))?;
-        MontgomeryCurve::new(&convert::element(&field.get().0, A)?).or_raise().map(PyCurve)
+        MontgomeryCurve::new(&convert::element(field::field(field)?, A)?).or_raise().map(PyCurve)
     }
 
     /// The coefficient A.
@@ -111,8 +110,20 @@ impl PyXPoint {
         self.__mul__(n)
     }
 
+    fn __bool__(&self) -> bool {
+        !self.is_zero()
+    }
+
+    fn __eq__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        match other.cast::<PyXPoint>() {
+            Ok(point) => (self.0 == point.get().0).into_py_any(other.py()),
+            Err(_) if is_zero(other) => self.is_zero().into_py_any(other.py()),
+            Err(_) => Ok(other.py().NotImplemented()),
+        }
+    }
+
     fn __hash__(&self) -> u64 {
-        hash(self.0.x())
+        self.0.x().map_or(0, hash)
     }
 
     fn __repr__(&self) -> String {

@@ -16,11 +16,16 @@ use crate::field::PyField;
 #[pyclass(name = "FieldElement", module = "isogenie", frozen)]
 pub struct PyElement(pub Element);
 
-fn inverse(element: &Element) -> PyResult<Element> {
+/// Refuses to divide by zero.
+pub fn nonzero(element: &Element) -> PyResult<&Element> {
     if element.is_zero().declassify() {
         return Err(exception("DivisionByZeroError", "division by zero in the field"));
     }
-    Ok(element.invert())
+    Ok(element)
+}
+
+fn inverse(element: &Element) -> PyResult<Element> {
+    nonzero(element).map(Element::invert)
 }
 
 /// Whether a value is of a type that arithmetic takes.
@@ -74,6 +79,11 @@ impl PyElement {
             py,
             self.0.coefficients().iter().map(|part| to_python(py, part)).collect::<PyResult<Vec<_>>>()?,
         )
+    }
+
+    /// Whether it is 0.
+    fn is_zero(&self) -> bool {
+        self.0.is_zero().declassify()
     }
 
     /// a - b*i for a + b*i.
@@ -140,7 +150,7 @@ impl PyElement {
     }
 
     fn __bool__(&self) -> bool {
-        !self.0.is_zero().declassify()
+        !self.is_zero()
     }
 
     fn __int__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {

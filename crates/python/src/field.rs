@@ -5,7 +5,7 @@ use isogenie::plan::named;
 use isogenie::{Backend, Field};
 use pyo3::prelude::*;
 
-use crate::convert::{self, count_or, integer, to_python};
+use crate::convert::{self, count_or, integer, text, to_python, wrong_type};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
 use crate::interrupt::interruptible;
@@ -23,6 +23,11 @@ use crate::interrupt::interruptible;
 #[derive(PartialEq, Hash)]
 pub struct PyField(pub Field);
 
+/// A field as an argument.
+pub fn field<'a>(value: &'a Bound<PyAny>) -> PyResult<&'a Field> {
+    Ok(&value.cast::<PyField>().map_err(|_| wrong_type("the field", "a GF", value))?.get().0)
+}
+
 /// The backend that an optional argument names.
 pub fn backend(name: Option<&Bound<PyAny>>) -> PyResult<Option<Backend>> {
     name.map(|name| name.str()?.to_string_lossy().parse().or_raise()).transpose()
@@ -37,11 +42,12 @@ impl PyField {
         degree: Option<&Bound<PyAny>>,
         nonresidue: Option<&Bound<PyAny>>,
         backend: Option<&Bound<PyAny>>,
-        sum_of_products: Option<&str>,
+        sum_of_products: Option<&Bound<PyAny>>,
         counting: bool,
     ) -> PyResult<Self> {
         let builder = Field::builder(integer("p", p)?).backend(self::backend(backend)?);
-        let builder = builder.sum_of_products(sum_of_products.map(str::parse).transpose().or_raise()?);
+        let sums = sum_of_products.map(|name| text("sum_of_products", name)?.parse().or_raise());
+        let builder = builder.sum_of_products(sums.transpose()?);
         let builder = match (count_or("the extension degree", degree, 1usize)?, nonresidue) {
             (1, None) => builder,
             (2, None) => builder.quadratic(),

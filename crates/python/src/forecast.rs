@@ -3,23 +3,20 @@
 use std::time::Instant;
 
 use isogenie::Field;
-use isogenie::curve::formula::{Curve, Xz};
+use isogenie::curve::formula::doubling;
 use isogenie::smooth::Forecast;
 use isogenie::velu::{Evaluation, Plan};
 use pyo3::prelude::*;
 
-use crate::convert::{count, integer, to_python, wrong_type};
-use crate::field::PyField;
+use crate::convert::{count, integer, to_python};
+use crate::field;
 use crate::interrupt::interruptible;
 use crate::smooth::Strategy;
 
 /// The seconds that one cycle of the cost model takes on this machine: the best of a few runs of doublings.
 fn seconds_per_cycle(field: &Field) -> f64 {
     let field = field.scalar();
-    let double = field.program((), |t, _| {
-        let point = Xz::input(t);
-        t.output(Curve::input(t).double(point).wires());
-    });
+    let double = field.program((), doubling);
     let (mut point, curve, runs) = (field.zeros(2), field.zeros(2), (2e5 / double.cycles()).ceil());
     let time = |_| {
         let start = Instant::now();
@@ -42,7 +39,7 @@ fn forecast<'py>(
 ) -> PyResult<Parts<'py>> {
     let (py, points) = (field.py(), count("points", points)?);
     let degree = integer("the degree", degree)?.to_biguint().unwrap_or_default();
-    let field = &field.cast::<PyField>().map_err(|_| wrong_type("the field", "a GF", field))?.get().0;
+    let field = field::field(field)?;
     let forecast =
         interruptible(py, None, |monitor| Forecast::new(field, degree.clone(), points, Some(monitor)))?;
     let describe = |plan: &Plan| {

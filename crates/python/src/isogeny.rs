@@ -40,7 +40,7 @@ impl PyCurve {
         points: Option<&Bound<PyAny>>,
         check: bool,
         threads: Option<&Bound<PyAny>>,
-        algorithm: Option<&str>,
+        algorithm: Option<&Bound<PyAny>>,
         partition: Option<&Bound<PyAny>>,
         memory_limit: Option<&Bound<PyAny>>,
         progress: Option<Py<PyAny>>,

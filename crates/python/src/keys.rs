@@ -1,13 +1,12 @@
-//! What the bindings of CTIDH and CSIDH share: bytes, a caller's random source, and the refusals.
+//! What the bindings of CTIDH and CSIDH share: a caller's random source, and the refusals.
 
 use std::io::{self, Read};
 
 use isogenie_protocols::csidh::Error;
 use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyMemoryView, PyString};
 
-use crate::convert::wrong_type;
+use crate::convert::{bytes, wrong_type};
 use crate::error::{OrRaise, Refusal};
 
 impl Refusal for Error {
@@ -23,18 +22,6 @@ impl Refusal for Error {
             _ => "InputError",
         }
     }
-}
-
-/// Anything with the buffer protocol. `bytes` are not copied.
-pub fn bytes<'py>(what: &str, value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
-    value.cast::<PyBytes>().cloned().or_else(|_| {
-        let view = PyMemoryView::from(value).map_err(|_| wrong_type(what, "bytes", value))?;
-        Ok(view.call_method0("tobytes")?.cast_into()?)
-    })
-}
-
-pub fn text(what: &str, value: &Bound<PyAny>) -> PyResult<String> {
-    Ok(value.cast::<PyString>().map_err(|_| wrong_type(what, "a string", value))?.to_string_lossy().into())
 }
 
 /// `rng(n)` as a stream.

@@ -12,6 +12,7 @@ mod forecast;
 mod interrupt;
 mod isogeny;
 mod keys;
+mod ladder;
 mod morphism;
 mod pmns;
 mod point;

@@ -5,24 +5,43 @@ use num_bigint::Sign;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::convert::{element, index, wrong_type};
+use crate::convert::{element, index, is_zero, wrong_type};
 use crate::curve::{PyCurve, PyXPoint, hash};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
 
-/// A point of a curve, made by calling the curve. Points add, subtract and are multiplied by ints.
+/// A point of a curve, made by calling the curve. Points add, subtract and are multiplied by ints. As in
+/// Sage, infinity is false and equal to 0.
 ///
 /// >>> P = MontgomeryCurve(GF(83), 0)(2, 33)
 /// >>> P + P == 2 * P, 84 * P
 /// (True, (0 : 1 : 0))
-#[pyclass(name = "Point", module = "isogenie", frozen, eq)]
-#[derive(PartialEq)]
+#[pyclass(name = "Point", module = "isogenie", frozen)]
 pub struct PyPoint(pub Point);
 
 /// A point with both coordinates.
 pub fn point(what: &str, value: &Bound<PyAny>) -> PyResult<Point> {
     let point = value.cast::<PyPoint>().map_err(|_| wrong_type(what, "a point E(x, y)", value))?;
     Ok(point.get().0.clone())
+}
+
+impl PyPoint {
+    /// Does an operation with another point, or with the integer 0 for infinity.
+    fn binary<'py, T: IntoPyObject<'py>>(
+        &self,
+        other: &Bound<'py, PyAny>,
+        operation: impl Fn(&Point, &Point) -> PyResult<T>,
+    ) -> PyResult<Py<PyAny>> {
+        match other.cast::<PyPoint>() {
+            Ok(point) => operation(&self.0, &point.get().0)?.into_py_any(other.py()),
+            Err(_) if is_zero(other) => operation(&self.0, &self.0.curve().zero())?.into_py_any(other.py()),
+            Err(_) => Ok(other.py().NotImplemented()),
+        }
+    }
+}
+
+fn sum(p: &Point, q: &Point) -> PyResult<PyPoint> {
+    p.try_add(q).or_raise().map(PyPoint)
 }
 
 #[pymethods]
@@ -56,6 +75,11 @@ impl PyPoint {
         self.0.affine().map(|[_, y]| PyElement(y))
     }
 
+    /// (x, y), or None at infinity.
+    fn xy(&self) -> Option<(PyElement, PyElement)> {
+        self.0.affine().map(|xy| xy.map(PyElement).into())
+    }
+
     /// The point up to sign.
     fn x_point(&self) -> PyXPoint {
         PyXPoint(self.0.x_point())
@@ -71,12 +95,20 @@ impl PyPoint {
         self.0.is_zero().declassify()
     }
 
-    fn __add__(&self, other: &PyPoint) -> PyResult<PyPoint> {
-        self.0.try_add(&other.0).or_raise().map(PyPoint)
+    fn __add__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        self.binary(other, sum)
     }
 
-    fn __sub__(&self, other: &PyPoint) -> PyResult<PyPoint> {
-        self.__add__(&other.__neg__())
+    fn __radd__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        self.binary(other, sum)
+    }
+
+    fn __sub__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        self.binary(other, |p, q| sum(p, &-q))
+    }
+
+    fn __rsub__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        self.binary(other, |p, q| sum(q, &-p))
     }
 
     fn __neg__(&self) -> PyPoint {
@@ -93,8 +125,16 @@ impl PyPoint {
         self.__mul__(n)
     }
 
+    fn __bool__(&self) -> bool {
+        !self.is_zero()
+    }
+
+    fn __eq__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        self.binary(other, |p, q| Ok(p == q))
+    }
+
     fn __hash__(&self) -> u64 {
-        hash(self.0.affine())
+        self.0.affine().map_or(0, hash)
     }
 
     fn __repr__(&self) -> String {

@@ -3,24 +3,13 @@
 use isogenie::Element;
 use pyo3::prelude::*;
 
-use crate::convert::{self, items};
-use crate::element::PyElement;
+use crate::convert::{self, choice, items};
+use crate::element::{PyElement, nonzero};
 use crate::error::exception;
 use crate::field::PyField;
 
-fn by_chain(method: &str) -> PyResult<bool> {
-    match method.trim().to_ascii_lowercase().as_str() {
-        "gcd" => Ok(false),
-        "chain" => Ok(true),
-        _ => Err(exception("InputError", format!("unknown method {method:?}; the methods are gcd, chain"))),
-    }
-}
-
-fn nonzero(element: &Element) -> PyResult<&Element> {
-    if element.is_zero().declassify() {
-        return Err(exception("DivisionByZeroError", "division by zero in the field"));
-    }
-    Ok(element)
+fn by_chain(method: Option<&Bound<PyAny>>) -> PyResult<bool> {
+    Ok(choice("method", method, &[("gcd", false), ("chain", true)])?.unwrap_or(false))
 }
 
 fn root(root: Option<Element>) -> PyResult<PyElement> {
@@ -30,8 +19,8 @@ fn root(root: Option<Element>) -> PyResult<PyElement> {
 #[pymethods]
 impl PyElement {
     /// The inverse, in constant time, by method "gcd" or the slower "chain".
-    #[pyo3(signature = (*, method="gcd"))]
-    fn inverse(&self, py: Python, method: &str) -> PyResult<Self> {
+    #[pyo3(signature = (*, method=None), text_signature = "($self, *, method='gcd')")]
+    fn inverse(&self, py: Python, method: Option<&Bound<PyAny>>) -> PyResult<Self> {
         let invert = if by_chain(method)? { Element::invert_by_chain } else { Element::invert };
         nonzero(&self.0).map(|element| PyElement(py.detach(|| invert(element))))
     }
@@ -42,8 +31,8 @@ impl PyElement {
     }
 
     /// Whether it is a square or 0, in constant time, by method "gcd" or the slower "chain".
-    #[pyo3(signature = (*, method="gcd"))]
-    fn is_square(&self, py: Python, method: &str) -> PyResult<bool> {
+    #[pyo3(signature = (*, method=None), text_signature = "($self, *, method='gcd')")]
+    fn is_square(&self, py: Python, method: Option<&Bound<PyAny>>) -> PyResult<bool> {
         let test = if by_chain(method)? { Element::is_square_by_chain } else { Element::is_square };
         Ok(py.detach(|| test(&self.0).declassify()))
     }

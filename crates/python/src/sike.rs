@@ -6,10 +6,10 @@ use isogenie_protocols::insecure::sike::Sike;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
+use crate::convert::{bytes, choice, text};
 use crate::element::PyElement;
-use crate::error::{OrRaise, Refusal, exception};
+use crate::error::{OrRaise, Refusal};
 use crate::field::backend as parse_backend;
-use crate::keys::{bytes, text};
 
 impl Refusal for Error {
     fn class(&self) -> &'static str {
@@ -25,11 +25,7 @@ impl Refusal for Error {
 type Pair<'py> = (Bound<'py, PyBytes>, Bound<'py, PyBytes>);
 
 fn party(name: &Bound<PyAny>) -> PyResult<Party> {
-    match text("the party", name)?.trim().to_ascii_lowercase().as_str() {
-        "alice" => Ok(Party::Alice),
-        "bob" => Ok(Party::Bob),
-        other => Err(exception("InputError", format!("unknown party {other:?}; choose alice or bob"))),
-    }
+    Ok(choice("party", Some(name), &[("alice", Party::Alice), ("bob", Party::Bob)])?.unwrap_or(Party::Alice))
 }
 
 fn scheme(name: &Bound<PyAny>, backend: Option<&Bound<PyAny>>) -> PyResult<Sidh> {

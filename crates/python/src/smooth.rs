@@ -1,14 +1,14 @@
-//! The strategies and steps of isogenies of smooth degree, and the three-point ladder.
+//! The strategies and steps of isogenies of smooth degree.
 
+use isogenie::IsogenyOptions;
 use isogenie::plan::strategy::Vertex;
 use isogenie::smooth::Plan;
-use isogenie::{BigInt, IsogenyOptions};
 use pyo3::prelude::*;
 
-use crate::convert::{count_or, integer, wrong_type};
-use crate::curve::{PyCurve, PyXPoint, x_point};
+use crate::convert::{count_or, integer};
+use crate::curve::PyXPoint;
 use crate::error::{OrRaise, exception};
-use crate::field::PyField;
+use crate::field;
 use crate::interrupt::interruptible;
 use crate::isogeny::PyIsogeny;
 
@@ -27,7 +27,7 @@ impl Strategy {
     #[pyo3(signature = (field, degree, points=None))]
     fn new(field: &Bound<PyAny>, degree: &Bound<PyAny>, points: Option<&Bound<PyAny>>) -> PyResult<Self> {
         let (py, degree) = (field.py(), integer("the degree", degree)?.to_biguint().unwrap_or_default());
-        let field = &field.cast::<PyField>().map_err(|_| wrong_type("the field", "a GF", field))?.get().0;
+        let field = field::field(field)?;
         let points = count_or("points", points, 0)?;
         interruptible(py, None, |monitor| {
             Plan::with_options(field, degree, points, &IsogenyOptions::new().monitor(monitor))
@@ -79,6 +79,16 @@ impl Strategy {
         py.detach(|| self.0.occupancy())
     }
 
+    #[pyo3(signature = (_memo, /))]
+    fn __deepcopy__<'py>(this: Bound<'py, Self>, _memo: &Bound<PyAny>) -> Bound<'py, Self> {
+        this
+    }
+
+    fn __reduce__(&self) -> PyResult<()> {
+        let why = "a strategy or a plan is priced for one backend and does not pickle; send its attributes";
+        Err(exception("InputTypeError", why))
+    }
+
     fn __repr__(&self) -> String {
         format!("<{}>", self.0)
     }
@@ -105,45 +115,6 @@ impl PyIsogeny {
             .into_iter()
             .map(|(degree, kernel)| (degree, PyXPoint(kernel)))
             .collect())
-    }
-}
-
-/// The longest scalar of a ladder: twice the bits of the largest group.
-const MAX_BITS: usize = 1 << 16;
-
-#[pymethods]
-impl PyCurve {
-    /// P + n*Q, from the abscissas of P, Q and P - Q. The ladder takes `bits` steps; by default as many as n has.
-    ///
-    /// >>> E = MontgomeryCurve(GF(1019), 6)
-    /// >>> Q = E.x_point(5)
-    /// >>> E.three_point_ladder(7 * Q, Q, 6 * Q, 100) == 107 * Q
-    /// True
-    #[pyo3(signature = (P, Q, difference, n, *, bits=None))]
-    #[allow(non_snake_case)]
-    fn three_point_ladder(
-        &self,
-        P: &Bound<PyAny>,
-        Q: &Bound<PyAny>,
-        difference: &Bound<PyAny>,
-        n: &Bound<PyAny>,
-        bits: Option<&Bound<PyAny>>,
-    ) -> PyResult<PyXPoint> {
-        let (py, mut n) = (n.py(), integer("n", n)?);
-        let mut points = [x_point("P", P)?, x_point("Q", Q)?, x_point("the difference", difference)?];
-        let bits = count_or("bits", bits, n.bits() as usize)?;
-        if bits > MAX_BITS {
-            return Err(exception("LimitError", format!("a ladder takes at most {MAX_BITS} bits")));
-        } else if bits < n.bits() as usize {
-            return Err(exception("InputError", format!("n has more than {bits} bits")));
-        }
-        if n < BigInt::ZERO {
-            // P + n·Q = (P − Q) + (−n − 1)·(−Q).
-            points.swap(0, 2);
-            n = -n - 1;
-        }
-        let limbs = n.magnitude().to_u64_digits();
-        py.detach(|| self.0.three_point_ladder_bits(points.each_ref(), &limbs, bits)).or_raise().map(PyXPoint)
     }
 }
 

@@ -3,8 +3,8 @@
 use isogenie_protocols::sqisign::{Error, SqiSign};
 use pyo3::prelude::*;
 
+use crate::convert::{bytes, text};
 use crate::error::{OrRaise, Refusal};
-use crate::keys::{bytes, text};
 
 impl Refusal for Error {
     fn class(&self) -> &'static str {

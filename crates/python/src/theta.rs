@@ -5,7 +5,7 @@ use isogenie::{MontgomeryCurve, Point, XPoint};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::convert::{count, items, wrong_type};
+use crate::convert::{choice, count, items, wrong_type};
 use crate::curve::{PyCurve, PyXPoint};
 use crate::error::{OrRaise, exception};
 use crate::interrupt::interruptible;
@@ -44,15 +44,6 @@ fn pair(what: &str, value: &Bound<PyAny>) -> PyResult<[Point; 2]> {
     two(what, value, |component| point("each component", component))
 }
 
-fn choice<T: Copy>(what: &str, name: Option<&str>, choices: &[(&str, T)]) -> PyResult<T> {
-    let Some(name) = name else { return Ok(choices[0].1) };
-    let found = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
-    found.map(|choice| choice.1).ok_or_else(|| {
-        let known: Vec<_> = choices.iter().map(|choice| choice.0).collect();
-        exception("InputError", format!("{what} must be one of {}, not {name:?}", known.join(", ")))
-    })
-}
-
 fn curves(curves: &[MontgomeryCurve; 2]) -> (PyCurve, PyCurve) {
     curves.clone().map(PyCurve).into()
 }
@@ -80,8 +71,8 @@ impl PyProductIsogeny {
         points: Option<&Bound<PyAny>>,
         extra_torsion: bool,
         check: bool,
-        formulas: Option<&str>,
-        gluing: Option<&str>,
+        formulas: Option<&Bound<PyAny>>,
+        gluing: Option<&Bound<PyAny>>,
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let py = domain.py();
@@ -100,8 +91,11 @@ impl PyProductIsogeny {
         let options = ProductOptions::new()
             .extra_torsion(extra_torsion)
             .check(check)
-            .formulas(choice("formulas", formulas, &known)?)
-            .gluing(choice("gluing", gluing, &[("direct", Gluing::Direct), ("ladder", Gluing::Ladder)])?);
+            .formulas(choice("formulas", formulas, &known)?.unwrap_or_default())
+            .gluing(
+                choice("gluing", gluing, &[("direct", Gluing::Direct), ("ladder", Gluing::Ladder)])?
+                    .unwrap_or_default(),
+            );
         interruptible(py, progress.as_ref(), |monitor| {
             ProductIsogeny::new(&domain, &kernel, n, &points, &options.monitor(monitor))
         })

@@ -5,11 +5,11 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
-use crate::convert::{count_or, element, index, integer, items, to_python, wrong_type};
+use crate::convert::{choice, count_or, element, index, integer, items, to_python, wrong_type};
 use crate::curve::{PyCurve, PyXPoint};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
-use crate::field::PyField;
+use crate::field;
 use crate::interrupt::interruptible;
 use crate::point::{PyPoint, point};
 
@@ -49,9 +49,7 @@ impl PyCurve {
     /// 0
     #[staticmethod]
     fn from_j_invariant(field: &Bound<PyAny>, j: &Bound<PyAny>) -> PyResult<PyCurve> {
-        let (py, field) =
-            (j.py(), field.cast::<PyField>().map_err(|_| wrong_type("the field", "a GF", field))?);
-        let j = element(&field.get().0, j)?;
+        let (py, j) = (j.py(), element(field::field(field)?, j)?);
         py.detach(|| MontgomeryCurve::from_j_invariant_vartime(&j)).or_raise().map(PyCurve)
     }
 
@@ -88,19 +86,17 @@ impl PyCurve {
     /// >>> P, Q = MontgomeryCurve(GF(431, 2), 6).torsion_basis(16)
     /// >>> P.order(), 8 * Q
     /// (16, (0 : 0 : 1))
-    #[pyo3(signature = (N, *, above_origin="Q"))]
+    #[pyo3(signature = (N, *, above_origin=None), text_signature = "($self, N, *, above_origin='Q')")]
     #[allow(non_snake_case)]
-    fn torsion_basis(&self, N: &Bound<PyAny>, above_origin: &str) -> PyResult<(PyPoint, PyPoint)> {
-        let (n, exchange) = (order(N)?, above_origin.trim().eq_ignore_ascii_case("P"));
-        if !exchange && !above_origin.trim().eq_ignore_ascii_case("Q") {
-            return Err(exception(
-                "InputError",
-                format!("above_origin is \"P\" or \"Q\", not {above_origin:?}"),
-            ));
-        }
+    fn torsion_basis(
+        &self,
+        N: &Bound<PyAny>,
+        above_origin: Option<&Bound<PyAny>>,
+    ) -> PyResult<(PyPoint, PyPoint)> {
+        let (n, exchange) = (order(N)?, choice("above_origin", above_origin, &[("P", true), ("Q", false)])?);
         let [p, q] = interruptible(N.py(), None, |monitor| self.0.torsion_basis_vartime(&n, Some(monitor)))?
             .map(PyPoint);
-        Ok(if exchange { (q, p) } else { (p, q) })
+        Ok(if exchange == Some(true) { (q, p) } else { (p, q) })
     }
 }
 
@@ -123,11 +119,6 @@ impl PyPoint {
     #[pyo3(signature = (multiple=None))]
     fn order<'py>(&self, py: Python<'py>, multiple: Option<&Bound<PyAny>>) -> PyResult<Bound<'py, PyAny>> {
         point_order(py, &self.0.x_point(), multiple)
-    }
-
-    /// (x, y), or None at infinity.
-    fn xy(&self) -> Option<(PyElement, PyElement)> {
-        self.0.affine().map(|xy| xy.map(PyElement).into())
     }
 
     /// The Weil pairing of two points that N kills, with Sage's value.

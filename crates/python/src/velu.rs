@@ -4,20 +4,16 @@ use isogenie::velu::{self, Algorithm, Evaluation, IndexSystem, Partition, Plan};
 use isogenie::{BigUint, Field};
 use pyo3::prelude::*;
 
-use crate::convert::{count, count_or, items};
+use crate::convert::{choice, count, items};
 use crate::error::{OrRaise, exception};
 
-pub fn algorithm(name: Option<&str>) -> PyResult<Algorithm> {
-    match name.map(|name| name.trim().to_ascii_lowercase()).as_deref() {
-        None => Ok(Algorithm::Automatic),
-        Some("velu") => Ok(Algorithm::Velu),
-        Some("sqrt-velu") => Ok(Algorithm::SqrtVelu(IndexSystem::Final)),
-        Some("sqrt-velu-original") => Ok(Algorithm::SqrtVelu(IndexSystem::Original)),
-        Some(other) => Err(exception(
-            "InputError",
-            format!("unknown algorithm {other:?}; choose velu, sqrt-velu or sqrt-velu-original"),
-        )),
-    }
+pub fn algorithm(name: Option<&Bound<PyAny>>) -> PyResult<Algorithm> {
+    let known = [
+        ("velu", Algorithm::Velu),
+        ("sqrt-velu", Algorithm::SqrtVelu(IndexSystem::Final)),
+        ("sqrt-velu-original", Algorithm::SqrtVelu(IndexSystem::Original)),
+    ];
+    Ok(choice("algorithm", name, &known)?.unwrap_or_default())
 }
 
 /// The faster plan on the partition with the sizes (b, b′).
@@ -46,46 +42,19 @@ pub fn plan_with_sizes(
     Ok(if direct.cycles(field, points) <= trees.cycles(field, points) { direct } else { trees })
 }
 
-/// The counted operations of one isogeny.
-#[pyclass(module = "isogenie", frozen, get_all)]
-#[allow(non_snake_case)]
-struct IsogenyCost {
-    /// Multiplications.
-    M: u64,
-    /// Squarings.
-    S: u64,
-    /// The sizes (b, b') of J and I; (0, 0) for Vélu's formulas.
-    partition: (usize, usize),
-}
-
-#[pymethods]
-impl IsogenyCost {
-    fn __repr__(&self) -> String {
-        format!("IsogenyCost(M={}, S={}, partition={:?})", self.M, self.S, self.partition)
-    }
-}
-
-/// The operations for the codomain and `points` images of an isogeny of odd degree, up to 2^24.
-///
-/// They are counted by running the real formulas on a counting field, at the partition with the fewest
-/// M + S; above degree 2000, at the one that the cost model expects to have the fewest.
-///
-/// >>> isogeny_cost(7, algorithm="velu")
-/// IsogenyCost(M=28, S=12, partition=(0, 0))
+/// M, S and the partition's sizes, for `isogenie.isogeny_cost`.
 #[pyfunction]
-#[pyo3(signature = (degree, points=None, *, algorithm=None))]
-fn isogeny_cost(
+fn fewest_operations(
     degree: &Bound<PyAny>,
-    points: Option<&Bound<PyAny>>,
-    algorithm: Option<&str>,
-) -> PyResult<IsogenyCost> {
-    let (py, degree, points) = (degree.py(), count("the degree", degree)?, count_or("points", points, 1)?);
+    points: &Bound<PyAny>,
+    algorithm: Option<&Bound<PyAny>>,
+) -> PyResult<(u64, u64, (usize, usize))> {
+    let (py, degree, points) = (degree.py(), count("the degree", degree)?, count("points", points)?);
     let algorithm = self::algorithm(algorithm)?;
     let (plan, count) = py.detach(|| velu::fewest_operations(degree, points, algorithm)).or_raise()?;
-    Ok(IsogenyCost { M: count.multiplications, S: count.squarings, partition: plan.partition().sizes() })
+    Ok((count.multiplications, count.squarings, plan.partition().sizes()))
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
-    module.add_class::<IsogenyCost>()?;
-    module.add_function(wrap_pyfunction!(isogeny_cost, module)?)
+    module.add_function(wrap_pyfunction!(fewest_operations, module)?)
 }

@@ -46,7 +46,7 @@ def plan(
     if picture and picture.suffix.lower() not in FORMATS:
         raise click.BadParameter(f"the name must end in one of {', '.join(FORMATS)}", param_hint="--picture")
     if picture and not find_spec("matplotlib"):
-        raise click.ClickException("--picture needs matplotlib: pip install 'isogenie[plot]'")
+        raise click.ClickException("--picture needs matplotlib: pip install matplotlib")
     found = make_plan(GF(prime, extension, nonresidue=nonresidue, backend=backend), degree, points)
     strategy = found.strategy
     if picture:
