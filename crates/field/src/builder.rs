@@ -9,7 +9,7 @@ use num_integer::Integer;
 
 use crate::field::Engine;
 use crate::lanes::Lanes;
-use crate::primality::is_prime_while;
+use crate::primality::is_prime;
 use crate::scalar::{Scalar, has_adx};
 use crate::{Backend, Error, Field, SumOfProducts};
 
@@ -104,17 +104,11 @@ impl FieldBuilder {
 
     /// The field, once p has passed the Baillie–PSW test.
     pub fn build(self) -> Result<Field, Error> {
-        self.build_while(|| true)
-    }
-
-    /// As [`FieldBuilder::build`], but gives up once `proceed` says no: testing the largest primes takes seconds.
-    #[doc(hidden)]
-    pub fn build_while(self, proceed: impl Fn() -> bool) -> Result<Field, Error> {
         let backend = self.backend.map_or_else(Backend::from_environment, Ok)?;
         if !backend.is_supported() {
             return Err(Error::UnsupportedBackend(backend));
         }
-        let p = odd_prime(self.p?, &proceed)?;
+        let p = odd_prime(self.p?)?;
         let nonresidue = self.quadratic.then(|| nonresidue(&p, self.nonresidue)).transpose()?;
         let scalar = match backend {
             Backend::Pmns => Scalar::pmns(&p, self.pmns_coefficients, has_adx())?,
@@ -131,14 +125,14 @@ impl FieldBuilder {
     }
 }
 
-fn odd_prime(p: BigInt, proceed: &dyn Fn() -> bool) -> Result<BigUint, Error> {
+fn odd_prime(p: BigInt) -> Result<BigUint, Error> {
     let (sign, p) = p.into_parts();
     let fault = match () {
         _ if p.bits() > MAX_BITS => return Err(Error::PrimeTooLarge(p.bits())),
         _ if sign == Sign::Minus => "negative",
         _ if p.bits() < 2 => "below 2",
         _ if p.is_even() => "even",
-        _ if !is_prime_while(&p, proceed).ok_or(Error::Interrupted)? => "composite",
+        _ if !is_prime(&p) => "composite",
         _ => return Ok(p),
     };
     Err(Error::NotAnOddPrime(fault))

@@ -40,6 +40,4 @@ pub enum Error {
     Length { expected: usize, found: usize },
     #[error("the encoded field element is not below p")]
     NotCanonical,
-    #[error("the computation was interrupted")]
-    Interrupted,
 }

@@ -26,6 +26,8 @@ mod divsteps;
 mod element;
 mod error;
 mod field;
+#[doc(hidden)]
+pub mod interrupt;
 mod inverse;
 mod lanes;
 mod mask;

@@ -60,7 +60,10 @@ impl Element {
                     continue;
                 }
             };
-            (start..end).for_each(|_| power.square_assign());
+            for bit in start..end {
+                self.field().checkpoint(bit as usize);
+                power.square_assign();
+            }
             if digit > 0 {
                 *power *= &odd_powers[digit / 2];
             }
@@ -77,7 +80,8 @@ impl Element {
         let scalar = self.field().scalar_engine();
         let mut words = self.words().repeat(chain.registers());
         let register = |index: usize| index * scalar.words..(index + 1) * scalar.words;
-        for &step in chain.steps() {
+        for (index, &step) in chain.steps().iter().enumerate() {
+            self.field().checkpoint(index);
             let (dst, a, b) = match step {
                 Step::Sqr { dst, a } => (dst, a, None),
                 Step::Mul { dst, a, b } if dst == b => (dst, b, Some(a)),

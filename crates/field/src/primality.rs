@@ -1,12 +1,11 @@
 //! The Baillie–PSW test on the Montgomery kernels.
 
-use std::cell::Cell;
-
 use isogenie_plan::jacobi::jacobi;
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
 use crate::MAX_BITS;
+use crate::interrupt::checkpoint;
 use crate::scalar::{Scalar, has_adx, limbs};
 
 /// Whether `n` passes the strong test to base 2 and the extra strong Lucas test. No composite that does is
@@ -15,52 +14,34 @@ use crate::scalar::{Scalar, has_adx, limbs};
 /// # Panics
 /// Above [`MAX_BITS`] bits.
 pub fn is_prime(n: &BigUint) -> bool {
-    is_prime_while(n, &|| true) == Some(true)
-}
-
-/// The squarings between two calls of `proceed`.
-const POLL: u64 = 512;
-
-/// [`is_prime`], or `None` once `proceed` says no.
-pub(crate) fn is_prime_while(n: &BigUint, proceed: &dyn Fn() -> bool) -> Option<bool> {
     assert!(n.bits() <= MAX_BITS, "the limit is {MAX_BITS} bits");
     const SMALL: [u64; 15] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47];
     let residue = (n % SMALL.iter().product::<u64>()).to_u64().unwrap_or(0);
     if let Some(&factor) = SMALL.iter().find(|&&q| residue.is_multiple_of(q)) {
-        return Some(*n == factor.into());
+        return *n == factor.into();
     }
     if *n < (53u32 * 53).into() {
-        return Some(n.bits() > 1);
+        return n.bits() > 1;
     }
     let ring = Scalar::montgomery(n, has_adx());
     let encode = |value: &BigUint| ring.encode(&limbs::from_integer(&(value % n), ring.words));
-    // Once stopped, both tests skip their remaining steps.
-    let stopped = Cell::new(false);
-    let going = |step: &u64| {
-        stopped.set(stopped.get() || step % POLL == POLL - 1 && !proceed());
-        !stopped.get()
-    };
-    let prime = strong_base_two(n, &ring, encode, &going) && extra_strong_lucas(n, &ring, encode, &going);
-    (!stopped.get()).then_some(prime)
+    strong_base_two(n, &ring, encode) && extra_strong_lucas(n, &ring, encode)
 }
 
-fn strong_base_two(
-    n: &BigUint,
-    ring: &Scalar,
-    encode: impl Fn(&BigUint) -> Vec<u64>,
-    going: &impl Fn(&u64) -> bool,
-) -> bool {
+fn strong_base_two(n: &BigUint, ring: &Scalar, encode: impl Fn(&BigUint) -> Vec<u64>) -> bool {
     let below = n - 1u32;
     let (twos, one, minus_one) = (below.trailing_zeros().unwrap_or(0), encode(&1u32.into()), encode(&below));
     let mut power = one.clone();
-    for bit in (twos..below.bits()).rev().take_while(going) {
+    for bit in (twos..below.bits()).rev() {
+        checkpoint(bit as usize, ring.words);
         ring.square_assign(&mut power);
         if below.bit(bit) {
             ring.double_assign(&mut power);
         }
     }
     power == one
-        || (0..twos).take_while(going).any(|_| {
+        || (0..twos).any(|step| {
+            checkpoint(step as usize, ring.words);
             let found = power == minus_one;
             ring.square_assign(&mut power);
             found
@@ -68,12 +49,7 @@ fn strong_base_two(
 }
 
 /// With Q = 1 and the least P ≥ 3 for which (P² − 4 / n) = −1; a square has no such P.
-fn extra_strong_lucas(
-    n: &BigUint,
-    ring: &Scalar,
-    encode: impl Fn(&BigUint) -> Vec<u64>,
-    going: &impl Fn(&u64) -> bool,
-) -> bool {
+fn extra_strong_lucas(n: &BigUint, ring: &Scalar, encode: impl Fn(&BigUint) -> Vec<u64>) -> bool {
     if n.sqrt().pow(2) == *n {
         return false;
     }
@@ -91,7 +67,8 @@ fn extra_strong_lucas(
         (above.trailing_zeros().unwrap_or(0), encode(&2u32.into()), encode(&trace.into()));
     // (V_k, V_{k+1}), with V_{2k} = V_k² − 2 and V_{2k+1} = V_k·V_{k+1} − P.
     let (mut v, mut next) = (two.clone(), trace.clone());
-    for bit in (twos..above.bits()).rev().take_while(going) {
+    for bit in (twos..above.bits()).rev() {
+        checkpoint(bit as usize, ring.words);
         let (doubled, added) = if above.bit(bit) { (&mut next, &mut v) } else { (&mut v, &mut next) };
         ring.mul_assign(added, doubled);
         ring.sub_assign(added, &trace);
@@ -103,7 +80,8 @@ fn extra_strong_lucas(
     ring.mul_assign(&mut scaled, &v);
     ring.double_assign(&mut next);
     (v == two || v == encode(&(n - 2u32))) && next == scaled
-        || (1..twos).take_while(going).any(|_| {
+        || (1..twos).any(|step| {
+            checkpoint(step as usize, ring.words);
             let found = v.iter().all(|&limb| limb == 0);
             ring.square_assign(&mut v);
             ring.sub_assign(&mut v, &two);

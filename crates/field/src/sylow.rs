@@ -32,6 +32,7 @@ impl Sylow {
         };
         let (mut rows, mut roots) = (Vec::new(), Vec::new());
         for i in 0..digits {
+            field.checkpoint(i);
             let (shift, mut power) = (if i == 0 { padding } else { 0 }, field.one());
             let mut row = Vec::new();
             for _ in 0..1 << (width - shift) {
@@ -73,9 +74,13 @@ impl Sylow {
         let first_row = self.digits - log.len();
         let (low, high) = log.split_at_mut((2 * log.len() / 3).max(1));
         let mut power = unit.clone();
-        (0..high.len() * self.width).for_each(|_| power.square_assign());
+        for step in 0..high.len() * self.width {
+            unit.field().checkpoint(step);
+            power.square_assign();
+        }
         self.logarithm(power, low, entry, vartime);
         for (row, &digit) in (first_row..).zip(&*low) {
+            unit.field().checkpoint(row);
             self.look_up(row, digit, entry, vartime);
             unit *= entry;
         }

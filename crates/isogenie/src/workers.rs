@@ -109,6 +109,7 @@ impl<'a> Workers<'a> {
         self.record(|record| record.work(products));
         let before = self.done.fetch_add(cycles as u64, Relaxed);
         if !self.parallel && before >> REPORT != (before + cycles as u64) >> REPORT {
+            isogenie_field::interrupt::poll();
             self.report();
         }
     }

@@ -7,7 +7,7 @@ use pyo3::prelude::*;
 
 use crate::convert::{count, integer, items, text, to_python, wrong_type};
 use crate::error::{OrRaise, Refusal};
-use crate::interrupt::interruptible;
+use crate::interrupt::{interruptible, stoppable};
 
 impl Refusal for Error {
     fn class(&self) -> &'static str {
@@ -157,7 +157,7 @@ fn prime_family<'py>(
     p: &Bound<'py, PyAny>,
 ) -> PyResult<(Bound<'py, PyAny>, String, &'static str, &'static str)> {
     let (py, p) = (p.py(), integer("the prime", p)?);
-    let field = py.detach(|| Field::new(p)).or_raise()?;
+    let field = stoppable(py, || Field::new(p))?.or_raise()?;
     let family = Family::of(field.characteristic());
     let p = to_python(py, field.characteristic())?;
     Ok((p, family.to_string(), family.inversion_method().name(), family.root_method().name()))

@@ -6,7 +6,7 @@ use pyo3::types::{PyBytes, PyString, PyTuple};
 
 use crate::convert::{bytes, count, count_or, index, integer, items, text, to_python, wrong_type};
 use crate::error::{OrRaise, exception};
-use crate::interrupt::interruptible;
+use crate::interrupt::{interruptible, stoppable};
 use crate::keys::generate;
 
 /// CSIDH on a named set, or on a list of ascending odd primes with p = cofactor * product - 1.
@@ -76,11 +76,13 @@ impl PyCsidh {
                 return Err(exception("InputError", "a named set has its own cofactor"));
             }
             let name = text("the set's name", primes)?;
-            py.detach(|| Csidh::new(&name, &options))
+            stoppable(py, || Csidh::new(&name, &options))?
         } else {
             let primes = items("primes", Some(primes), |prime| count("each of primes", prime))?;
             let cofactor = cofactor.map_or(Ok(4.into()), |cofactor| integer("the cofactor", cofactor))?;
-            py.detach(|| Csidh::from_primes(&primes, cofactor.to_biguint().unwrap_or_default(), &options))
+            stoppable(py, || {
+                Csidh::from_primes(&primes, cofactor.to_biguint().unwrap_or_default(), &options)
+            })?
         };
         scheme.or_raise().map(PyCsidh)
     }
@@ -156,7 +158,7 @@ impl PyCsidh {
     fn public_key(&self, data: &Bound<PyAny>) -> PyResult<PyPublicKey> {
         let data = bytes("a public key", data)?;
         let (py, data) = (data.py(), data.as_bytes());
-        py.detach(|| self.0.public_key(data)).or_raise().map(PyPublicKey)
+        stoppable(py, || self.0.public_key(data))?.or_raise().map(PyPublicKey)
     }
 
     fn __repr__(&self) -> String {

@@ -10,6 +10,7 @@ use crate::convert::{self, index, is_zero, wrong_type};
 use crate::element::PyElement;
 use crate::error::OrRaise;
 use crate::field::{self, PyField};
+use crate::interrupt::stoppable;
 use crate::point::PyPoint;
 
 /// The curve y^2 = x^3 + A*x^2 + x over a field.
@@ -103,7 +104,7 @@ impl PyXPoint {
 
     fn __mul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
         let (py, Some(n)) = (n.py(), index(n)) else { return Ok(n.py().NotImplemented()) };
-        PyXPoint(py.detach(|| self.0.multiply(n.magnitude()))).into_py_any(py)
+        PyXPoint(stoppable(py, || self.0.multiply(n.magnitude()))?).into_py_any(py)
     }
 
     fn __rmul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {

@@ -11,6 +11,7 @@ use pyo3::types::{PyList, PyTuple};
 use crate::convert::{self, index, to_python, wrong_type};
 use crate::error::exception;
 use crate::field::PyField;
+use crate::interrupt::stoppable;
 
 /// An element of a field, made by calling the field. In arithmetic an int or a pair may stand for one.
 #[pyclass(name = "FieldElement", module = "isogenie", frozen)]
@@ -146,7 +147,7 @@ impl PyElement {
         // A positive exponent stays positive, which keeps 0^n = 0.
         let group = base.field().characteristic().pow(base.field().degree() as u32) - 1u32;
         let size = if size > group { (size - 1u32) % group + 1u32 } else { size };
-        Ok(PyElement(exponent.py().detach(|| base.pow(&size))))
+        Ok(PyElement(stoppable(exponent.py(), || base.pow(&size))?))
     }
 
     fn __bool__(&self) -> bool {

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use crate::convert::{self, count_or, integer, text, to_python, wrong_type};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
-use crate::interrupt::interruptible;
+use crate::interrupt::stoppable;
 
 /// The field Fp (degree 1) or Fp[i] (degree 2), for an odd prime of up to 16384 bits.
 ///
@@ -61,7 +61,7 @@ impl PyField {
             }
         };
         let builder = if counting { builder.counting() } else { builder };
-        interruptible(p.py(), None, |monitor| builder.build_while(|| monitor.proceed(0.0))).map(PyField)
+        stoppable(p.py(), || builder.build())?.or_raise().map(PyField)
     }
 
     fn __call__(&self, value: &Bound<PyAny>) -> PyResult<PyElement> {

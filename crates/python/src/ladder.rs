@@ -6,6 +6,7 @@ use pyo3::prelude::*;
 use crate::convert::{count_or, integer};
 use crate::curve::{PyCurve, PyXPoint, x_point};
 use crate::error::{OrRaise, exception};
+use crate::interrupt::stoppable;
 
 /// The longest scalar of a ladder: twice the bits of the largest group.
 const MAX_BITS: usize = 1 << 16;
@@ -42,6 +43,8 @@ impl PyCurve {
             n = -n - 1;
         }
         let limbs = n.magnitude().to_u64_digits();
-        py.detach(|| self.0.three_point_ladder_bits(points.each_ref(), &limbs, bits)).or_raise().map(PyXPoint)
+        stoppable(py, || self.0.three_point_ladder_bits(points.each_ref(), &limbs, bits))?
+            .or_raise()
+            .map(PyXPoint)
     }
 }

@@ -8,7 +8,7 @@ use crate::convert::{element, items, to_python, wrong_type};
 use crate::curve::{PyCurve, PyXPoint, hash, x_point};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
-use crate::interrupt::interruptible;
+use crate::interrupt::{interruptible, stoppable};
 use crate::isogeny::PyIsogeny;
 use crate::point::PyPoint;
 
@@ -198,7 +198,7 @@ impl PyCurve {
             .map_err(|_| wrong_type("the other curve", "a MontgomeryCurve", other))?
             .get()
             .0;
-        let maps = other.py().detach(|| self.0.isomorphisms_vartime(curve)).or_raise()?;
+        let maps = stoppable(other.py(), || self.0.isomorphisms_vartime(curve))?.or_raise()?;
         Ok(maps.into_iter().map(|map| PyMorphism(map.into())).collect())
     }
 }

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 
 use crate::convert::{count_or, integer, to_python};
 use crate::error::{OrRaise, Refusal};
+use crate::interrupt::stoppable;
 
 impl Refusal for pmns::Error {
     fn class(&self) -> &'static str {
@@ -37,7 +38,7 @@ struct Basis<'py> {
 #[pyfunction]
 fn special_bases<'py>(p: &Bound<'py, PyAny>, max_e: Option<&Bound<PyAny>>) -> PyResult<Vec<Basis<'py>>> {
     let (py, p, max_e) = (p.py(), integer("p", p)?, count_or("max_e", max_e, DEFAULT_MAX_E)?);
-    let selected = match py.detach(|| Field::builder(&p).backend(Backend::Pmns).build()) {
+    let selected = match stoppable(py, || Field::builder(&p).backend(Backend::Pmns).build())? {
         Err(field::Error::NoPmnsBasis) => None,
         field => field.or_raise()?.pmns_coefficients(),
     };
@@ -48,7 +49,7 @@ fn special_bases<'py>(p: &Bound<'py, PyAny>, max_e: Option<&Bound<PyAny>>) -> Py
         let (Bounds { rho_bits, terms, products, .. }, selected) = (bounds, k == 1 && Some(n) == selected);
         Ok(Basis { k, n, words, e: special.e(), g, g_expression, rho_bits, terms, products, cost, selected })
     };
-    py.detach(|| pmns::special_bases(p.magnitude(), max_e)).or_raise()?.into_iter().map(basis).collect()
+    stoppable(py, || pmns::special_bases(p.magnitude(), max_e))?.or_raise()?.into_iter().map(basis).collect()
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {

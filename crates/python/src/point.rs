@@ -9,6 +9,7 @@ use crate::convert::{element, index, is_zero, wrong_type};
 use crate::curve::{PyCurve, PyXPoint, hash};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
+use crate::interrupt::stoppable;
 
 /// A point of a curve, made by calling the curve. Points add, subtract and are multiplied by ints. As in
 /// Sage, infinity is false and equal to 0.
@@ -117,7 +118,7 @@ impl PyPoint {
 
     fn __mul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
         let (py, Some(n)) = (n.py(), index(n)) else { return Ok(n.py().NotImplemented()) };
-        let multiple = py.detach(|| self.0.multiply(n.magnitude()));
+        let multiple = stoppable(py, || self.0.multiply(n.magnitude()))?;
         PyPoint(if n.sign() == Sign::Minus { -multiple } else { multiple }).into_py_any(py)
     }
 

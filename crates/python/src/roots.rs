@@ -7,6 +7,7 @@ use crate::convert::{self, choice, items};
 use crate::element::{PyElement, nonzero};
 use crate::error::exception;
 use crate::field::PyField;
+use crate::interrupt::stoppable;
 
 fn by_chain(method: Option<&Bound<PyAny>>) -> PyResult<bool> {
     Ok(choice("method", method, &[("gcd", false), ("chain", true)])?.unwrap_or(false))
@@ -22,7 +23,8 @@ impl PyElement {
     #[pyo3(signature = (*, method=None), text_signature = "($self, *, method='gcd')")]
     fn inverse(&self, py: Python, method: Option<&Bound<PyAny>>) -> PyResult<Self> {
         let invert = if by_chain(method)? { Element::invert_by_chain } else { Element::invert };
-        nonzero(&self.0).map(|element| PyElement(py.detach(|| invert(element))))
+        let element = nonzero(&self.0)?;
+        stoppable(py, || invert(element)).map(PyElement)
     }
 
     /// The inverse of public data.
@@ -34,7 +36,7 @@ impl PyElement {
     #[pyo3(signature = (*, method=None), text_signature = "($self, *, method='gcd')")]
     fn is_square(&self, py: Python, method: Option<&Bound<PyAny>>) -> PyResult<bool> {
         let test = if by_chain(method)? { Element::is_square_by_chain } else { Element::is_square };
-        Ok(py.detach(|| test(&self.0).declassify()))
+        stoppable(py, || test(&self.0).declassify())
     }
 
     /// is_square for public data.
@@ -47,13 +49,13 @@ impl PyElement {
     /// >>> GF(83, 2)(-4).sqrt()
     /// 2*i
     fn sqrt(&self, py: Python) -> PyResult<Self> {
-        let (candidate, exists) = py.detach(|| self.0.sqrt());
+        let (candidate, exists) = stoppable(py, || self.0.sqrt())?;
         root(exists.declassify().then_some(candidate))
     }
 
     /// sqrt for public data.
     fn sqrt_vartime(&self, py: Python) -> PyResult<Self> {
-        root(py.detach(|| self.0.sqrt_vartime()))
+        root(stoppable(py, || self.0.sqrt_vartime())?)
     }
 }
 

@@ -7,6 +7,7 @@ use pyo3::prelude::*;
 
 use crate::convert::{count, integer, to_python};
 use crate::error::{OrRaise, Refusal};
+use crate::interrupt::stoppable;
 
 impl Refusal for Error {
     fn class(&self) -> &'static str {
@@ -96,7 +97,7 @@ fn word(what: &str, value: &Bound<PyAny>) -> PyResult<u64> {
 #[pyfunction]
 fn product_cycles(p: &Bound<PyAny>) -> PyResult<f64> {
     let (py, p) = (p.py(), integer("the prime", p)?);
-    Ok(py.detach(|| Field::new(p)).or_raise()?.scalar().costs().dot(1))
+    Ok(stoppable(py, || Field::new(p))?.or_raise()?.scalar().costs().dot(1))
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {

@@ -10,7 +10,7 @@ use crate::curve::{PyCurve, PyXPoint};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
 use crate::field;
-use crate::interrupt::interruptible;
+use crate::interrupt::{interruptible, stoppable};
 use crate::point::{PyPoint, point};
 
 /// A negative N becomes 0, which the core refuses.
@@ -19,10 +19,11 @@ fn order(value: &Bound<PyAny>) -> PyResult<BigUint> {
 }
 
 /// The given multiple of the point's order, or else whichever of p + 1 and p − 1 is one.
-fn multiple(point: &XPoint, given: Option<&Bound<PyAny>>) -> PyResult<BigUint> {
+fn multiple(py: Python, point: &XPoint, given: Option<&Bound<PyAny>>) -> PyResult<BigUint> {
     let p = point.curve().field().characteristic();
     let supersingular = || {
-        [p + 1u32, p - 1u32].into_iter().find(|n| point.multiply(n).is_zero().declassify()).ok_or_else(|| {
+        let kills = |n: &BigUint| point.multiply(n).is_zero().declassify();
+        stoppable(py, || [p + 1u32, p - 1u32].into_iter().find(kills))?.ok_or_else(|| {
             exception(
                 "TorsionError",
                 "neither p + 1 nor p - 1 kills the point, so give a multiple of its order",
@@ -37,7 +38,7 @@ fn point_order<'py>(
     point: &XPoint,
     given: Option<&Bound<PyAny>>,
 ) -> PyResult<Bound<'py, PyAny>> {
-    let multiple = multiple(point, given)?;
+    let multiple = multiple(py, point, given)?;
     to_python(py, &interruptible(py, None, |monitor| point.order_vartime(&multiple, Some(monitor)))?)
 }
 
@@ -50,15 +51,15 @@ impl PyCurve {
     #[staticmethod]
     fn from_j_invariant(field: &Bound<PyAny>, j: &Bound<PyAny>) -> PyResult<PyCurve> {
         let (py, j) = (j.py(), element(field::field(field)?, j)?);
-        py.detach(|| MontgomeryCurve::from_j_invariant_vartime(&j)).or_raise().map(PyCurve)
+        stoppable(py, || MontgomeryCurve::from_j_invariant_vartime(&j))?.or_raise().map(PyCurve)
     }
 
     /// Whether it is supersingular. False is certain, and True is wrong with probability below 2^-64.
     ///
     /// >>> [A for A in range(3, 12) if MontgomeryCurve(GF(83), A).is_supersingular()]
     /// [6, 11]
-    fn is_supersingular(&self, py: Python) -> bool {
-        py.detach(|| self.0.is_supersingular_vartime())
+    fn is_supersingular(&self, py: Python) -> PyResult<bool> {
+        stoppable(py, || self.0.is_supersingular_vartime())
     }
 
     /// A uniformly random point other than infinity. A seed, an int or bytes, gives the same point on every
@@ -76,7 +77,7 @@ impl PyCurve {
                 .ok_or_else(|| wrong_type("the seed", "an integer or bytes", &seed))?
                 .to_signed_bytes_le(),
         };
-        Ok(PyPoint(py.detach(|| self.0.random_point(&seed))))
+        Ok(PyPoint(stoppable(py, || self.0.random_point(&seed))?))
     }
 
     /// A basis (P, Q) of E[N], for a smooth N on a supersingular curve over Fp2; always the same one.
@@ -128,7 +129,7 @@ impl PyPoint {
     /// True
     fn weil_pairing(&self, Q: &Bound<PyAny>, N: &Bound<PyAny>) -> PyResult<PyElement> {
         let (other, n) = (point("Q", Q)?, order(N)?);
-        N.py().detach(|| self.0.weil_pairing_vartime(&other, &n)).or_raise().map(PyElement)
+        stoppable(N.py(), || self.0.weil_pairing_vartime(&other, &n))?.or_raise().map(PyElement)
     }
 
     /// The reduced Tate pairing with any point Q, with Sage's value. N must kill this point and divide q - 1,
@@ -144,7 +145,7 @@ impl PyPoint {
         if ![1, self.0.curve().field().degree()].contains(&count_or("k", k, 1)?) {
             return Err(exception("InputError", "k must be 1 or the degree of the field"));
         }
-        N.py().detach(|| self.0.tate_pairing_vartime(&other, &n)).or_raise().map(PyElement)
+        stoppable(N.py(), || self.0.tate_pairing_vartime(&other, &n))?.or_raise().map(PyElement)
     }
 
     /// For a basis (P, Q) of E[N], the (a, b) with self == a*P + b*Q; for one point P, the least k with

@@ -240,11 +240,3 @@ fn a_wire_stays_in_its_formula() {
     let field = Field::new(101).unwrap();
     field.compile(|outer| _ = field.compile(|inner| inner.output([outer.input()])));
 }
-
-#[test]
-fn the_primality_test_can_be_stopped() {
-    assert_eq!(
-        Field::builder("2^521-1").build_while(|| false).unwrap_err(),
-        isogenie_field::Error::Interrupted
-    );
-}

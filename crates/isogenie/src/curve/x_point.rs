@@ -102,7 +102,9 @@ impl XPoint {
         );
         let bit = |index: usize| Mask::from_bit(limbs.get(index / 64).map_or(0, |limb| limb >> (index % 64)));
         let mut previous = Mask::from(false);
-        for current in (0..bits).rev().map(bit) {
+        for index in (0..bits).rev() {
+            field.checkpoint(index);
+            let current = bit(index);
             step.update(&mut state, 0, &[fixed.all()], &[current ^ previous]);
             previous = current;
         }

@@ -106,6 +106,7 @@ fn climb(
     let mut state = Zeroizing::new(field.load([q, p, difference].into_iter().flatten()));
     let mut previous = Mask::from(true);
     for index in 0..bits {
+        field.checkpoint(index);
         let current = Mask::from_bit(limbs.get(index / 64).map_or(0, |limb| limb >> (index % 64)));
         state.swap_if(2, 4, 2, current ^ previous);
         step.update(&mut state, 0, &[curve.all()], &[]);

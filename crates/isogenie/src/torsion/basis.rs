@@ -31,7 +31,10 @@ fn half_multiple(point: &Point, n: &BigUint) -> Option<Element> {
     let double = field.program((), doubling);
     let (mut state, fixed) =
         (field.load(point.x_point().multiply(&(n >> zeros)).projective()), field.load(curve.edwards()));
-    (1..zeros).for_each(|_| double.update(&mut state, 0, &[fixed.all()], &[]));
+    for index in 1..zeros {
+        field.checkpoint(index as usize);
+        double.update(&mut state, 0, &[fixed.all()], &[]);
+    }
     curve.point_unchecked(curve.field().read_array(state.all())).x()
 }
 

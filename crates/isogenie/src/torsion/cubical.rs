@@ -105,10 +105,14 @@ pub(super) fn monodromy(points: &[Point], bases: usize, n: &BigUint) -> Monodrom
     let (mut state, fixed) = (engine.load(&start), engine.load(&fixed));
     let [clear, set, doubling] = [Some(false), Some(true), None].map(|bit| program(engine, bit));
     for bit in (zeros..n.bits()).rev() {
+        field.checkpoint(bit as usize);
         if n.bit(bit) { &set } else { &clear }.update(&mut state, 0, &[fixed.all()], &[]);
     }
     state.resize(2 * bases * count);
-    (1..zeros).for_each(|_| doubling.update(&mut state, 0, &[fixed.all()], &[]));
+    for index in 1..zeros {
+        field.checkpoint(index as usize);
+        doubling.update(&mut state, 0, &[fixed.all()], &[]);
+    }
 
     let mut values = vec![];
     for row in field.read(state.all()).chunks(2 * count) {

@@ -1,0 +1,60 @@
+"""Python runs signal handlers during work that would take seconds, and their exceptions stop it."""
+
+import signal
+import sys
+
+import pytest
+
+import isogenie as iso
+
+pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+
+BITS = 9689
+COMPOSITE = "2^16381 - 1"  # Like every Mersenne number with a prime exponent, it passes the test to base 2.
+
+
+@pytest.fixture(scope="module")
+def curve():
+    return iso.MontgomeryCurve(iso.GF(2**BITS - 1, 2), 0)
+
+
+def point(curve):
+    """One of order 4, which takes no long square root."""
+    return curve(1, 2 ** ((BITS + 1) // 2))
+
+
+CALLS = {
+    "a huge multiple": lambda _: (1 << 10**8) * iso.MontgomeryCurve(iso.GF(83), 0).x_point(2),
+    "a multiple": lambda E: 3**20000 * point(E),
+    "the three-point ladder": lambda E: E.three_point_ladder(*(n * E.x_point(5) for n in (3, 1, 2)), 3**20000),
+    "the cubical ladder": lambda E: point(E).weil_pairing(E(-1, (0, point(E).y().coefficients()[0])), 2**30000),
+    "Miller's algorithm": lambda E: point(E).weil_pairing(point(E), 2**30000),
+    "supersingularity": lambda E: E.is_supersingular(),
+    "an order": lambda E: E.x_point(5).order(),
+    "a basis": lambda E: E.torsion_basis(2**BITS),
+    "a curve for j": lambda E: iso.MontgomeryCurve.from_j_invariant(E.base_field(), 5),
+    "a power": lambda E: E.base_field()((3, 5)) ** 3**12000,
+    "a field": lambda _: iso.GF(COMPOSITE),
+    "PMNS bases": lambda _: iso.pmns_bases(COMPOSITE),
+}
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_ctrl_c_stops(name, curve):
+    ticks = []
+
+    def tick(*_):
+        # After a call that ignores signals, the handler runs only once.
+        ticks.append(None)
+        if len(ticks) == 2:
+            raise KeyboardInterrupt
+
+    previous = signal.signal(signal.SIGVTALRM, tick)
+    signal.setitimer(signal.ITIMER_VIRTUAL, 0.05, 0.05)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            CALLS[name](curve)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, previous)
+    assert (4 * point(curve)).is_zero()
