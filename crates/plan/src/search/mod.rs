@@ -127,12 +127,24 @@ impl Search {
     /// Starts the search on `threads` threads, or on every core for 0. Each prime is found once, however
     /// many ways the query has to write it. `is_prime` sees only what survives the sieve.
     pub fn run<T: Fn(&BigUint) -> bool + Sync>(&self, threads: usize, is_prime: T) -> Result<Run<T>, Error> {
-        // A pool of its own, unlike the global one, is not left half alive in a forked process.
-        let builder = (threads <= MAX_THREADS).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads));
-        let pool = builder.and_then(|builder| builder.build().ok()).ok_or(Error::Threads(threads))?;
+        let (pool, process) = (pool(threads)?, std::process::id());
         let sieve = Sieve::new(self.space.clone());
-        Ok(Run { sieve, rest: self.range.clone(), survivors: VecDeque::new(), sieved: 0, pool, is_prime })
+        Ok(Run {
+            sieve,
+            rest: self.range.clone(),
+            survivors: VecDeque::new(),
+            sieved: 0,
+            pool,
+            process,
+            is_prime,
+        })
     }
+}
+
+/// A pool of a search's own: the global one could not be replaced in a forked process.
+fn pool(threads: usize) -> Result<rayon::ThreadPool, Error> {
+    let builder = (threads <= MAX_THREADS).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads));
+    builder.and_then(|builder| builder.build().ok()).ok_or(Error::Threads(threads))
 }
 
 /// The outcome of a slice of a search.
@@ -154,6 +166,8 @@ pub struct Run<T> {
     /// The size of the blocks from which `survivors` remain.
     sieved: u128,
     pool: rayon::ThreadPool,
+    /// Where the pool's threads run.
+    process: u32,
     is_prime: T,
 }
 
@@ -165,6 +179,11 @@ impl<T: Fn(&BigUint) -> bool + Sync> Iterator for Run<T> {
 
     fn next(&mut self) -> Option<Batch> {
         let threads = self.pool.current_num_threads();
+        if std::mem::replace(&mut self.process, std::process::id()) != self.process {
+            // A fork has none of the threads, and dropping their pool could wait for a lock that one held.
+            let own = pool(threads).expect("the parent process started as many threads");
+            std::mem::forget(std::mem::replace(&mut self.pool, own));
+        }
         if self.survivors.is_empty() {
             let mut blocks = Vec::new();
             let mut work = 0.0;

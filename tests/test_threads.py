@@ -1,0 +1,79 @@
+"""One field, one curve and one key in many threads at once, from their first use on, and then in a fork."""
+
+import multiprocessing
+import pickle
+import random
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import isogenie as iso
+from isogenie.csidh import CSIDH
+from isogenie.ctidh import CTIDH
+
+THREADS = 6
+
+
+def field_job():
+    K = iso.GF("2^255 - 19", 2, nonresidue=2)
+    return lambda n: pickle.dumps([(K((n, k)) ** 2).sqrt() / K((k, 1)) for k in range(20)])
+
+
+def curve_job():
+    E = iso.MontgomeryCurve(iso.GF(next(iso.primes({2: 100, 3: 9, 20011: 1}, cofactors="1..999")), 2), 6)
+    phi = E.isogeny(E.torsion_basis(3**9)[0], 3**9)
+
+    def job(n):
+        P, Q = E.torsion_basis(2**40 * 20011)
+        psi = E.isogeny(P + n * Q, 2**40 * 20011, [Q], threads=1 + n % 2)
+        return repr([phi(n * Q), phi.dual()(phi(P)), psi.images, P.weil_pairing(n * Q, 2**40 * 20011)])
+
+    return job
+
+
+def ctidh_job():
+    key = CTIDH("ctidh-511").generate(random.Random(1).randbytes)
+    return lambda n: key.exchange(key.public_key()) if n % 3 == 0 else bytes(key.public_key())
+
+
+def csidh_job():
+    key = CSIDH("csidh-512", style="oayt", bounds=1, threads=2).generate(random.Random(1).randbytes)
+    return lambda _: bytes(key.public_key())
+
+
+def in_a_fork(work):
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    worker = context.Process(target=lambda: sender.send(work()))
+    worker.start()
+    sender.close()
+    try:
+        assert receiver.poll(300), "the worker hangs"
+        return receiver.recv()
+    finally:
+        worker.kill()
+        worker.join()
+
+
+@pytest.mark.parametrize("make", [field_job, curve_job, ctidh_job, csidh_job])
+def test_threads_and_a_forked_worker_agree_with_a_loop(make):
+    job, start = make(), threading.Barrier(THREADS)
+
+    def at_once(n):
+        start.wait()
+        return job(n)
+
+    with ThreadPoolExecutor(THREADS) as pool:
+        results = list(pool.map(at_once, range(THREADS)))
+    assert results == list(map(make(), range(THREADS)))
+    if sys.platform == "linux":
+        assert in_a_fork(lambda: [job(0), job(1)]) == results[:2]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+def test_a_forked_worker_goes_on_with_an_open_search():
+    search = iso.primes({2: 500}, cofactors="1..40000", threads=2)
+    next(search)
+    assert in_a_fork(lambda: list(search)) == list(search) != []
