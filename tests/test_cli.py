@@ -69,6 +69,12 @@ def test_it_goes_on_after_a_bad_case(line, cause):
     assert cause in bad["error"]
 
 
+def test_it_gives_up_on_a_file_that_is_malformed_throughout():
+    assert answers("{'p': 83}\n" * 1000 + LINE)[1][-1] == expected()
+    result = run("{'p': 83}\n" * 1001 + LINE)
+    assert result.exit_code == 1 and "more than 1000 places" in result.stderr
+
+
 def test_an_empty_file_is_refused():
     result = run("\n")
     assert result.exit_code == 1 and "no case" in result.stderr

@@ -155,7 +155,8 @@ def test_key_files(tmp_path):
 
     secret = run("exchange", bob, "-", stdin=public[0]).stdout
     assert len(bytes.fromhex(secret)) == 64
-    for form in (bytes.fromhex(public[1]), f"\ufeff\r\n {public[1].upper()}\r\n".encode("utf-16-le")):
+    windows = f"\ufeff\r\n {public[1].upper()}\r\n".encode("utf-16-le")
+    for form in (bytes.fromhex(public[1]), f"0x{public[1]}".encode(), windows):
         peer.write_bytes(form)
         assert run("exchange", alice, peer).stdout == secret
     digits = text.split()[-1]

@@ -26,8 +26,12 @@ def point(curve):
 CALLS = {
     "a huge multiple": lambda _: (1 << 10**8) * iso.MontgomeryCurve(iso.GF(83), 0).x_point(2),
     "a multiple": lambda E: 3**20000 * point(E),
-    "the three-point ladder": lambda E: E.three_point_ladder(*(n * E.x_point(5) for n in (3, 1, 2)), 3**20000),
-    "the cubical ladder": lambda E: point(E).weil_pairing(E(-1, (0, point(E).y().coefficients()[0])), 2**30000),
+    "the three-point ladder": lambda E: E.three_point_ladder(
+        *(n * E.x_point(5) for n in (3, 1, 2)), 3**20000
+    ),
+    "the cubical ladder": lambda E: point(E).weil_pairing(
+        E(-1, (0, point(E).y().coefficients()[0])), 2**30000
+    ),
     "Miller's algorithm": lambda E: point(E).weil_pairing(point(E), 2**30000),
     "supersingularity": lambda E: E.is_supersingular(),
     "an order": lambda E: E.x_point(5).order(),

@@ -11,8 +11,11 @@ from typing import Any, BinaryIO
 import click
 
 from .. import GF, FieldElement, InputError, IsogenieError, LimitError, backends
+from .files import read
 
 MAX_FILE_BYTES = 256 << 20
+# Finding the line of a JSON error takes time in proportion to the file.
+MAX_MALFORMED = 1000
 
 backend_option = click.option(
     "--backend", metavar="NAME", help=f"One of {', '.join(backends())}. Default: the fastest."
@@ -81,21 +84,22 @@ def _integer(digits: str) -> int | str:
 
 def _documents(text: str) -> Iterator[Any]:
     """Each JSON value, or the error in its place. After one, reading goes on at a line that starts with {."""
-    decoder, position = json.JSONDecoder(object_pairs_hook=_object, parse_int=_integer), 0
+    decoder = json.JSONDecoder(object_pairs_hook=_object, parse_int=_integer)
+    position = malformed = 0
     while start := re.compile(r"[^\s\ufeff]").search(text, position):
         try:
             document, position = decoder.raw_decode(text, start.start())
             yield from document if isinstance(document, list) else [document]
         except (json.JSONDecodeError, RecursionError) as error:
+            if (malformed := malformed + 1) > MAX_MALFORMED:
+                raise LimitError(f"the file is malformed in more than {MAX_MALFORMED} places") from error
             yield InputError(f"malformed JSON: {error}")
             resume = re.compile(r"^\{", re.MULTILINE).search(text, start.end())
             position = resume.start() if resume else len(text)
 
 
 def _read(file: BinaryIO) -> str:
-    data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise LimitError(f"the file is larger than {MAX_FILE_BYTES >> 20} MiB")
+    data = read("file", file, MAX_FILE_BYTES)
     try:
         return data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:

@@ -1,6 +1,5 @@
 """`isogenie ctidh`."""
 
-import json
 import os
 import re
 import tempfile
@@ -9,12 +8,12 @@ from typing import BinaryIO
 
 import click
 
-from .. import InputError, LimitError, MismatchError
+from .. import InputError, MismatchError
 from ..ctidh import CTIDH, PrivateKey
 from .cases import backend_option
+from .files import key_bytes, read_key
 
 DEFAULT_SET = "ctidh-512"
-MAX_FILE_BYTES = 1 << 16
 LABEL = re.compile(r"\s*(ctidh-\d{3,4})\s+private\s+key\b", re.IGNORECASE)
 
 set_option = click.option(
@@ -26,34 +25,14 @@ set_option = click.option(
 key_argument = click.argument("key", type=click.File("rb"))
 
 
-def _read(file: BinaryIO) -> tuple[bytes, str]:
-    """A key file as bytes and as text."""
-    data = file.read(MAX_FILE_BYTES + 1)
-    if len(data) > MAX_FILE_BYTES:
-        raise LimitError(f"a key file is at most {MAX_FILE_BYTES >> 10} KiB")
-    return data, data.decode(json.detect_encoding(data), errors="replace")
-
-
-def _key_bytes(kind: str, data: bytes, text: str, size: int) -> bytes:
-    """No message quotes the file, which may be secret."""
-    if len(data) == size:
-        return data
-    try:
-        return bytes.fromhex("".join(text.split()))
-    except ValueError:
-        raise InputError(
-            f"the {kind} key is neither pairs of hexadecimal digits nor {size} raw bytes"
-        ) from None
-
-
 def _private_key(file: BinaryIO, name: str | None, backend: str | None) -> tuple[CTIDH, PrivateKey]:
-    data, text = _read(file)
+    data, text = read_key("private key", file)
     label = LABEL.match(text)
     scheme = CTIDH(name or (label[1] if label else DEFAULT_SET), backend)
     if label and label[1].lower() != scheme.name:
         raise MismatchError(f"the private key is for {label[1].lower()}, not {scheme.name}")
     digits = text[label.end() :] if label else text
-    return scheme, scheme.private_key(_key_bytes("private", data, digits, scheme.private_key_size))
+    return scheme, scheme.private_key(key_bytes("private key", data, digits))
 
 
 def _create(path: Path, text: str) -> None:
@@ -111,8 +90,8 @@ def public(key: BinaryIO, name: str | None, backend: str | None) -> None:
 def exchange(key: BinaryIO, peer: BinaryIO, name: str | None, backend: str | None) -> None:
     """Print the secret shared by the private key in the file KEY and the public key in the file PEER."""
     scheme, private_key = _private_key(key, name, backend)
-    data, text = _read(peer)
+    data, text = read_key("public key", peer)
     if LABEL.match(text):
         raise InputError("PEER holds a private key, not a public key")
-    public_key = scheme.public_key(_key_bytes("public", data, text, scheme.public_key_size))
+    public_key = scheme.public_key(key_bytes("public key", data, text))
     click.echo(private_key.exchange(public_key).hex())

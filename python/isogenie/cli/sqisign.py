@@ -1,38 +1,16 @@
 """`isogenie sqisign`."""
 
-import json
 from typing import BinaryIO
 
 import click
 
-from .. import InputError, LimitError
+from .. import InputError
 from ..sqisign import SQIsign
 from .cases import backend_option
+from .files import key_bytes, read, read_key
 
-MAX_FILE_BYTES = 1 << 16
 MAX_MESSAGE_BYTES = 1 << 30
 SET_OF_KEY_SIZE = {83: "sqisign3-1", 129: "sqisign3-3", 169: "sqisign3-5"}
-
-
-def _read(what: str, file: BinaryIO, limit: int) -> bytes:
-    data = bytearray()
-    while chunk := file.read(1 << 20):
-        data += chunk
-        if len(data) > limit:
-            raise LimitError(f"the {what} is larger than the limit of {limit} bytes")
-    return bytes(data)
-
-
-def _decode(what: str, file: BinaryIO) -> bytes:
-    """Hexadecimal text if it is that, which no real key or signature happens to be; else raw bytes."""
-    data = _read(what, file, MAX_FILE_BYTES)
-    digits = "".join(data.decode(json.detect_encoding(data), errors="replace").split())
-    try:
-        return bytes.fromhex(digits.lower().removeprefix("0x"))
-    except ValueError:
-        if digits.isascii() and digits.isprintable():
-            raise InputError(f"the {what} is text, but not pairs of hexadecimal digits") from None
-        return data
 
 
 @click.group()
@@ -58,10 +36,11 @@ def verify(
     """
     if len({key, message, signature}) < 3:
         raise InputError("only one of the files may be standard input")
-    pk, signed = _decode("public key", key), _decode("signature", signature)
+    pk = key_bytes("public key", *read_key("public key", key))
+    signed = key_bytes("signature", *read_key("signature", signature))
     nearest = min(SET_OF_KEY_SIZE, key=lambda size: abs(size - len(pk)))
     scheme = SQIsign(SET_OF_KEY_SIZE[nearest] if name is None else name, backend)
-    reason = scheme.why_invalid(pk, _read("message", message, MAX_MESSAGE_BYTES), signed)
+    reason = scheme.why_invalid(pk, read("message", message, MAX_MESSAGE_BYTES), signed)
     if reason is not None:
         raise click.ClickException(f"invalid for {scheme.name}: {reason}")
     click.echo("valid")
