@@ -6,6 +6,7 @@ import os
 import random
 import threading
 from functools import cache
+from pathlib import Path
 
 import highctidh
 import pytest
@@ -144,6 +145,14 @@ def run(*arguments, stdin=None):
     return CliRunner().invoke(main, ["ctidh", *map(str, arguments)], input=stdin)
 
 
+def test_a_stored_key_file_of_version_1_still_opens():
+    path = Path(__file__).parent / "data" / "ctidh-512-v1.key"
+    theirs = highctidh.ctidh(512).private_key_from_hex(path.read_text().split()[-1])
+    expected = bytes(theirs.derive_public_key()).hex() + "\n"
+    assert run("public", path).stdout == expected
+    assert run("public", "-", stdin=path.read_text().replace(" v1", "")).stdout == expected
+
+
 def test_key_files(tmp_path):
     alice, bob, peer = tmp_path / "alice", tmp_path / "bob", tmp_path / "peer"
     public = [run("keygen", path, "--set", "CTIDH-511").stdout for path in (alice, bob)]
@@ -166,6 +175,7 @@ def test_key_files(tmp_path):
     for result, cause in [
         (run("exchange", alice, bob), "holds a private key"),
         (run("public", alice, "--set", "ctidh-512"), "is for ctidh-511"),
+        (run("public", "-", stdin=text.replace("v1", "v2")), "format v2"),
         (run("public", "-", stdin=text + "z"), "hexadecimal"),
         (run("exchange", alice, "-", stdin=encode(1).hex()), "not supersingular"),
     ]:

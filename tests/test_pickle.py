@@ -1,4 +1,4 @@
-"""Pickles: round trips, independence of the backend, and a stored file of version 1."""
+"""Pickles: round trips, independence of the backend, and stored files of version 1."""
 
 import copy
 import pickle
@@ -9,11 +9,11 @@ import pytest
 import isogenie as iso
 from isogenie._pickle import load
 
-STORED = Path(__file__).parent / "data" / "version-1.pickle"
+STORED = Path(__file__).parent / "data"
 
 
 def specimens(backend=None):
-    """One object of each kind. data/version-1.pickle holds this list, and is never written again."""
+    """One object of most kinds. data/version-1.pickle holds this list, and is never written again."""
     F, K = iso.GF("csidh-512", backend=backend), iso.GF(2**13 * 3**7 - 1, 2, backend=backend)
     E = iso.MontgomeryCurve(K, 0)
     (P, Q), R = E.torsion_basis(72), E.random_point(1)
@@ -37,7 +37,7 @@ def test_round_trip(protocol):
 
 
 def test_version_1_still_opens():
-    found = pickle.loads(STORED.read_bytes())
+    found = pickle.loads((STORED / "version-1.pickle").read_bytes())
     assert_same(found, specimens())
     R, phi = found[6], found[10]
     assert phi(R) == phi.images[1]
@@ -54,14 +54,32 @@ def test_pmns_elements_load_on_the_default_backend():
     assert copy.deepcopy(x) == x
 
 
-def test_chains_and_products():
-    for chain in iso.addition_chain(1), iso.addition_chain("2^127 - 3", "subtraction", effort=0):
-        assert pickle.loads(pickle.dumps(chain)) == chain
+def other_specimens():
+    """The remaining kinds. data/version-1-others.pickle holds this list, and is never written again."""
     E = iso.MontgomeryCurve(iso.GF(31, 2), 0)
     P, Q, R = E(0, 0), E((0, 1), 0), E.random_point(1)
     Phi = iso.ProductIsogeny((E, E), ((P, P), (Q, Q)), 1, [(R, E.zero())], extra_torsion=False)
-    loaded = pickle.loads(pickle.dumps(Phi))
-    assert (loaded.codomain(), loaded.images, loaded((R, R))) == (Phi.codomain(), Phi.images, Phi((R, R)))
+    chains = iso.addition_chain(1), iso.addition_chain("2^127 - 3", "subtraction", effort=0)
+    return [Phi, next(iso.primes({2: 248}, cofactors=5)), *chains]
+
+
+def test_products_primes_and_chains():
+    Phi, prime, *chains = expected = other_specimens()
+    pair = (Phi.domain()[0].random_point(2),) * 2
+    fresh = pickle.loads(pickle.dumps(expected))
+    stored = pickle.loads((STORED / "version-1-others.pickle").read_bytes())
+    for loaded, loaded_prime, *_ in fresh, stored:
+        assert (loaded.codomain(), loaded.images, loaded(pair)) == (Phi.codomain(), Phi.images, Phi(pair))
+        assert loaded_prime == prime
+    assert fresh[2:] == chains
+    # A later release may find another chain.
+    assert [(chain.exponent, chain.I) for chain in stored[2:]] == [(1, 0), (2**127 - 3, 1)]
+
+
+def test_a_prime_does_not_store_the_costs_of_this_cpu():
+    prime = other_specimens()[1]
+    before = pickle.dumps(prime)
+    assert prime.kernel.limbs == 4 and pickle.dumps(prime) == before
 
 
 CURVE = ((83, None), (0,))

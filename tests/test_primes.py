@@ -83,7 +83,7 @@ def test_ranking(whole):
     assert costs == sorted(costs) and costs[0] < costs[-1]
     found = [next(iso.primes(shape, cofactors="1..")) for shape in ({3: 150}, {2: 130, 3: 70}, {2: 248})]
     assert iso.rank_primes(found, "kernel") == found[::-1]
-    assert [prime.kernel[:2] for prime in found] == [(4, 0), (4, 2), (4, 3)]
+    assert [(prime.kernel.limbs, prime.kernel.zero_limbs) for prime in found] == [(4, 0), (4, 2), (4, 3)]
 
 
 @pytest.mark.parametrize(

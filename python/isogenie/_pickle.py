@@ -20,6 +20,7 @@ from ._core import (
     default_backend,
 )
 from ._core import FieldElement as Element
+from ._primes import SmoothPrime
 from .errors import InputError, IsogenieError
 
 VERSION = 1
@@ -117,6 +118,7 @@ _LOADERS: dict[str, Callable[..., Any]] = {
     "morphism": _morphism,
     "product": _product,
     "chain": AdditionChain._from_program,
+    "prime": SmoothPrime,
 }
 
 
@@ -145,3 +147,4 @@ _register(Isogeny, "isogeny", _isogeny_data)
 _register(Morphism, "morphism", lambda f: tuple(_factor_data(factor) for factor in f.factors()))
 _register(ProductIsogeny, "product", _product_data)
 _register(AdditionChain, "chain", lambda c: (c.exponent, tuple((op, tuple(rest)) for op, *rest in c.program)))
+_register(SmoothPrime, "prime", lambda p: (p.expression, p.factors, p.cofactor, p.sign, p.p))

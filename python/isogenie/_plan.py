@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple, SupportsIndex
+from typing import TYPE_CHECKING, SupportsIndex
 
 from ._core import GF, Strategy, fewest_operations, forecast, word
 from .errors import InputError
@@ -44,7 +44,8 @@ def isogeny_cost(
     return IsogenyCost(*fewest_operations(degree, points, algorithm))
 
 
-class OddStep(NamedTuple):
+@dataclass(frozen=True)
+class OddStep:
     """How a step of odd degree splits half of its kernel: into I ± J, I and K."""
 
     degree: int
@@ -160,5 +161,5 @@ def plan(field: GF, degree: SupportsIndex | str, points: SupportsIndex = 0) -> I
     """
     value, strategy, steps, counts, seconds = forecast(field, degree, points)
     M, S = counts or (None, None)
-    odd_steps = tuple(sorted(OddStep(*step) for step in steps))
+    odd_steps = tuple(OddStep(*step) for step in sorted(steps))
     return IsogenyPlan(field, value, word("points", points), strategy, odd_steps, M, S, seconds)

@@ -22,7 +22,8 @@ _MAX_BITS = 16384
 _JOB_SECONDS = 0.5
 
 
-class KernelShape(NamedTuple):
+@dataclass(frozen=True)
+class KernelShape:
     """What decides the speed of a product modulo p."""
 
     limbs: int

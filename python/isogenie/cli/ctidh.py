@@ -14,7 +14,8 @@ from .cases import backend_option
 from .files import key_bytes, read_key
 
 DEFAULT_SET = "ctidh-512"
-LABEL = re.compile(r"\s*(ctidh-\d{3,4})\s+private\s+key\b", re.IGNORECASE)
+# A label without a version means the first.
+LABEL = re.compile(r"\s*(ctidh-\d{3,4})\s+private\s+key\b(?:\s+v(\d{1,9})\b)?", re.IGNORECASE)
 
 set_option = click.option(
     "--set",
@@ -28,6 +29,8 @@ key_argument = click.argument("key", type=click.File("rb"))
 def _private_key(file: BinaryIO, name: str | None, backend: str | None) -> tuple[CTIDH, PrivateKey]:
     data, text = read_key("private key", file)
     label = LABEL.match(text)
+    if label and label[2] not in (None, "1"):
+        raise InputError(f"the key file has the format v{label[2]}; this Isogenie reads the format v1")
     scheme = CTIDH(name or (label[1] if label else DEFAULT_SET), backend)
     if label and label[1].lower() != scheme.name:
         raise MismatchError(f"the private key is for {label[1].lower()}, not {scheme.name}")
@@ -69,7 +72,7 @@ def keygen(key: Path, name: str | None, backend: str | None) -> None:
     scheme = CTIDH(name or DEFAULT_SET, backend)
     private_key = scheme.generate()
     public_key = private_key.public_key()
-    _create(key, f"{scheme.name} private key\n{bytes(private_key).hex()}\n")
+    _create(key, f"{scheme.name} private key v1\n{bytes(private_key).hex()}\n")
     click.echo(bytes(public_key).hex())
 
 

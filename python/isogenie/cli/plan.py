@@ -1,6 +1,7 @@
 """`isogenie plan`."""
 
 import json
+from dataclasses import asdict
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -57,7 +58,7 @@ def plan(
     if as_json:
         chain = strategy and {key: getattr(strategy, key) for key in ("degrees", "splits", "optimal")}
         answer = {"backend": found.base_field.backend, "strategy": chain}
-        partitions = [step._asdict() for step in found.odd_steps]
+        partitions = [asdict(step) for step in found.odd_steps]
         click.echo(
             json.dumps(
                 answer | {"odd_steps": partitions, "M": found.M, "S": found.S, "seconds": found.seconds}

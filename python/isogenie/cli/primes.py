@@ -4,6 +4,7 @@ import json
 import re
 import sys
 from collections.abc import Iterable
+from dataclasses import asdict
 from itertools import islice
 
 import click
@@ -105,10 +106,11 @@ def as_line(prime: SmoothPrime, ranked: bool, as_json: bool) -> str:
         record: dict[str, object] = {"expression": prime.expression, "p": hex(prime.p), "bits": bits}
         record |= {"factors": prime.factors, "cofactor": prime.cofactor, "sign": prime.sign}
         if ranked:
-            record |= {"chain_cost": prime.chain_cost, "kernel": prime.kernel._asdict()}
+            record |= {"chain_cost": prime.chain_cost, "kernel": asdict(prime.kernel)}
         return json.dumps(record)
     line = f"{prime.expression:27} {bits:5} bits"
     if ranked:
-        limbs, zero_limbs, spare_bits, _ = prime.kernel
-        line += f"  chain {prime.chain_cost:.1f}  {limbs} limbs, {zero_limbs} zero, {spare_bits} spare bits"
+        kernel = prime.kernel
+        line += f"  chain {prime.chain_cost:.1f}"
+        line += f"  {kernel.limbs} limbs, {kernel.zero_limbs} zero, {kernel.spare_bits} spare bits"
     return line
