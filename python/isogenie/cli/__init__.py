@@ -17,12 +17,14 @@ from .sqisign import sqisign
 
 
 class Commands(click.Group):
-    """Turns a refusal into one line on standard error and the exit status 1."""
+    """Turns a refusal, or a failure to read or write, into one line on standard error and the exit status 1."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
-        except IsogenieError as error:
+        except BrokenPipeError:
+            raise  # Click ends quietly on it.
+        except (IsogenieError, OSError) as error:
             raise click.ClickException(str(error)) from error
 
 

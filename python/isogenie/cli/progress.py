@@ -18,7 +18,9 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None] | None]:
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    bar = Progress(*columns, TimeElapsedColumn(), console=Console(stderr=True), transient=True)
+    # To keep printed lines above the bar, rich diverts them to its console; not those for a file or a pipe.
+    console, divert = Console(stderr=True, soft_wrap=True), sys.stdout.isatty()
+    bar = Progress(*columns, TimeElapsedColumn(), console=console, transient=True, redirect_stdout=divert)
     task, start = bar.add_task(label, total=1), time.monotonic()
     with ExitStack() as stack:
 
