@@ -17,7 +17,7 @@ from .sqisign import sqisign
 
 
 class Commands(click.Group):
-    """Turns a refusal, or a failure to read or write, into one line on standard error and the exit status 1."""
+    """Turns a refusal or a failed read or write into one line on standard error and the exit status 1."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
