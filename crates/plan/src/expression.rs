@@ -73,6 +73,11 @@ pub fn parse(text: &str) -> Result<BigInt, Error> {
     }
 }
 
+/// The text of base^exponent, without an exponent of 1.
+pub(crate) fn power(&(base, exponent): &(u32, u32)) -> String {
+    if exponent == 1 { base.to_string() } else { format!("{base}^{exponent}") }
+}
+
 const MINUS: &[&str] = &["-", "\u{2212}", "\u{2013}"];
 const TIMES: &[&str] = &["*", "\u{b7}", "\u{d7}", "\u{22c5}", "\u{2219}", "\u{2217}"];
 const SUPERSCRIPTS: [char; 10] = ['⁰', '¹', '²', '³', '⁴', '⁵', '⁶', '⁷', '⁸', '⁹'];

@@ -15,7 +15,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use isogenie_plan::pmns::{DEFAULT_MAX_E, Layout, special_bases};
+use isogenie_plan::pmns::{DEFAULT_MAX_E, Layout, coefficient_products, special_bases};
 use num_bigint::{BigInt, BigUint};
 
 use crate::scalar::{MAX_WORDS, Scalar, limbs};
@@ -66,20 +66,14 @@ fn tuned(layout: &Layout, e: i64, adx: bool) -> Option<kernels::Table> {
     one_word::kernels(layout).filter(|_| e > 0)
 }
 
-/// Cycles, fitted to the `pmns` benchmark.
+/// Cycles, fitted to the field operations that `isogenie reproduce pmns` times.
 fn costs(layout: &Layout, tuned: bool) -> Costs {
-    // The share of the n² products of coefficients that is left when the matrix is cut into blocks.
-    let share = match (layout.radices.len(), layout.words) {
-        _ if !tuned => UNTUNED,
-        (4, 3..) => 9.0 / 16.0,
-        (3, 3..) => 2.0 / 3.0,
-        (n, w) if n % 2 == 0 && n * w > 4 => 3.0 / 4.0,
-        _ => 1.0,
-    };
-    let (n, w, slowdown) = (layout.radices.len() as f64, layout.words as f64, share.max(1.0));
+    let (n, w) = (layout.radices.len(), layout.words);
+    let (products, slowdown) = if tuned { (coefficient_products(n, w), 1.0) } else { (n * n, UNTUNED) };
+    let (n, w) = (n as f64, w as f64);
     Costs {
         lanes: 1,
-        product: 1.7 * share * n * n * w * w + 4.0 * n * w,
+        product: 1.7 * slowdown * products as f64 * w * w + 4.0 * n * w,
         square: 0.9 * slowdown * n * (n + 1.0) * w * w + 2.0 * n * w,
         reduction: slowdown * (1.4 * n * w * w + n + 14.0),
         addition: slowdown * (n * (2.0 * w + 1.0) + 3.0),

@@ -11,8 +11,8 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive};
 
-use super::Special;
 use super::polynomial::{Polynomial, add_multiple, residues};
+use super::{Special, power_of_two};
 
 /// The constants of the kernels. Vectors have one entry a coefficient; none is negative, and bounds are
 /// inclusive. With ω = 64·`words`, a *wide* value has coefficients below 2^ω·(`normal` + 1). Then:
@@ -49,6 +49,16 @@ pub struct Layout {
     /// A representation of zero that is at least a product, present if Fp² needs no normalising of sums:
     /// a·b − c·d plus it is wide, as are 2a·b and (a + b) times a normalised value.
     pub complex_offset: Option<Vec<BigInt>>,
+}
+
+/// The products of coefficients in the kernels made for one shape. They cut the product's matrix into
+/// s × s blocks, of which s(s+1)/2 are multiplied, while that pays.
+pub fn coefficient_products(n: usize, words: usize) -> usize {
+    match [2, 3].into_iter().find(|&s| n.is_multiple_of(s) && n * words > 2 * s) {
+        Some(s) if words > 1 && n <= 6 => s * (s + 1) / 2 * coefficient_products(n / s, words),
+        Some(2) => 3 * n * n / 4,
+        _ => n * n,
+    }
 }
 
 fn sum(a: &[BigInt], b: &[BigInt]) -> Polynomial {
@@ -90,7 +100,7 @@ impl Layout {
             // The top word serves when it has enough of the radix, and costs no shift.
             let bits = r.bits() as u32;
             let shift = if bits > omega - 56 { omega - 64 } else { bits.saturating_sub(32) };
-            Some((shift, u64::MAX / r.div_ceil(&(BigInt::one() << shift)).to_u64()?))
+            Some((shift, u64::MAX / r.div_ceil(&power_of_two(shift)).to_u64()?))
         };
         let estimates: Vec<_> = radices.iter().map(estimate).collect::<Option<_>>()?;
         let after_reduction =
@@ -109,14 +119,14 @@ impl Layout {
             for (i, (u, r)) in largest.iter().zip(&radices).enumerate() {
                 // h > (u/2^shift − 1)·reciprocal/2^64 − 1, and what that leaves of u grows with u.
                 let (shift, reciprocal) = estimates[i];
-                next[i] += r + u - ((r * reciprocal * (u - (BigInt::one() << shift))) >> (64 + shift));
+                next[i] += r + u - ((r * reciprocal * (u - power_of_two(shift))) >> (64 + shift));
                 let carried = if i + 1 == n && e < 0 { &mut negative } else { &mut next };
                 carried[(i + 1) % n] += u / r;
             }
             let after_normal = zero_above(&negative, &radices, e);
             let next = sum(&next, &after_normal);
             if next.iter().zip(&normal).all(|(next, normal)| next <= normal) {
-                let row = residues(&special.quotient_row(64), &(BigInt::one() << 64));
+                let row = residues(&special.quotient_row(64), &power_of_two(64));
                 let quotient_row = row.iter().map(BigInt::to_u64).collect::<Option<_>>()?;
                 let (product_offset, products, complex_offset) = (none, 0, None);
                 #[rustfmt::skip]

@@ -3,8 +3,9 @@
 //! a polynomial E. Polynomials are slices of coefficients, the constant first.
 //!
 //! [`Basis`] is any such system, and [`Special`] one with E = Xⁿ − e and p = |γⁿ/e − 1|, whose reductions
-//! take linear time. [`special_bases`] finds those. All of this
-//! is variable-time arithmetic on big integers; the constant-time kernels are in the field crate.
+//! take linear time. [`special_bases`] finds those. All of this is variable-time arithmetic on big
+//! integers; the constant-time kernels are in the field crate. The test that p is prime is Miller–Rabin to
+//! fixed bases, which a crafted composite passes; a field tests its prime by Baillie–PSW first.
 //!
 //! ```
 //! use isogenie_plan::{named, pmns};
@@ -31,7 +32,7 @@ use num_traits::Signed;
 pub use basis::{Basis, Montgomery};
 pub use lattice::Lattice;
 #[doc(hidden)]
-pub use layout::Layout;
+pub use layout::{Layout, coefficient_products};
 pub use search::{Candidate, DEFAULT_MAX_E, special_bases};
 pub use special::{Bounds, Special};
 

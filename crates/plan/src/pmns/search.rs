@@ -8,7 +8,9 @@ use std::fmt;
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Pow, Signed, Zero};
 
+use super::layout::coefficient_products;
 use super::{Bounds, Error, Layout, MAX_DEGREE, Special, at_most, check_prime};
+use crate::expression::power;
 use crate::jacobi::jacobi;
 use crate::small_primes::odd_primes_up_to;
 
@@ -73,8 +75,7 @@ impl Factored {
     }
 
     fn expression(&self) -> String {
-        let powers =
-            self.powers.iter().map(|&(q, v)| if v == 1 { q.to_string() } else { format!("{q}^{v}") });
+        let powers = self.powers.iter().map(power);
         powers.chain((!self.rest.is_one()).then(|| self.rest.to_string())).collect::<Vec<_>>().join("*")
     }
 
@@ -89,15 +90,6 @@ impl Factored {
         }
         let rest = self.rest.nth_root(m);
         (Pow::pow(&rest, m) == self.rest).then_some((Self { powers, rest }, e.into()))
-    }
-}
-
-/// The product's matrix is cut into s × s blocks, of which s(s+1)/2 are multiplied, while that pays.
-fn coefficient_products(n: usize, words: usize) -> usize {
-    match [2, 3].into_iter().find(|&s| n.is_multiple_of(s) && n * words > 2 * s) {
-        Some(s) if words > 1 && n <= 6 => s * (s + 1) / 2 * coefficient_products(n / s, words),
-        Some(2) => 3 * n * n / 4,
-        _ => n * n,
     }
 }
 

@@ -33,6 +33,8 @@ pub use query::{Query, Sign};
 use sieve::{Block, Sieve};
 use space::Space;
 
+use crate::expression::power;
+
 /// The largest candidate, in bits.
 pub const MAX_BITS: u64 = 16384;
 /// The most combinations of exponents in one search.
@@ -81,7 +83,6 @@ pub struct Prime {
 
 impl fmt::Display for Prime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let power = |&(l, e): &(u32, u32)| if e == 1 { l.to_string() } else { format!("{l}^{e}") };
         let mut parts: Vec<_> = self.factors.iter().filter(|factor| factor.1 > 0).map(power).collect();
         if self.cofactor > 1 || parts.is_empty() {
             parts.push(self.cofactor.to_string());
