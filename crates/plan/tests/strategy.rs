@@ -112,29 +112,12 @@ fn long_chains_are_valid_and_blocks_lose_little() {
 }
 
 #[test]
-fn table_3_of_the_theta_paper() {
-    let rows = [
-        (126, [74, 52, 3314], 35025, 25235, 22493),
-        (208, [188, 153, 5939], 56678, 46356, 41434),
-        (632, [2717, 2265, 54823], 175031, 160744, 143727),
-    ];
-    for (n, [m, s, i], original, latest, mixed) in rows {
-        let in_products = |cost: u64| (cost + m / 2) / m;
-        // The baselines plan with doublings and evaluations alone, and precompute at every step.
-        let baseline = |generic_step: u64, doubling: u64, push: u64| {
-            let formulas = |doubling, codomain| ThetaFormulas { doubling, codomain, ..Default::default() };
-            let chain = |step, doubling: u64, push: u64| {
-                ThetaChain::new(n, 0)
-                    .gluing(formulas(24 * (s + m), 8 * s + 13 * m + i), |k| k as u64 * (18 * s + 82 * m + i))
-                    .generic(formulas(2 * doubling, step), |k| k as u64 * push)
-            };
-            let splits = chain(0, 8 * (s + m), 4 * (s + m)).optimal().unwrap().splits();
-            in_products(chain(generic_step, doubling, push).price(&splits, |_| false).unwrap().cost())
-        };
-        assert_eq!(baseline(12 * s + 34 * m + 2 * i, 8 * s + 6 * m, 4 * s + 3 * m), original);
-        assert_eq!(baseline(14 * s + 27 * m, 8 * s + 8 * m, 4 * s + 4 * m), latest);
-        let best = ThetaChain::from_field_costs(n, 0, m as u32, s as u32, i as u32).optimal().unwrap();
-        assert_eq!(in_products(best.cost()), mixed);
+fn the_theta_papers_chains_mix_both_formulas() {
+    let rows =
+        [(126, [74, 52, 3314], 22493), (208, [188, 153, 5939], 41434), (632, [2717, 2265, 54823], 143727)];
+    for (n, [m, s, i], products) in rows {
+        let best = ThetaChain::from_field_costs(n, 0, m, s, i).optimal().unwrap();
+        assert_eq!((best.cost() as f64 / f64::from(m)).round() as u64, products);
         assert!((0..n).any(|step| best.inverts(step)) && !(0..n).all(|step| best.inverts(step)));
     }
 }

@@ -23,7 +23,7 @@ fn named<T: std::str::FromStr<Err = Error>>(what: &str, name: &Bound<PyAny>) -> 
 /// A verified program that raises its input to a fixed exponent.
 #[pyclass(name = "AdditionChain", module = "isogenie", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
-struct PyChain(Chain);
+pub struct PyChain(pub Chain);
 
 #[pymethods]
 impl PyChain {

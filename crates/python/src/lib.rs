@@ -14,6 +14,7 @@ mod isogeny;
 mod keys;
 mod ladder;
 mod morphism;
+mod papers;
 mod pmns;
 mod point;
 mod roots;
@@ -39,6 +40,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     isogeny::register(module)?;
     forecast::register(module)?;
     morphism::register(module)?;
+    papers::register(module)?;
     pmns::register(module)?;
     sike::register(module)?;
     smooth::register(module)?;

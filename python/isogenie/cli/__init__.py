@@ -13,6 +13,7 @@ from .plan import plan
 from .pmns import pmns
 from .primes import primes
 from .product import product
+from .reproduce import reproduce
 from .sqisign import sqisign
 
 
@@ -43,3 +44,4 @@ main.add_command(sqisign)
 main.add_command(plan)
 main.add_command(pmns)
 main.add_command(primes)
+main.add_command(reproduce)

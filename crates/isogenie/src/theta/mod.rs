@@ -5,6 +5,7 @@
 //! on every surface starts again, or names what is wrong with the kernel.
 
 mod chain;
+mod count;
 mod formula;
 mod gluing;
 mod isogeny;
@@ -17,6 +18,8 @@ mod steps;
 
 #[doc(hidden)]
 pub use chain::{ProductNull, product_null};
+#[doc(hidden)]
+pub use count::block_counts;
 pub use isogeny::ProductIsogeny;
 pub use options::{Formulas, Gluing, ProductOptions};
 pub use plan::Plan;
