@@ -15,6 +15,8 @@ use crate::{Error, IsogenyOptions};
 const PASS: usize = 8;
 /// The cycles that make a thread worth starting.
 const THREAD_CYCLES: f64 = 1e6;
+/// The products that do: a run in stages adds an inversion, and its first and last steps do not fork.
+const THREAD_PRODUCTS: f64 = 300.0;
 
 /// What one pass computes.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -134,7 +136,7 @@ impl OddIsogeny {
             kernel: None,
         };
         let mut results = match program {
-            Some(program) if threads(options, cycles) == 1 => this.run(program, lanes, first),
+            Some(program) if threads(field, options, cycles) == 1 => this.run(program, lanes, first),
             _ => {
                 let needed = plan.memory(field, first.len());
                 if needed > options.memory_limit {
@@ -144,7 +146,7 @@ impl OddIsogeny {
                 let (inputs, list) =
                     (engine.load(&this.inputs), engine.load(first.iter().copied().flatten()));
                 let (kernel, results) =
-                    Workers::start(threads(options, cycles), options.monitor, cycles, |workers| {
+                    Workers::start(threads(field, options, cycles), options.monitor, cycles, |workers| {
                         let stages = Stages { field: engine, workers };
                         let kernel = stages.kernel(&plan, inputs.slice(..2), inputs.slice(2..));
                         let results =
@@ -201,7 +203,7 @@ impl OddIsogeny {
             })
         };
         let cycles = passes.len() as f64 * self.plan.cycles(engine, points.len().min(PASS));
-        let results = Workers::start(threads(options, cycles), options.monitor, cycles, |workers| {
+        let results = Workers::start(threads(field, options, cycles), options.monitor, cycles, |workers| {
             workers.map(&passes, |points| pass(workers, points))
         })?;
         Ok(results.into_iter().collect::<Result<Vec<_>, _>>()?.concat())
@@ -209,6 +211,7 @@ impl OddIsogeny {
 }
 
 /// Small jobs stay on one thread.
-fn threads(options: &IsogenyOptions, cycles: f64) -> usize {
-    options.threads.min((cycles / THREAD_CYCLES) as usize).max(1)
+fn threads(field: &Field, options: &IsogenyOptions, cycles: f64) -> usize {
+    let share = THREAD_CYCLES.max(THREAD_PRODUCTS * field.costs().dot(1));
+    options.threads.min((cycles / share) as usize).max(1)
 }
