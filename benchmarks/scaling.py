@@ -26,7 +26,7 @@ def measure(p: int, degree: int) -> tuple[float, float, float]:
     phi = run()
     growth = peak_megabytes() - before
     assert phi.codomain() != curve and all(((p + 1) * image).is_zero() for image in phi.images)
-    runs = max(8, min(100, 40_000_000 // degree))
+    runs = max(30, min(1000, 100_000_000 // degree))
     one, two = (min(timeit.repeat(partial(run, threads=n), number=1, repeat=runs)) for n in (1, 2))
     return growth, 1e3 * one, 1e3 * two
 

@@ -43,8 +43,12 @@ def _ratios(costs: Sequence[float]) -> list[float]:
 
 
 def _absent(published: Sequence[int]) -> list[Verdict]:
-    missing = " and ".join(str(n) for n in published if n > _cores())
-    return [Verdict("Not measured", f"Times on {missing} cores: only {_cores()} here.")] if missing else []
+    missing = ", ".join(str(n) for n in published if n > _cores())
+    return (
+        [Verdict("Not measured", f"Times with more cores than the {_cores()} here: {missing}.")]
+        if missing
+        else []
+    )
 
 
 def against_cores(effort: Effort) -> Result:
@@ -159,10 +163,11 @@ def workload(effort: Effort, prime: str = "sqale-9216", count: int = 333) -> Res
     every = degrees(field)[:count]
     chosen = sample(every, effort.stride**2)
     torsion = kernels(field, sorted({*every[:3], *chosen}))
-    sums = [0.0] * (2 * len(threads))
+    # The operating system can leave new threads on one core for a whole run, so one timed run is too few.
+    sums, repeated = [0.0] * (2 * len(threads)), effort._replace(seconds=0, rounds=2 * effort.rounds)
     for degree in effort.sweep(chosen):
         jobs = isogeny_jobs(degree, [Variant(torsion, k, threads=n) for k in (0, 2) for n in threads])
-        sums = [a + b for a, b in zip(sums, race(jobs, effort.scaled(0)), strict=True)]
+        sums = [a + b for a, b in zip(sums, race(jobs, repeated), strict=True)]
     first, total = sums[: len(threads)], sums[len(threads) :]
     here = {
         "KPS + xISOG": first,
@@ -197,9 +202,9 @@ def workload(effort: Effort, prime: str = "sqale-9216", count: int = 333) -> Res
         ],
         rows,
     )
-    cycles = GIGACYCLES["Total"]
+    cycles, ratios = GIGACYCLES["Total"], dict(zip(threads, _ratios(total), strict=True))
+    why = "At such small degrees one thread runs a single formula, which is less work than the stages."
     verdicts = [
-        speed_ups(f"The total on {n} threads", [total[0] / total[threads.index(n)]], [cycles[1] / cycles[n]])
-        for n in compared
+        speed_ups(f"The total on {n} threads", [ratios[n]], [cycles[1] / cycles[n]], why) for n in compared
     ]
     return Result("Table 1: SQALE'd CSIDH-9216", [table], verdicts + _absent([2, 4]))

@@ -30,12 +30,19 @@ class Terminal:
     def result(self, result: Result, picture: Path | None) -> None:
         self.console.print(result.title, style="bold underline", end="\n\n")
         for caption, header, rows in result.tables:
-            table = rich.table.Table(box=rich.box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-            for index, name in enumerate(header):
-                table.add_column(name, justify="right" if index else "left", overflow="fold")
+            columns = [list(map(str, column)) for column in zip(header, *rows, strict=True)]
+            fits = sum(max(map(len, column)) + 2 for column in columns) <= self.console.width
+            table = rich.table.Table(box=rich.box.SIMPLE_HEAD, show_edge=False, padding=(0, int(fits), 0, 0))
+            for index, column in enumerate(columns):
+                # Too wide a table breaks its cells, but no word or number.
+                width = None if fits else max(len(word) for cell in column for word in cell.split(" "))
+                table.add_column(
+                    column[0], justify="right" if index else "left", width=width, overflow="fold"
+                )
             for row in rows:
                 table.add_row(*map(str, row))
-            self.console.print(caption, table)
+            self.paragraph(caption)
+            self.console.print(table, "", crop=False)
         for outcome, text in result.verdicts:
             self.console.print(Text.assemble((f"{outcome}.", f"bold {_COLOURS[outcome]}"), f" {text}"))
         self.console.print(f"Plot: {picture}\n" if picture else "", soft_wrap=True)
