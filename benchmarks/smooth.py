@@ -40,7 +40,7 @@ def main() -> None:
     print("|---" * (len(backends) + 4) + "|")
     for prime, name, degree in CASES:
         field = iso.GF(prime, 2, backend="ifma-model")
-        model = iso.Strategy(field, degree, 3)
+        model = iso.plan(field, degree, 3).strategy
         times = (f"{milliseconds(prime, degree, backend):.2f} |" for backend in backends)
         lanes = "no lanes" if model.occupancy is None else f"{model.occupancy:.0%}"
         bits = field.characteristic().bit_length()

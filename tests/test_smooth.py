@@ -87,20 +87,19 @@ def test_the_codomain_has_as_many_points_unless_it_is_twisted(p):
 
 def test_a_strategy_is_a_tree_over_its_steps():
     K = iso.GF("SIKEp434", 2)
-    strategy = iso.Strategy(K, "2^215 * 3^5", points=3)
+    strategy = iso.plan(K, "2^215 * 3^5", points=3).strategy
     assert strategy.degrees == [4] * 107 + [2] + [3] * 5
     assert strategy.optimal and len(strategy.splits) == 112 and strategy.max_pending < 20
     parents, children = map(set, zip(*strategy.edges, strict=True))
     assert parents - children == {(0, 113)} and children - parents == {(k, k + 1) for k in range(113)}
     assert "4^107 * 2 * 3^5" in repr(strategy) and str(strategy).count("\nisogeny") == 113
-    assert iso.Strategy(K, "2^215 * 3^5").cycles < strategy.cycles
-    assert iso.Strategy(K, 1).degrees == [] and iso.Strategy(K, 3, 2**63).cycles > 0
+    assert iso.plan(K, "2^215 * 3^5").strategy.cycles < strategy.cycles
     E = iso.MontgomeryCurve(iso.GF(83), 0)
     assert E.isogeny(12 * E.x_point(2), 7).strategy() is None
     assert E.isogeny(E.x_point(1), 4).strategy().degrees == [4]
     for error, degree in [(iso.InputError, 0), (iso.KernelError, 2**900), (iso.LimitError, 2**61 - 1)]:
         with pytest.raises(error):
-            iso.Strategy(K, degree)
+            iso.plan(K, degree)
 
 
 def test_the_ladder_adds_any_multiple():

@@ -382,7 +382,6 @@ class Morphism:
 
 @final
 class Strategy:
-    def __new__(cls, field: GF, degree: _Integer, points: _Integer | None = None) -> Strategy: ...
     @property
     def degrees(self) -> list[int]: ...
     @property

@@ -153,6 +153,7 @@ impl Element {
     }
 
     /// Replaces it by its square.
+    #[doc(hidden)]
     pub fn square_assign(&mut self) {
         let scalar = self.field.scalar_engine();
         match self.field.small_nonresidue() {

@@ -8,9 +8,9 @@ pub enum Error {
     #[error(transparent)]
     Field(#[from] isogenie_field::Error),
     #[error(transparent)]
-    Partition(#[from] isogenie_plan::partition::PartitionError),
+    Partition(#[from] isogenie_plan::partition::Error),
     #[error(transparent)]
-    Strategy(#[from] isogenie_plan::strategy::StrategyError),
+    Strategy(#[from] isogenie_plan::strategy::Error),
     #[error("the curve is singular: A = 2 or A = -2")]
     SingularCurve,
     #[error("the point lies on another curve")]

@@ -5,7 +5,7 @@
 //!
 //! let partition = Partition::new(191, IndexSystem::Final, 7, 6)?;
 //! assert_eq!(partition.i().collect::<Vec<_>>(), [13, 28, 43, 58, 73, 88]);
-//! # Ok::<(), isogenie_plan::partition::PartitionError>(())
+//! # Ok::<(), isogenie_plan::partition::Error>(())
 //! ```
 
 use std::fmt;
@@ -19,7 +19,7 @@ pub const MAX_DEGREE: u64 = 1 << 32;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
-pub enum PartitionError {
+pub enum Error {
     #[error("a partition needs an odd degree of at most 2^32, not {0}")]
     Degree(u64),
     #[error(
@@ -63,18 +63,18 @@ pub struct Addition {
 
 impl Partition {
     /// Vélu's: K = {1, …, (ℓ − 1)/2}.
-    pub fn velu(degree: u64) -> Result<Self, PartitionError> {
+    pub fn velu(degree: u64) -> Result<Self, Error> {
         if degree.is_multiple_of(2) || degree > MAX_DEGREE {
-            return Err(PartitionError::Degree(degree));
+            return Err(Error::Degree(degree));
         }
         Ok(Partition { degree, system: IndexSystem::Final, b: 0, b_prime: 0 })
     }
 
     /// √élu's, with `b` baby steps and `b_prime` giant steps.
-    pub fn new(degree: u64, system: IndexSystem, b: usize, b_prime: usize) -> Result<Self, PartitionError> {
+    pub fn new(degree: u64, system: IndexSystem, b: usize, b_prime: usize) -> Result<Self, Error> {
         let partition = Partition { system, b, b_prime, ..Partition::velu(degree)? };
         if b == 0 || b_prime == 0 || b_prime > Partition::most_giant_steps(degree, system, b) {
-            return Err(PartitionError::Sizes { degree, b, b_prime });
+            return Err(Error::Sizes { degree, b, b_prime });
         }
         Ok(partition)
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use isogenie_plan::strategy::{Chain, MAX_LENGTH, StrategyError, ThetaChain, ThetaFormulas, Vertex};
+use isogenie_plan::strategy::{Chain, Error, MAX_LENGTH, ThetaChain, ThetaFormulas, Vertex};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -141,8 +141,8 @@ fn a_strategy_is_printed_drawn_and_cached() {
 fn bad_input_is_refused() {
     let chain = Chain::new(0).steps(3, 1, 1);
     for splits in [&[][..], &[0, 1], &[3, 1], &[1, 1, 1]] {
-        assert!(matches!(chain.price(splits), Err(StrategyError::Invalid { .. })));
+        assert!(matches!(chain.price(splits), Err(Error::Invalid { .. })));
     }
-    assert_eq!(chain.steps(MAX_LENGTH, 1, 1).optimal(), Err(StrategyError::TooLong(MAX_LENGTH + 3)));
-    assert!(matches!(ThetaChain::new(5, 0).optimal(), Err(StrategyError::Costs(_))));
+    assert_eq!(chain.steps(MAX_LENGTH, 1, 1).optimal(), Err(Error::TooLong(MAX_LENGTH + 3)));
+    assert!(matches!(ThetaChain::new(5, 0).optimal(), Err(Error::Costs(_))));
 }

@@ -52,7 +52,7 @@ fn secret_bytes(len: usize) -> Vec<u8> {
 
 /// SIKE is broken, but its chains are those of every smooth degree.
 fn sike(name: &str, backend: Backend) -> Result<u8, Box<dyn Error>> {
-    let scheme = Sike::new(name, backend)?;
+    let scheme = Sike::with_backend(name, backend)?;
     let (public, private) = scheme.keygen(Some(&secret_bytes(scheme.seed_len())))?;
     let (ciphertext, _) = scheme.encapsulate(&public, Some(&secret_bytes(scheme.secret_len())))?;
     Ok(scheme.decapsulate(&private, &ciphertext)?[0])

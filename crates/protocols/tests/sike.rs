@@ -10,7 +10,7 @@ use isogenie_protocols::insecure::sike::Sike;
 #[test]
 fn a_round_trip_on_each_pmns_basis_and_a_small_stack() {
     let work = || {
-        let reference = Sike::new("SIKEp503", Backend::Portable).unwrap();
+        let reference = Sike::with_backend("SIKEp503", Backend::Portable).unwrap();
         let (public, private) = reference.keygen(Some(&[0xa5; 56])).unwrap();
         for coefficients in [10, 3] {
             let field = Field::builder("SIKEp503").quadratic().pmns_coefficients(coefficients);
@@ -25,7 +25,7 @@ fn a_round_trip_on_each_pmns_basis_and_a_small_stack() {
 
 #[test]
 fn a_key_serves_only_its_set_and_the_other_party() {
-    let [small, large] = ["SIKEp434", "SIKEp503"].map(|name| Sidh::new(name, None).unwrap());
+    let [small, large] = ["SIKEp434", "SIKEp503"].map(|name| Sidh::new(name).unwrap());
     let (own, secret) = small.keygen(Alice, None).unwrap();
     for key in [own.clone(), large.keygen(Bob, None).unwrap().0] {
         assert_eq!(small.exchange(Alice, &secret, &key), Err(Error::WrongKey(Alice)));

@@ -1,7 +1,7 @@
 //! Raises the Rust errors as the exceptions of `isogenie.errors`.
 
 use isogenie::plan::expression;
-use isogenie::plan::partition::PartitionError;
+use isogenie::plan::partition;
 use isogenie::{Error, field};
 use pyo3::prelude::*;
 use pyo3::types::PyType;
@@ -36,7 +36,7 @@ impl Refusal for expression::Error {
     }
 }
 
-impl Refusal for PartitionError {
+impl Refusal for partition::Error {
     fn class(&self) -> &'static str {
         "InputError"
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use isogenie::field::{Tracer, Wire};
 use isogenie::plan::chain::Step;
-use isogenie::plan::strategy::{StrategyError, ThetaChain, ThetaFormulas};
+use isogenie::plan::strategy::{self, ThetaChain, ThetaFormulas};
 use isogenie::velu::{self, Algorithm};
 use isogenie::{Element, Error, Field, theta};
 use isogenie_protocols::insecure::sidh::Party::{Alice, Bob};
@@ -74,7 +74,7 @@ fn _theta_totals(n: usize, prices: [u32; 3]) -> PyResult<[u64; 3]> {
             .gluing(formulas(24 * (s + m), 8 * s + 13 * m + i), |k| k as u64 * (18 * s + 82 * m + i))
             .generic(formulas(2 * doubling, step), |k| k as u64 * push)
     };
-    let totals = || -> Result<_, StrategyError> {
+    let totals = || -> Result<_, strategy::Error> {
         // Those two plan with doublings and evaluations alone, and precompute at every step.
         let splits = chain(0, 8 * (s + m), 4 * (s + m)).optimal()?.splits();
         let latest = chain(14 * s + 27 * m, 8 * (s + m), 4 * (s + m));

@@ -30,7 +30,7 @@ fn party(name: &Bound<PyAny>) -> PyResult<Party> {
 
 fn scheme(name: &Bound<PyAny>, backend: Option<&Bound<PyAny>>) -> PyResult<Sidh> {
     let (py, name, backend) = (name.py(), text("the name", name)?, parse_backend(backend)?);
-    py.detach(|| Sidh::new(&name, backend)).or_raise()
+    py.detach(|| Sidh::with_backend(&name, backend)).or_raise()
 }
 
 /// Broken: anyone can compute a private key from its public key. The SIDH key exchange between "alice", whose

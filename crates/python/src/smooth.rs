@@ -1,21 +1,16 @@
 //! The strategies and steps of isogenies of smooth degree.
 
-use isogenie::IsogenyOptions;
 use isogenie::plan::strategy::Vertex;
 use isogenie::smooth::Plan;
 use pyo3::prelude::*;
 
-use crate::convert::{count_or, integer};
 use crate::curve::PyXPoint;
 use crate::error::{OrRaise, exception};
-use crate::field;
-use crate::interrupt::interruptible;
 use crate::isogeny::PyIsogeny;
 
-/// The cheapest plan over a field for an isogeny of this degree that maps `points` points. Printing it
-/// shows each multiplication and each step.
+/// The order of a chain's multiplications and steps, from `plan` or `Isogeny.strategy`. Printing it shows each.
 ///
-/// >>> strategy = Strategy(GF("2^216*3^137 - 1", 2), "2^5 * 3^2 * 7")
+/// >>> strategy = plan(GF("2^216*3^137 - 1", 2), "2^5 * 3^2 * 7").strategy
 /// >>> strategy.degrees, strategy.optimal
 /// ([4, 4, 2, 3, 3, 7], True)
 #[pyclass(module = "isogenie", frozen)]
@@ -23,18 +18,6 @@ pub struct Strategy(pub Plan);
 
 #[pymethods]
 impl Strategy {
-    #[new]
-    #[pyo3(signature = (field, degree, points=None))]
-    fn new(field: &Bound<PyAny>, degree: &Bound<PyAny>, points: Option<&Bound<PyAny>>) -> PyResult<Self> {
-        let (py, degree) = (field.py(), integer("the degree", degree)?.to_biguint().unwrap_or_default());
-        let field = field::field(field)?;
-        let points = count_or("points", points, 0)?;
-        interruptible(py, None, |monitor| {
-            Plan::with_options(field, degree, points, &IsogenyOptions::new().monitor(monitor))
-        })
-        .map(Strategy)
-    }
-
     /// The degree of each step, in the order they are taken.
     #[getter]
     fn degrees(&self) -> Vec<u64> {

@@ -36,7 +36,7 @@ impl PySqiSign {
     /// The bytes of a public key.
     #[getter]
     fn public_key_size(&self) -> usize {
-        self.0.key_len()
+        self.0.public_key_len()
     }
 
     /// The bytes of a signature.

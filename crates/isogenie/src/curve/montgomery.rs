@@ -19,6 +19,7 @@ impl MontgomeryCurve {
     }
 
     /// The curve with (a : d) = (A + 2 : A − 2).
+    #[doc(hidden)]
     pub fn from_edwards([a, d]: [Element; 2]) -> Result<Self, Error> {
         let d = if a.field().owns(&d) { d } else { a.field().coerce(&d)? };
         // Public: it is never set for a valid curve.
@@ -29,6 +30,7 @@ impl MontgomeryCurve {
     }
 
     /// (a : d) = (A + 2 : A − 2).
+    #[doc(hidden)]
     pub fn edwards(&self) -> &[Element; 2] {
         &self.0
     }

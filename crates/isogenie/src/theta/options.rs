@@ -28,7 +28,7 @@ pub enum Gluing {
 
 /// How to compute a [`super::ProductIsogeny`].
 #[derive(Clone, Copy)]
-#[non_exhaustive]
+#[must_use]
 pub struct ProductOptions<'a> {
     pub(super) extra_torsion: bool,
     pub(super) check: bool,
@@ -57,32 +57,27 @@ impl<'a> ProductOptions<'a> {
 
     /// Whether the generators have order 2^(n+2), with their quadruples spanning the kernel. If not, they
     /// have order 2^n, and the last two steps take square roots.
-    #[must_use]
     pub fn extra_torsion(self, extra_torsion: bool) -> Self {
         Self { extra_torsion, ..self }
     }
 
     /// Whether to test that the kernel is isotropic, at 2M a step. Without the test, one that is not gives a
     /// meaningless result. The order and independence of the generators are always tested.
-    #[must_use]
     pub fn check(self, check: bool) -> Self {
         Self { check, ..self }
     }
 
     /// Overrules the cost model.
-    #[must_use]
     pub fn formulas(self, formulas: Formulas) -> Self {
         Self { formulas, ..self }
     }
 
     /// Chooses the first step's method.
-    #[must_use]
     pub fn gluing(self, gluing: Gluing) -> Self {
         Self { gluing, ..self }
     }
 
     /// Reports progress to `monitor`, which can stop the work.
-    #[must_use]
     pub fn monitor(self, monitor: &'a dyn Monitor) -> Self {
         Self { monitor: Some(monitor), ..self }
     }

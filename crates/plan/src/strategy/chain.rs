@@ -4,7 +4,7 @@ use std::iter::repeat_n;
 use std::sync::Arc;
 
 use super::uniform::{self, Formulas};
-use super::{Cache, MAX_LENGTH, MAX_PENDING, Step, Strategy, StrategyError, mixed, saturate};
+use super::{Cache, Error, MAX_LENGTH, MAX_PENDING, Step, Strategy, mixed, saturate};
 
 static CACHE: Cache<Chain> = Cache::new();
 
@@ -36,7 +36,7 @@ impl StepCost {
 /// let chain = Chain::new(3).steps(1, 6, 4).steps_in_lanes(107, 12, |k| 8 * k.div_ceil(4) as u64);
 /// let strategy = chain.optimal()?;
 /// assert!(strategy.is_optimal() && strategy.check().is_ok());
-/// # Ok::<(), isogenie_plan::strategy::StrategyError>(())
+/// # Ok::<(), isogenie_plan::strategy::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Chain {
@@ -87,7 +87,7 @@ impl Chain {
     /// The search is exact at every length when the steps after the first are alike and pushing more
     /// points never costs less. For unlike steps it is exact up to 660 steps, or about 200 in lanes;
     /// longer chains are planned in blocks, and [`Strategy::is_optimal`] says so.
-    pub fn optimal(&self) -> Result<Arc<Strategy>, StrategyError> {
+    pub fn optimal(&self) -> Result<Arc<Strategy>, Error> {
         CACHE.get_or_plan(self, || {
             let steps = self.cost_indices()?;
             let strategy = match steps[..] {
@@ -104,23 +104,23 @@ impl Chain {
     }
 
     /// Checks and prices a strategy given as its [`splits`](Strategy::splits).
-    pub fn price(&self, splits: &[usize]) -> Result<Strategy, StrategyError> {
+    pub fn price(&self, splits: &[usize]) -> Result<Strategy, Error> {
         let steps = self.cost_indices()?;
         self.priced(&steps, Strategy::from_splits(steps.len(), splits)?)
     }
 
     /// Each step's index in `costs`.
-    fn cost_indices(&self) -> Result<Vec<usize>, StrategyError> {
+    fn cost_indices(&self) -> Result<Vec<usize>, Error> {
         let length = self.counts.iter().fold(0usize, |sum, &count| sum.saturating_add(count));
         if length > MAX_LENGTH {
-            return Err(StrategyError::TooLong(length));
+            return Err(Error::TooLong(length));
         }
         Ok(self.counts.iter().enumerate().flat_map(|(index, &count)| repeat_n(index, count)).collect())
     }
 
-    fn priced(&self, indices: &[usize], strategy: Strategy) -> Result<Strategy, StrategyError> {
+    fn priced(&self, indices: &[usize], strategy: Strategy) -> Result<Strategy, Error> {
         if strategy.max_pending() > self.max_pending {
-            return Err(StrategyError::Costs("the strategy keeps too many points pending"));
+            return Err(Error::Costs("the strategy keeps too many points pending"));
         }
         let mut before = vec![0u128];
         for (s, &index) in indices.iter().enumerate() {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::chain::StepCost;
-use super::{Strategy, StrategyError, argmin, min_sum};
+use super::{Error, Strategy, argmin, min_sum};
 
 /// The number of cuts that one search may try: some tens of milliseconds.
 const BUDGET: usize = 48_000_000;
@@ -136,7 +136,7 @@ impl<'a> Search<'a> {
 }
 
 /// A strategy, not yet priced, for the chain whose step `s` costs `costs[steps[s]]`.
-pub(super) fn plan(costs: &[StepCost], steps: &[usize], limit: usize) -> Result<Strategy, StrategyError> {
+pub(super) fn plan(costs: &[StepCost], steps: &[usize], limit: usize) -> Result<Strategy, Error> {
     let n = steps.len();
     let run = |limit| {
         let mut search = Search { costs, limit, blocks: HashMap::new(), exact: true };

@@ -12,7 +12,7 @@
 //! let strategy = Chain::new(0).steps(4, 12, 8).optimal()?;
 //! assert_eq!(strategy.steps()[0], Step::Multiply { curve: 0, steps: 2..4 });
 //! assert_eq!((strategy.cost(), strategy.max_pending()), (80, 2));
-//! # Ok::<(), isogenie_plan::strategy::StrategyError>(())
+//! # Ok::<(), isogenie_plan::strategy::Error>(())
 //! ```
 
 mod chain;
@@ -40,7 +40,7 @@ pub const MAX_PENDING: usize = 32;
 /// Why a strategy could not be planned, read or priced.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum StrategyError {
+pub enum Error {
     /// The chain has more than [`MAX_LENGTH`] steps.
     #[error("a chain of {0} steps is too long: the limit is {MAX_LENGTH}")]
     TooLong(usize),
@@ -153,8 +153,8 @@ impl Strategy {
 
     /// Runs the program on the orders of its points, and confirms that every kernel has exactly its
     /// step's degree.
-    pub fn check(&self) -> Result<(), StrategyError> {
-        let invalid = |position, reason| Err(StrategyError::Invalid { position, reason });
+    pub fn check(&self) -> Result<(), Error> {
+        let invalid = |position, reason| Err(Error::Invalid { position, reason });
         let mut ends = vec![self.length(); self.length().min(1)];
         let mut at = 0;
         for (position, step) in self.steps.iter().enumerate() {
@@ -179,7 +179,7 @@ impl Strategy {
     }
 
     /// The program that [`splits`](Self::splits) describes, not yet priced.
-    fn from_splits(length: usize, splits: &[usize]) -> Result<Self, StrategyError> {
+    fn from_splits(length: usize, splits: &[usize]) -> Result<Self, Error> {
         let mut steps = Vec::with_capacity(2 * length);
         let mut ends = vec![length; length.min(1)];
         let mut splits = splits.iter();
@@ -194,11 +194,11 @@ impl Strategy {
                 ends.push(end - split);
             } else {
                 let reason = "a split is missing, zero, or leaves the point no step to cover";
-                return Err(StrategyError::Invalid { position: steps.len(), reason });
+                return Err(Error::Invalid { position: steps.len(), reason });
             }
         }
         if splits.next().is_some() {
-            return Err(StrategyError::Invalid { position: steps.len(), reason: "splits are left over" });
+            return Err(Error::Invalid { position: steps.len(), reason: "splits are left over" });
         }
         Ok(Self { steps, inverting: vec![false; length], cost: 0, optimal: false })
     }
@@ -237,8 +237,8 @@ impl<K: Clone + Eq + Hash> Cache<K> {
     fn get_or_plan(
         &self,
         key: &K,
-        plan: impl FnOnce() -> Result<Strategy, StrategyError>,
-    ) -> Result<Arc<Strategy>, StrategyError> {
+        plan: impl FnOnce() -> Result<Strategy, Error>,
+    ) -> Result<Arc<Strategy>, Error> {
         let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(strategy) = lock().get(key) {
             return Ok(strategy.clone());

@@ -4,7 +4,7 @@
 use std::sync::Arc;
 
 use super::uniform::{self, Formulas};
-use super::{Cache, MAX_LENGTH, MAX_PENDING, Step, Strategy, StrategyError, saturate};
+use super::{Cache, Error, MAX_LENGTH, MAX_PENDING, Step, Strategy, saturate};
 
 static CACHE: Cache<ThetaChain> = Cache::new();
 
@@ -37,7 +37,7 @@ type Offer = (ThetaFormulas, [u64; MAX_PENDING + 1]);
 /// let strategy = ThetaChain::from_field_costs(126, 0, 74, 52, 3314).optimal()?;
 /// assert_eq!(strategy.cost() / 74, 22493);
 /// assert!(!strategy.inverts(0));
-/// # Ok::<(), isogenie_plan::strategy::StrategyError>(())
+/// # Ok::<(), isogenie_plan::strategy::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct ThetaChain {
@@ -98,7 +98,7 @@ impl ThetaChain {
 
     /// The cheapest strategy and choice of formulas, from the cache if it was planned before. The
     /// search is exact up to 1024 steps; beyond, the largest subtrees try only a window of cuts.
-    pub fn optimal(&self) -> Result<Arc<Strategy>, StrategyError> {
+    pub fn optimal(&self) -> Result<Arc<Strategy>, Error> {
         CACHE.get_or_plan(self, || {
             let [gluing, generic] = self.offers.each_ref().map(|offers| {
                 let convert = |(formulas, push): &Offer| Formulas {
@@ -112,7 +112,7 @@ impl ThetaChain {
                 offers.iter().flatten().map(convert).collect::<Vec<_>>()
             });
             if gluing.is_empty() || generic.is_empty() {
-                return Err(StrategyError::Costs("the gluing and the generic steps both need formulas"));
+                return Err(Error::Costs("the gluing and the generic steps both need formulas"));
             }
             match self.checked_length()? {
                 0 => Ok(Strategy { optimal: true, ..Strategy::from_splits(0, &[])? }),
@@ -122,11 +122,7 @@ impl ThetaChain {
     }
 
     /// Checks and prices a strategy given as its [`splits`](Strategy::splits) and its choices.
-    pub fn price(
-        &self,
-        splits: &[usize],
-        inverts: impl Fn(usize) -> bool,
-    ) -> Result<Strategy, StrategyError> {
+    pub fn price(&self, splits: &[usize], inverts: impl Fn(usize) -> bool) -> Result<Strategy, Error> {
         let n = self.checked_length()?;
         self.priced(Strategy {
             inverting: (0..n).map(inverts).collect(),
@@ -134,21 +130,20 @@ impl ThetaChain {
         })
     }
 
-    fn checked_length(&self) -> Result<usize, StrategyError> {
-        if self.length > MAX_LENGTH { Err(StrategyError::TooLong(self.length)) } else { Ok(self.length) }
+    fn checked_length(&self) -> Result<usize, Error> {
+        if self.length > MAX_LENGTH { Err(Error::TooLong(self.length)) } else { Ok(self.length) }
     }
 
-    fn priced(&self, strategy: Strategy) -> Result<Strategy, StrategyError> {
+    fn priced(&self, strategy: Strategy) -> Result<Strategy, Error> {
         if strategy.max_pending() > MAX_PENDING {
-            return Err(StrategyError::Costs("the strategy keeps too many points pending"));
+            return Err(Error::Costs("the strategy keeps too many points pending"));
         }
         let (mut cost, mut prepared) = (0u128, false);
         for step in &strategy.steps {
             let (Step::Multiply { curve: index, .. } | Step::Isogeny { index, .. }) = *step;
-            let (formulas, push) =
-                self.offers[index.min(1)][usize::from(strategy.inverts(index))]
-                    .as_ref()
-                    .ok_or(StrategyError::Costs("a step uses formulas that were not offered"))?;
+            let (formulas, push) = self.offers[index.min(1)][usize::from(strategy.inverts(index))]
+                .as_ref()
+                .ok_or(Error::Costs("a step uses formulas that were not offered"))?;
             match *step {
                 Step::Multiply { ref steps, .. } => {
                     cost +=

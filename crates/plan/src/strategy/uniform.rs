@@ -8,7 +8,7 @@
 //! the deeper it lies. The best tree is then the set of the cheapest splits, its cost is convex in
 //! its size, and the best cut moves by at most one when the size grows by one: the search is linear.
 
-use super::{Strategy, StrategyError, argmin, min_sum};
+use super::{Error, Strategy, argmin, min_sum};
 
 /// Without convexity, every cut of a subtree up to this size is tried.
 const EXHAUSTIVE: usize = 1024;
@@ -95,12 +95,7 @@ fn layer(n: usize, k: usize, above: Option<&Layer>, rest: &[Formulas], convex: b
 }
 
 /// The best strategy for `n ≥ 1` steps with at most `limit ≥ 1` pending points, not yet priced.
-pub(super) fn plan(
-    n: usize,
-    limit: usize,
-    first: &[Formulas],
-    rest: &[Formulas],
-) -> Result<Strategy, StrategyError> {
+pub(super) fn plan(n: usize, limit: usize, first: &[Formulas], rest: &[Formulas]) -> Result<Strategy, Error> {
     let limit = limit.min(n - 1);
     let convex = matches!(rest, [only] if only.is_convex());
     let mut layers: Vec<Layer> = Vec::new();

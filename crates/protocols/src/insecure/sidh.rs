@@ -3,7 +3,7 @@
 //! ```
 //! use isogenie_protocols::insecure::sidh::{Party, Sidh};
 //!
-//! let sidh = Sidh::new("SIKEp434", None)?;
+//! let sidh = Sidh::new("SIKEp434")?;
 //! let (alice_public, alice_secret) = sidh.keygen(Party::Alice, None)?;
 //! let (bob_public, bob_secret) = sidh.keygen(Party::Bob, None)?;
 //! let received = sidh.public_key(Party::Bob, bob_public.as_bytes())?;
@@ -92,8 +92,13 @@ pub struct Sidh {
 }
 
 impl Sidh {
-    /// The set with this name, in any letter case, on a backend or on the default one.
-    pub fn new(name: &str, backend: impl Into<Option<Backend>>) -> Result<Self, Error> {
+    /// The set with this name, in any letter case, on the default backend.
+    pub fn new(name: &str) -> Result<Self, Error> {
+        Sidh::with_backend(name, None)
+    }
+
+    /// [`Sidh::new`] on a given backend.
+    pub fn with_backend(name: &str, backend: impl Into<Option<Backend>>) -> Result<Self, Error> {
         let set = SETS.iter().find(|set| set.name.eq_ignore_ascii_case(name.trim()));
         let set = set.ok_or_else(|| Error::UnknownSet(name.into()))?;
         Sidh::with_field(&Field::builder(set.name).quadratic().backend(backend).build()?)

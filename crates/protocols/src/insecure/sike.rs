@@ -5,7 +5,7 @@
 //! ```
 //! use isogenie_protocols::insecure::sike::Sike;
 //!
-//! let sike = Sike::new("SIKEp434", None)?;
+//! let sike = Sike::new("SIKEp434")?;
 //! let (public, private) = sike.keygen(None)?;
 //! let (ciphertext, secret) = sike.encapsulate(&public, None)?;
 //! assert_eq!(sike.decapsulate(&private, &ciphertext)?, secret);
@@ -47,9 +47,14 @@ impl From<Sidh> for Sike {
 }
 
 impl Sike {
-    /// The set with this name, in any letter case, on a backend or on the default one.
-    pub fn new(name: &str, backend: impl Into<Option<Backend>>) -> Result<Self, Error> {
-        Sidh::new(name, backend).map(Sike)
+    /// The set with this name, in any letter case, on the default backend.
+    pub fn new(name: &str) -> Result<Self, Error> {
+        Sike::with_backend(name, None)
+    }
+
+    /// [`Sike::new`] on a given backend.
+    pub fn with_backend(name: &str, backend: impl Into<Option<Backend>>) -> Result<Self, Error> {
+        Sidh::with_backend(name, backend).map(Sike)
     }
 
     /// The key exchange under it. The owner of a key is Bob.

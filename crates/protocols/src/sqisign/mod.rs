@@ -65,7 +65,7 @@ impl SqiSign {
     }
 
     /// The bytes of a public key.
-    pub fn key_len(&self) -> usize {
+    pub fn public_key_len(&self) -> usize {
         self.0.set.key_len()
     }
 
