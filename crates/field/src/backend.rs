@@ -123,6 +123,8 @@ impl FromStr for SumOfProducts {
 pub struct Costs {
     /// The products that run at once.
     pub lanes: usize,
+    /// The cost of a batch of at most four products, as a share of a full one.
+    pub half: f64,
     /// An unreduced product.
     pub product: f64,
     /// An unreduced square.

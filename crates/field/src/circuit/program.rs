@@ -9,7 +9,7 @@ use zeroize::Zeroize;
 use super::frame::Frame;
 use super::vector::Format;
 use super::{Slice, Tracer, Vector};
-use crate::lanes::{CopiesCode, LaneCode, Layout};
+use crate::lanes::{LaneCode, Layout};
 use crate::scalar::ScalarCode;
 use crate::{Count, Element, Field, Mask};
 
@@ -26,7 +26,6 @@ pub fn wipe_scratch() {
 enum Code {
     Scalar(ScalarCode),
     Lanes(LaneCode),
-    Copies(CopiesCode),
 }
 
 /// A formula compiled for one field. It has no branches, so it runs in constant time.
@@ -40,6 +39,7 @@ pub struct Program {
     flags: usize,
     count: Count,
     cycles: f64,
+    occupancy: f64,
 }
 
 impl Program {
@@ -55,10 +55,7 @@ impl Program {
 
     /// The share of the multiplier's lanes that do useful work; 1 on a scalar backend.
     pub fn occupancy(&self) -> f64 {
-        match &self.code {
-            Code::Scalar(_) | Code::Copies(_) => 1.0,
-            Code::Lanes(code) => code.occupancy,
-        }
+        self.occupancy
     }
 
     /// The outputs.
@@ -113,7 +110,6 @@ impl Program {
         match &self.code {
             Code::Scalar(code) => code.run(frame, flags),
             Code::Lanes(code) => code.run(frame, flags),
-            Code::Copies(code) => code.run(frame, flags),
         }
         layout.copies.iter().for_each(|&(from, to)| frame.copy_within(from..from + layout.stride, to));
         &frame[layout.outputs.clone()]
@@ -156,18 +152,18 @@ impl Field {
         formula(&tracer);
         let mut graph = tracer.graph.into_inner();
         graph.fuse_reductions();
-        let (code, frame, cycles) = match self.lane_engine() {
-            Some(lanes) if layout.is_some() => {
-                let (code, frame, cycles) = CopiesCode::new(lanes, &graph, layout.unwrap_or(Layout::Copies));
-                (Code::Copies(code), frame, cycles)
+        let (code, frame, cycles, occupancy) = match (self.lane_engine(), layout) {
+            (Some(lanes), Some(layout)) => {
+                let (code, frame, cycles) = LaneCode::copies(lanes, &graph, layout);
+                (Code::Lanes(code), frame, cycles, 1.0)
             }
-            Some(lanes) => {
-                let (code, frame, cycles) = LaneCode::new(lanes, &graph);
-                (Code::Lanes(code), frame, cycles)
+            (Some(lanes), None) => {
+                let (code, frame, cycles, occupancy) = LaneCode::packed(lanes, &graph);
+                (Code::Lanes(code), frame, cycles, occupancy)
             }
-            None => {
+            (None, _) => {
                 let (code, frame, cycles) = ScalarCode::new(self, &graph);
-                (Code::Scalar(code), frame, cycles)
+                (Code::Scalar(code), frame, cycles, 1.0)
             }
         };
         let mut count = graph.count();
@@ -182,6 +178,7 @@ impl Field {
             flags: copies * graph.flags,
             count,
             cycles: cycles + copying,
+            occupancy,
         }
     }
 

@@ -6,22 +6,25 @@
 #![allow(unsafe_code)]
 
 mod bounds;
-mod code;
 mod copies;
-mod kernels;
+mod packed;
 mod run;
 mod schedule;
 mod simd;
+mod steps;
+mod strips;
+mod transpose;
+mod unrolled;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::sync::Arc;
 
-pub(crate) use code::LaneCode;
-pub(crate) use copies::{CopiesCode, Layout};
+pub(crate) use copies::Layout;
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 use simd::{Model, Simd};
+pub(crate) use steps::LaneCode;
 
 use crate::scalar::{Scalar, limbs, with_words};
 use crate::{Backend, Costs, Mask};
@@ -32,7 +35,6 @@ const SPARE_BITS: u64 = 9;
 /// The lane arithmetic of one prime.
 pub(crate) struct Lanes {
     run: run::Runner,
-    run_copies: copies::Runner,
     pub costs: Costs,
     /// The bits of a stored word.
     pub word_bits: u32,
@@ -118,9 +120,8 @@ impl Lanes {
         let r = (BigUint::one() << r_bits) % p;
         let exit = (BigUint::one() << (2 * scalar_bits)) * r.modinv(p).unwrap_or_default() % p;
         Lanes {
-            run: run::run::<S, Half>,
-            run_copies: copies::run::<S>,
-            costs: costs::<S>(digits, multiple.len()),
+            run: run::runner::<S, Half>(digits),
+            costs: costs::<S, Half>(digits, multiple.len()),
             word_bits,
             digits,
             width: even_width(digits, S::WIDTH),
@@ -132,7 +133,7 @@ impl Lanes {
             p: p.clone(),
             r_bits,
             tables: [4, 8].map(|lanes| broadcast(&table, lanes)),
-            scratch: kernels::scratch_len::<S>(digits),
+            scratch: strips::scratch_len::<S>(digits),
             prime_words: in_words(p, word_bits, words),
             low_digits: even_width(multiple.len(), S::WIDTH),
             multiple: multiple.len(),
@@ -143,6 +144,29 @@ impl Lanes {
             entry: limbs::from_integer(&r, scalar.words),
             exit: limbs::from_integer(&exit, scalar.words),
         }
+    }
+
+    /// The rows of p, of −1/p modulo a digit, and of the multiple.
+    #[inline(always)]
+    fn table<S: Simd>(&self) -> *const S {
+        self.tables[usize::from(S::LANES == 8)].as_ptr().cast()
+    }
+
+    /// Subtracts the multiple of p that the top two words call for, making the carries on the way.
+    fn tighten(&self, out: &mut [u64], value: &[u64]) {
+        let (bits, words, (shift, reciprocal)) = (self.word_bits, self.words, self.estimate);
+        // The lower words can borrow at most 64 from the top two.
+        let slack = if words > 2 { 64 } else { 0 };
+        let top = (i128::from(value[words - 1] as i64) << bits) + i128::from(value[words - 2] as i64) - slack;
+        let top = (top >> shift) as u64;
+        let quotient = ((top & !Mask::from_bit(top >> 63).word()) * reciprocal) >> 48;
+        let (mut carry, mut high) = (0i64, 0u64);
+        for ((out, &word), &p) in out.iter_mut().zip(value).zip(&self.prime_words) {
+            let (low, next) = (p << (64 - bits)).carrying_mul(quotient, 0);
+            let sum = (word.wrapping_sub(low >> (64 - bits)).wrapping_sub(high) as i64).wrapping_add(carry);
+            (*out, carry, high) = (sum as u64 & ((1 << bits) - 1), sum >> bits, next);
+        }
+        out[words..].iter_mut().for_each(|word| *word = 0);
     }
 
     /// Appends the stored form of a scalar value.
@@ -190,13 +214,14 @@ fn in_words(x: &BigUint, bits: u32, len: usize) -> Vec<u64> {
 
 /// Cycles an element when all lanes are full. AVX2 is fitted to the `kernels` benchmark; IFMA assumes one
 /// 512-bit instruction a cycle.
-fn costs<S: Simd>(digits: usize, multiple: usize) -> Costs {
+fn costs<S: Simd, Half: Simd>(digits: usize, multiple: usize) -> Costs {
     let (lanes, d) = (S::LANES as f64, digits as f64);
-    let (product, word) = if S::SPLIT == 1 { (2.0, 3.5) } else { (0.67, 3.2) };
+    let (product, word) = (S::CYCLES, if S::SPLIT == 1 { 3.5 } else { 3.2 });
     let words = digits.div_ceil(S::SPLIT).next_multiple_of(4) as f64;
     let karatsuba = (d / S::KARATSUBA as f64).max(1.0).powf(-0.3);
     Costs {
         lanes: S::LANES,
+        half: if Half::LANES < S::LANES { 0.6 } else { 1.0 },
         product: (product * d * d * karatsuba + d + 10.0) / lanes,
         square: (0.5 * product * d * d + 4.5 * d + 10.0) / lanes,
         reduction: (d * (product * multiple as f64).max(6.0) + 5.0 * d + 25.0) / lanes,

@@ -56,9 +56,9 @@ pub enum Item {
 /// Ready values, longest path first and then in the formula's order.
 type Queue = BTreeSet<(Reverse<u64>, Id)>;
 
-/// The lanes that a batch pays for: one of at most four runs on the narrower registers.
+/// The lanes that a batch pays for: one of at most four may run on the narrower registers.
 pub fn paid_lanes(used: usize, costs: &Costs) -> f64 {
-    if costs.lanes > 4 && used <= 4 { 0.6 * costs.lanes as f64 } else { costs.lanes as f64 }
+    costs.lanes as f64 * if used <= 4 { costs.half } else { 1.0 }
 }
 
 /// The ready values that a batch of `class` would take. Those that waste little compete by urgency.

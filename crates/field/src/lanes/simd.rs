@@ -24,6 +24,12 @@ pub trait Simd: Copy {
     const KARATSUBA: usize;
     /// The most digits that Karatsuba can take with no carries: its levels must fit the multiplier's spare bits.
     const UNCARRIED: usize;
+    /// The most digits for which the columns of a product stay in registers.
+    const UNROLLED: usize;
+    /// Whether [`Simd::shift_right`] keeps the sign. If so, no column reaches 2^63.
+    const SIGNED: bool = Self::SPLIT == 1;
+    /// The cycles of both parts of a product of two digits.
+    const CYCLES: f64;
 
     /// Calls `work` in a function of its own that may use the instructions.
     unsafe fn enter(work: impl FnOnce());
@@ -67,11 +73,13 @@ impl<const L: usize> Simd for Model<L> {
     const LANES: usize = L;
     const DIGIT: u32 = 52;
     const SPLIT: usize = 1;
-    const CAPACITY: usize = 2040;
+    const CAPACITY: usize = 1016;
     const WIDTH: usize = 12;
     const REGISTERS: usize = 32;
     const KARATSUBA: usize = 48;
     const UNCARRIED: usize = 0;
+    const UNROLLED: usize = 15;
+    const CYCLES: f64 = 2.0;
 
     #[inline(never)]
     unsafe fn enter(work: impl FnOnce()) {
@@ -109,7 +117,7 @@ impl<const L: usize> Simd for Model<L> {
     }
     #[inline(never)]
     unsafe fn shift_right(self, bits: u32) -> Self {
-        Model(self.0.map(|word| word >> bits))
+        Model(self.0.map(|word| (word as i64 >> bits) as u64))
     }
     #[inline(never)]
     unsafe fn add_low(self, a: Self, b: Self) -> Self {

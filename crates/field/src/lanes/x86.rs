@@ -59,6 +59,8 @@ macro_rules! methods {
 
 macro_rules! ifma_parameters {
     ($lanes:literal) => {
+        const UNROLLED: usize = Model::<$lanes>::UNROLLED;
+        const CYCLES: f64 = Model::<$lanes>::CYCLES;
         const LANES: usize = $lanes;
         const DIGIT: u32 = Model::<$lanes>::DIGIT;
         const SPLIT: usize = Model::<$lanes>::SPLIT;
@@ -87,7 +89,6 @@ macro_rules! four_lanes {
                 Self(_mm256_blend_epi32::<0xf0>(_mm256_add_epi64(swapped, x), _mm256_sub_epi64(swapped, x)))
             }
             fn shift_left(self, bits: u32) -> Self { Self(_mm256_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
-            fn shift_right(self, bits: u32) -> Self { Self(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
             fn gather(lane: impl Fn(usize) -> *mut u64) -> [Self; 4] {
                 let a = _mm256_loadu2_m128i(lane(2).cast(), lane(0).cast());
                 let b = _mm256_loadu2_m128i(lane(3).cast(), lane(1).cast());
@@ -121,10 +122,13 @@ impl Simd for Avx2 {
     const REGISTERS: usize = 16;
     const KARATSUBA: usize = 64;
     const UNCARRIED: usize = 250;
+    const UNROLLED: usize = 0;
+    const CYCLES: f64 = 0.67;
 
     four_lanes! { "avx2";
         fn add_low(self, a: Self, b: Self) -> Self { Self(_mm256_add_epi64(self.0, _mm256_mul_epu32(a.0, b.0))) }
         fn add_high(self, _a: Self, _b: Self) -> Self { self }
+        fn shift_right(self, bits: u32) -> Self { Self(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
     }
 }
 
@@ -134,6 +138,7 @@ impl Simd for Ifma4 {
     four_lanes! { "avx2,avx512f,avx512vl,avx512ifma";
         fn add_low(self, a: Self, b: Self) -> Self { Self(_mm256_madd52lo_epu64(self.0, a.0, b.0)) }
         fn add_high(self, a: Self, b: Self) -> Self { Self(_mm256_madd52hi_epu64(self.0, a.0, b.0)) }
+        fn shift_right(self, bits: u32) -> Self { Self(_mm256_sra_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
     }
 }
 
@@ -170,9 +175,7 @@ impl Simd for Ifma8 {
             Self(_mm512_mask_sub_epi64(_mm512_add_epi64(swapped, x), 0xcc, swapped, x))
         }
         fn shift_left(self, bits: u32) -> Self { Self(_mm512_sll_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
-        fn shift_right(self, bits: u32) -> Self { Self(_mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
-        fn add_low(self, a: Self, b: Self) -> Self { Self(_mm512_madd52lo_epu64(self.0, a.0, b.0)) }
-        fn add_high(self, a: Self, b: Self) -> Self { Self(_mm512_madd52hi_epu64(self.0, a.0, b.0)) }
+        fn shift_right(self, bits: u32) -> Self { Self(_mm512_sra_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
         fn gather(lane: impl Fn(usize) -> *mut u64) -> [Self; 4] {
             let mut rows = [_mm512_setzero_si512(); 4];
             for (l, row) in rows.iter_mut().enumerate() {
@@ -189,5 +192,7 @@ impl Simd for Ifma8 {
                 _mm256_storeu_si256(lane(l + 4).cast(), _mm512_extracti64x4_epi64::<1>(row));
             }
         }
+        fn add_low(self, a: Self, b: Self) -> Self { Self(_mm512_madd52lo_epu64(self.0, a.0, b.0)) }
+        fn add_high(self, a: Self, b: Self) -> Self { Self(_mm512_madd52hi_epu64(self.0, a.0, b.0)) }
     }
 }

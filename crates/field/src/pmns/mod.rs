@@ -73,6 +73,7 @@ fn costs(layout: &Layout, tuned: bool) -> Costs {
     let (n, w) = (n as f64, w as f64);
     Costs {
         lanes: 1,
+        half: 1.0,
         product: 1.7 * slowdown * products as f64 * w * w + 4.0 * n * w,
         square: 0.9 * slowdown * n * (n + 1.0) * w * w + 2.0 * n * w,
         reduction: slowdown * (1.4 * n * w * w + n + 14.0),

@@ -70,6 +70,7 @@ fn costs(n: usize, zeros: usize, adx: bool) -> Costs {
     let product = word * n * n * karatsuba + 6.0;
     Costs {
         lanes: 1,
+        half: 1.0,
         product,
         square: 0.55 * product + 2.0 * n,
         reduction: word * n * (n - zeros) + n + 4.0,

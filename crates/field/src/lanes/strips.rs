@@ -6,6 +6,7 @@
 //! Every function needs the CPU features of `S`, and aligned pointers to as many digits as it names.
 
 use super::simd::Simd;
+use super::transpose::store_carried;
 use super::{Lanes, even_width};
 
 /// The instance of `$kernel` for a width, as a function pointer.
@@ -159,12 +160,12 @@ pub unsafe fn clear<S: Simd>(columns: *mut S, len: usize) {
 unsafe fn carry_signed<S: Simd>(columns: *mut S, len: usize) {
     // SAFETY: see the module's comment.
     unsafe {
-        let (mut carry, bias) =
-            (S::splat(1 << (62 - S::DIGIT)), S::splat((1 << 62) - (1 << (62 - S::DIGIT))));
-        for column in (0..len).map(|k| columns.add(k)) {
-            let sum = (*column).add(bias).add(carry);
-            (*column, carry) = (sum.and(S::splat((1 << S::DIGIT) - 1)), sum.shift_right(S::DIGIT));
-        }
+        store_carried::<S, true>(
+            columns,
+            len,
+            #[inline(always)]
+            |k| *columns.add(k),
+        )
     }
 }
 
@@ -307,9 +308,9 @@ impl<'a, S: Simd> Columns<'a, S> {
     /// Adds the multiple of p that makes the sum divisible by R; returns the columns of the quotient.
     #[inline(always)]
     pub unsafe fn reduce(&mut self) -> *mut S {
-        let Lanes { digits, zeros, multiple: len, low_digits: low, friendly, ref tables, .. } = *self.lanes;
+        let Lanes { digits, zeros, multiple: len, low_digits: low, friendly, .. } = *self.lanes;
         let (sum, rows) = (self.sum, if friendly { digits } else { digits - 2 });
-        let prime = tables[usize::from(S::LANES == 8)].as_ptr().cast::<S>();
+        let prime = self.lanes.table::<S>();
         // SAFETY: row i reaches column i + zeros + len < 2·digits. A block has at most `low` rows, so the rest of
         // the multiple adds only to the columns of later blocks.
         unsafe {
@@ -328,7 +329,7 @@ impl<'a, S: Simd> Columns<'a, S> {
                 self.reserve(rows, 3);
                 let (block, zero, mask) = (sum.add(rows), S::splat(0), S::splat((1 << S::DIGIT) - 1));
                 let (p0, p1, inverse) = (*prime, *prime.add(1), *prime.add(digits));
-                let q0 = zero.add_low(*block, inverse).and(mask);
+                let q0 = zero.add_low(inverse, *block).and(mask);
                 let carry = (*block).add_low(q0, p0).shift_right(S::DIGIT);
                 let next = (*block.add(1)).add_high(q0, p0).add_low(q0, p1).add(carry);
                 let q = [q0, zero.add_low(next, inverse).and(mask)];
