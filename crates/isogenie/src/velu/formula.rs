@@ -6,8 +6,9 @@
 //! The two values that a point needs are then the even part of one polynomial plus and minus its odd part,
 //! and the codomain's polynomials are even. So every resultant is of degree b in y², not 2b in x.
 
-use isogenie_field::{Costs, Flag, Tracer, Wire};
+use isogenie_field::{Flag, Tracer, Wire};
 
+use super::direct::Direct;
 use super::{Evaluation, Plan};
 use crate::curve::formula::{Curve, Xz};
 use crate::poly::tree::{ProductTree, balanced, reciprocal, scaled_remainder};
@@ -238,38 +239,6 @@ pub(super) fn root_tree<'t>(t: &'t Tracer, roots: &[Wire<'t>]) -> ProductTree<Ve
     ProductTree::new(&Wires::new(t), &roots.iter().map(|&root| vec![-root]).collect::<Vec<_>>())
 }
 
-/// The cycles of one of the values of `polynomials` polynomials of this degree at `roots` points: by a plain
-/// sum of products, and by Winograd's.
-pub(super) fn direct_cycles(costs: &Costs, degree: usize, polynomials: usize, roots: usize) -> [f64; 2] {
-    let shared = (1.0 / polynomials as f64 + 1.0 / roots as f64) * costs.dot(degree / 2);
-    let additions = (degree + 2) as f64 * costs.addition;
-    // A plain sum finds most of its factors already in the lanes.
-    [costs.dot(degree) - degree as f64 * costs.transfer, costs.dot(degree.div_ceil(2)) + shared + additions]
-}
-
-/// f(root) for each root, from its powers, for one of `polynomials` polynomials.
-///
-/// Winograd's inner product halves the products: f₁x₁ + f₂x₂ = (f₁ + x₂)(f₂ + x₁) − f₁f₂ − x₁x₂, and the last
-/// two terms are shared by all roots and by all polynomials.
-pub(super) fn direct_values<'t>(
-    t: &'t Tracer,
-    f: &[Wire<'t>],
-    powers: &[Vec<Wire<'t>>],
-    polynomials: usize,
-) -> Vec<Wire<'t>> {
-    let degree = powers.first().map_or(0, |powers| powers.len() - 1);
-    let [plain, winograd] = direct_cycles(&t.field().costs(), degree, polynomials, powers.len());
-    let paired = if winograd < plain { degree / 2 * 2 } else { 0 };
-    let f: Vec<_> = (0..=degree).map(|k| f.get(k).copied().unwrap_or(t.constant(0))).collect();
-    let own = |list: &[Wire<'t>]| t.dot(list[1..=paired].chunks(2).map(|pair| (pair[0], pair[1])));
-    let (of_f, pairs) = (own(&f), (1..paired).step_by(2));
-    let value = |x: &Vec<Wire<'t>>| {
-        let crossed = pairs.clone().map(|k| (f[k] + x[k + 1], f[k + 1] + x[k]));
-        t.dot(crossed.chain((paired + 1..=degree).map(|k| (f[k], x[k])))) + (f[0] - of_f) - own(x)
-    };
-    powers.iter().map(value).collect()
-}
-
 /// The factors of I ± J: for each giant step, the product over J of the summation polynomial.
 /// Where I is part of the kernel's half, its own factor y − yᵢ joins that product.
 fn resultant_factors<'t>(
@@ -292,8 +261,9 @@ fn resultant_factors<'t>(
     };
     let values: Box<dyn Fn(Vec<Wire<'t>>) -> Vec<Wire<'t>>> = match plan.evaluation() {
         Evaluation::Direct => {
-            let powers: Vec<_> = roots.iter().map(|&root| powers(root, len)).collect();
-            Box::new(move |f| direct_values(t, &f, &powers, 2 + 2 * points.len()))
+            let direct = Direct::new(&t.field().costs(), baby.len(), 2 + 2 * points.len(), roots.len());
+            let powers: Vec<_> = roots.iter().map(|&root| direct.powers(root)).collect();
+            Box::new(move |f| powers.iter().map(|powers| direct.value(&f, powers)).collect())
         }
         Evaluation::RemainderTree => {
             let tree = root_tree(t, &roots);

@@ -10,6 +10,7 @@
 //! ```
 
 mod count;
+mod direct;
 #[doc(hidden)]
 pub mod formula;
 mod map;

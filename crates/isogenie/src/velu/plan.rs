@@ -5,7 +5,8 @@ use std::fmt;
 use isogenie_field::Field;
 use isogenie_plan::partition::{IndexSystem, Partition};
 
-use super::formula::{direct_cycles, group_size};
+use super::direct::Direct;
+use super::formula::group_size;
 use crate::Error;
 use crate::poly::{descent_cycles, extension_factor, product_cycles};
 
@@ -134,10 +135,7 @@ impl Plan {
                 total += (giant * (1.0 + 0.4 * n) + 1.5 * b * n) * mul;
             }
             total += match self.evaluation {
-                Evaluation::Direct => {
-                    let [plain, winograd] = direct_cycles(&costs, b as usize, 2 + 2 * points, b_prime);
-                    giant * ((b - 1.0) * (mul + square) / 2.0 + polynomials * plain.min(winograd))
-                }
+                Evaluation::Direct => giant * Direct::new(&costs, b as usize, 2 + 2 * points, b_prime).cycles,
                 Evaluation::RemainderTree => {
                     let (trees, root) = (self.trees as f64, product_cycles(field, b + 1.0));
                     let leaves = giant / trees;

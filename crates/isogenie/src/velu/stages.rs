@@ -10,6 +10,7 @@ use std::ops::Range;
 use isogenie_field::{Field, Program, Slice, Tracer, Vector, Wire};
 use isogenie_plan::partition::Addition;
 
+use super::direct::Direct;
 use super::formula::{self, Biquadratic, KernelValues, Pair};
 use super::{Evaluation, Outputs, Plan};
 use crate::curve::formula::{Curve, Xz};
@@ -294,13 +295,15 @@ impl Stages<'_> {
             |t, (count, tree, lengths, outputs)| {
                 let (ys, algebra) = (t.input_list(*count), Wires::new(t));
                 let tree = tree.then(|| squares_tree(t, &ys));
-                let powers: Vec<_> = ys
-                    .iter()
-                    .map(|y| formula::powers(y.square(), if tree.is_some() { 0 } else { lengths[0] }))
-                    .collect();
+                let direct = Direct::new(&t.field().costs(), lengths[0] - 1, lengths.len(), *count);
+                let powers: Vec<_> =
+                    ys.iter().filter(|_| tree.is_none()).map(|y| direct.powers(y.square())).collect();
                 let values = |&len: &usize| match &tree {
                     Some(tree) => tree.remainders(&algebra, t.input_list(len)).concat(),
-                    None => formula::direct_values(t, &t.input_list(len), &powers, lengths.len()),
+                    None => {
+                        let f = t.input_list(len);
+                        powers.iter().map(|powers| direct.value(&f, powers)).collect()
+                    }
                 };
                 for (index, two) in lengths.iter().map(values).collect::<Vec<_>>().chunks(2).enumerate() {
                     let pair = |k: usize| [two[0][k], two[1][k]];

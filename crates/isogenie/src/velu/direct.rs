@@ -1,0 +1,66 @@
+//! The values of several polynomials at several roots, by sums of products with each root's powers.
+//!
+//! Two savings apply where the cost model favours them. As in Paterson and Stockmeyer's method, the powers stop at
+//! x^m, and Horner's rule in x^m joins the segments of m coefficients. Winograd's inner product halves the products
+//! of a segment: f₁x₁ + f₂x₂ = (f₁ + x₂)(f₂ + x₁) − f₁f₂ − x₁x₂, where the last two terms are shared by all roots
+//! and by all polynomials.
+
+use isogenie_field::{Costs, Wire};
+
+use super::formula::powers;
+
+/// More segments than this would pay only for degrees that remainder trees take.
+const SEGMENTS: usize = 8;
+
+#[derive(Clone, Copy)]
+pub(super) struct Direct {
+    /// m. It is odd, so that Winograd pairs all the powers below it.
+    segment: usize,
+    winograd: bool,
+    /// The estimated cycles for each root.
+    pub cycles: f64,
+}
+
+impl Direct {
+    /// The cheapest method for `polynomials` polynomials of at most this degree, at `roots` roots.
+    pub fn new(costs: &Costs, degree: usize, polynomials: usize, roots: usize) -> Self {
+        let power = costs.dot(1) + costs.addition + (costs.square - costs.product - costs.transfer) / 2.0;
+        let rate = |segment: usize, winograd: bool| {
+            let sum = |inner: usize, joins: usize| match inner + joins {
+                0 => 0.0,
+                _ if winograd && inner > 1 => {
+                    let shared = costs.dot(inner / 2) / roots as f64;
+                    costs.dot(inner.div_ceil(2) + joins) + shared + (inner + 3) as f64 * costs.addition
+                }
+                // A plain sum finds most of its factors already in the lanes.
+                terms => costs.dot(terms) - terms as f64 * costs.transfer + costs.addition,
+            };
+            let (whole, last) = (degree / segment, degree % segment);
+            let own = [(segment - 1) * whole.min(1), last]
+                .map(|inner| if winograd && inner > 1 { costs.dot(inner / 2) } else { 0.0 });
+            let values = polynomials as f64 * (whole as f64 * sum(segment - 1, 1) + sum(last, 0));
+            let cycles = segment.min(degree).saturating_sub(1) as f64 * power + own[0] + own[1] + values;
+            Direct { segment, winograd, cycles }
+        };
+        let methods = (1..=SEGMENTS)
+            .flat_map(|count| [false, true].map(|winograd| rate(degree.div_ceil(count) | 1, winograd)));
+        methods.min_by(|a, b| a.cycles.total_cmp(&b.cycles)).expect("there is always a method")
+    }
+
+    /// What [`Direct::value`] needs of a root.
+    pub fn powers(self, root: Wire<'_>) -> Vec<Wire<'_>> {
+        powers(root, self.segment + 1)
+    }
+
+    /// f(root), from the root's powers.
+    pub fn value<'t>(self, f: &[Wire<'t>], x: &[Wire<'t>]) -> Wire<'t> {
+        let t = x[0].tracer();
+        f.chunks(self.segment).rev().fold(t.constant(0), |higher, f| {
+            let paired = if self.winograd { (f.len() - 1) / 2 * 2 } else { 0 };
+            let own = |list: &[Wire<'t>]| t.dot(list[1..=paired].chunks(2).map(|pair| (pair[0], pair[1])));
+            let crossed = (1..paired).step_by(2).map(|k| (f[k] + x[k + 1], f[k + 1] + x[k]));
+            let plain = (paired + 1..f.len()).map(|k| (f[k], x[k]));
+            t.dot(crossed.chain(plain).chain([(higher, x[self.segment])])) + (f[0] - own(f)) - own(x)
+        })
+    }
+}
