@@ -28,6 +28,8 @@ pub enum Node {
     Reduce(Id),
     /// The Hadamard transform of every four lanes. Only in programs on quartets.
     Hadamard(Id),
+    /// Four lanes chosen from the eight of two quartets. Likewise.
+    Shuffle([Id; 2], [u8; 4]),
     /// The real part of a product with i² = −1, from the backend's own kernel. Never in lanes.
     Complex([[Id; 2]; 2]),
     /// The imaginary part of that product, which is always the node before.
@@ -38,7 +40,7 @@ impl Node {
     pub fn operands(&self) -> &[Id] {
         match self {
             Node::Zero | Node::Input(_) | Node::Constant(_) => &[],
-            Node::Add(pair) | Node::Sub(pair) | Node::Select(_, pair) => pair,
+            Node::Add(pair) | Node::Sub(pair) | Node::Select(_, pair) | Node::Shuffle(pair, _) => pair,
             Node::Products { terms, .. } => terms.as_flattened(),
             Node::Complex(factors) => factors.as_flattened(),
             Node::Reduce(id) | Node::Hadamard(id) | Node::Imaginary(id) => std::slice::from_ref(id),
@@ -144,6 +146,10 @@ impl Graph {
 
     pub fn hadamard(&mut self, value: Id) -> Id {
         if value == ZERO { ZERO } else { self.insert(Node::Hadamard(value), false) }
+    }
+
+    pub fn shuffle(&mut self, operands: [Id; 2], lanes: [u8; 4]) -> Id {
+        if operands == [ZERO; 2] { ZERO } else { self.insert(Node::Shuffle(operands, lanes), false) }
     }
 
     /// Merges each reduction with its sum of products, if nothing else reads that.

@@ -58,6 +58,11 @@ impl Program {
         self.occupancy
     }
 
+    /// This program, or an equivalent one if that has fewer cycles.
+    pub fn or_cheaper(self, other: Option<Program>) -> Program {
+        other.filter(|other| other.cycles < self.cycles).unwrap_or(self)
+    }
+
     /// The outputs.
     pub fn run(&self, inputs: &[Slice]) -> Vector {
         let mut outputs = Vector { words: Vec::new(), format: self.format };
@@ -131,30 +136,44 @@ impl Field {
         self.compile_in(None, formula)
     }
 
-    /// A program that runs [`crate::Costs::lanes`] independent copies of a formula, one in each lane. It takes
-    /// the inputs and the flags of one copy after another, and gives their outputs likewise. Unlike a formula
-    /// that is written out several times, it transposes only its inputs and outputs.
-    pub fn compile_copies(&self, formula: impl FnOnce(&Tracer)) -> Program {
-        self.compile_in(Some(Layout::Copies), formula)
+    /// A program that runs independent copies of a formula, one in each of `lanes` lanes: [`crate::Costs::lanes`],
+    /// or four if that is more. It takes the inputs and the flags of one copy after another, and gives their outputs
+    /// likewise. Unlike a formula that is written out several times, it transposes only its inputs and outputs.
+    pub fn compile_copies(&self, lanes: usize, formula: impl FnOnce(&Tracer)) -> Program {
+        assert!(lanes == 1 || self.lane_engine().is_some(), "the field has no lanes");
+        self.compile_in(Some((lanes, Layout::Copies)), formula)
+    }
+
+    /// Four copies of a formula, one to a lane or written out four times, whichever is cheaper.
+    pub fn compile_four(&self, formula: impl Fn(&Tracer)) -> Program {
+        let written_out = self.compile(|t| (0..4).for_each(|_| formula(t)));
+        written_out.or_cheaper(self.lane_engine().map(|_| self.compile_copies(4, formula)))
     }
 
     /// As [`Field::compile_copies`], for lanes that form quartets, which [`super::Wire::hadamard`] mixes. Each input
-    /// and output is [`crate::Costs::lanes`] consecutive elements, one for each lane; but each of the last `shared`
-    /// inputs is four elements, the same for every quartet. A field without lanes has no such program.
-    pub fn compile_quartets(&self, shared: usize, formula: impl FnOnce(&Tracer)) -> Option<Program> {
-        self.lane_engine()
-            .map(|_| self.compile_in(Some(Layout::Quartets { degree: self.degree(), shared }), formula))
+    /// and output is `lanes` consecutive elements, one for each lane; but each of the last `shared` inputs is four
+    /// elements, the same for every quartet. A field without lanes has no such program.
+    pub fn compile_quartets(
+        &self,
+        lanes: usize,
+        shared: usize,
+        formula: impl FnOnce(&Tracer),
+    ) -> Option<Program> {
+        let layout = Layout::Quartets { degree: self.degree(), shared };
+        self.lane_engine().map(|_| self.compile_in(Some((lanes, layout)), formula))
     }
 
-    fn compile_in(&self, layout: Option<Layout>, formula: impl FnOnce(&Tracer)) -> Program {
-        let copies = layout.map_or(1, |_| self.costs().lanes);
-        let tracer = Tracer::new(self);
+    fn compile_in(&self, layout: Option<(usize, Layout)>, formula: impl FnOnce(&Tracer)) -> Program {
+        let copies = layout.map_or(1, |layout| layout.0);
+        let tracer = Tracer::new(self, copies > 1);
         formula(&tracer);
         let mut graph = tracer.graph.into_inner();
         graph.fuse_reductions();
+        let mut count = graph.count();
         let (code, frame, cycles, occupancy) = match (self.lane_engine(), layout) {
-            (Some(lanes), Some(layout)) => {
-                let (code, frame, cycles) = LaneCode::copies(lanes, &graph, layout);
+            (Some(lanes), Some((_, layout))) => {
+                let (code, frame, cycles, saved) = LaneCode::copies(lanes, &graph, copies, layout);
+                count.multiplications -= saved;
                 (Code::Lanes(code), frame, cycles, 1.0)
             }
             (Some(lanes), None) => {
@@ -166,7 +185,6 @@ impl Field {
                 (Code::Scalar(code), frame, cycles, 1.0)
             }
         };
-        let mut count = graph.count();
         for total in [&mut count.multiplications, &mut count.squarings, &mut count.reductions] {
             *total *= copies as u64;
         }

@@ -24,11 +24,13 @@ pub struct Flag {
 pub struct Tracer {
     pub(super) graph: RefCell<Graph>,
     field: Field,
+    /// Whether each lane runs the whole formula, so that two sums can share a term.
+    in_rows: bool,
 }
 
 impl Tracer {
-    pub(super) fn new(field: &Field) -> Self {
-        Tracer { graph: RefCell::new(Graph::new()), field: field.clone() }
+    pub(super) fn new(field: &Field, in_rows: bool) -> Self {
+        Tracer { graph: RefCell::new(Graph::new()), field: field.clone(), in_rows }
     }
 
     /// The field that the formula is being compiled for.
@@ -160,6 +162,16 @@ impl Tracer {
         {
             let (sum, difference, double) = (graph.add(a, b), graph.sub(a, b), graph.add(a, a));
             return [[sum, difference], [double, b]].map(|pair| self.sum(graph, &[pair], wide));
+        }
+        if let [[[a, b], [c, d]]] = *terms
+            && complex
+            && self.in_rows
+            && self.field.small_nonresidue() == Some(-1)
+            && self.field.sum_of_products().is_none()
+        {
+            // Three products, and no subtraction of wide values.
+            let (shared, difference, sum) = ([graph.sub(a, b), d], graph.sub(c, d), graph.add(c, d));
+            return [[a, difference], [b, sum]].map(|term| self.sum(graph, &[shared, term], wide));
         }
         if let Some(small) = self.field.small_nonresidue()
             && complex

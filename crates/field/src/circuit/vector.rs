@@ -31,6 +31,7 @@ pub struct Slice<'a> {
 }
 
 impl Format {
+    #[inline]
     fn words(self, range: impl RangeBounds<usize>) -> (Bound<usize>, Bound<usize>) {
         let start = match range.start_bound() {
             Bound::Excluded(index) => Bound::Included(index + 1),
@@ -46,6 +47,7 @@ impl Format {
 
 impl<'a> Slice<'a> {
     /// The number of elements.
+    #[inline]
     pub fn len(self) -> usize {
         self.words.len() / self.format.stride
     }
@@ -56,6 +58,7 @@ impl<'a> Slice<'a> {
     }
 
     /// Some of the elements.
+    #[inline]
     pub fn slice(self, range: impl RangeBounds<usize>) -> Slice<'a> {
         Slice { words: &self.words[self.format.words(range)], ..self }
     }
@@ -65,6 +68,7 @@ impl<'a> Slice<'a> {
         Vector { words: self.words.to_vec(), format: self.format }
     }
 
+    #[inline]
     pub(crate) fn checked(self, format: Format) -> &'a [u64] {
         assert!(self.format == format, "the vector belongs to another field");
         self.words
@@ -73,6 +77,7 @@ impl<'a> Slice<'a> {
 
 impl Vector {
     /// The number of elements.
+    #[inline]
     pub fn len(&self) -> usize {
         self.all().len()
     }
@@ -83,16 +88,19 @@ impl Vector {
     }
 
     /// All the elements.
+    #[inline]
     pub fn all(&self) -> Slice<'_> {
         Slice { words: &self.words, format: self.format }
     }
 
     /// Some of the elements.
+    #[inline]
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Slice<'_> {
         self.all().slice(range)
     }
 
     /// Appends a copy of `other`.
+    #[inline]
     pub fn extend(&mut self, other: Slice) {
         self.words.extend_from_slice(other.checked(self.format));
     }
@@ -103,6 +111,7 @@ impl Vector {
     }
 
     /// Drops elements from the end, or appends zeros.
+    #[inline]
     pub fn resize(&mut self, len: usize) {
         self.words.resize(len * self.format.stride, 0);
     }

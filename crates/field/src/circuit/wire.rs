@@ -100,6 +100,14 @@ impl<'t> Wire<'t> {
         self.each(|graph, k| graph.hadamard(self.parts[k]))
     }
 
+    /// The quartet of these `lanes`, where 0 to 3 are this wire's and 4 to 7 are `other`'s. Only
+    /// [`crate::Field::compile_quartets`] can compile it.
+    pub fn shuffle(self, other: Self, lanes: [u8; 4]) -> Self {
+        self.tracer.assert_same(other.tracer);
+        assert!(lanes.iter().all(|&lane| lane < 8), "two quartets have eight lanes");
+        self.each(|graph, k| graph.shuffle([self.parts[k], other.parts[k]], lanes))
+    }
+
     /// (a, b) for a + b·i. Arithmetic on them costs only what it does in Fp.
     pub fn coefficients(self) -> [Self; 2] {
         self.parts.map(|part| Wire { parts: [part, ZERO], ..self })

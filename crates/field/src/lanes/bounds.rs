@@ -11,10 +11,8 @@ use rustc_hash::FxHashMap;
 use super::{Lanes, in_words};
 use crate::circuit::graph::{Graph, Id, Node, ZERO};
 
-/// The largest factor of a product, in multiples of p.
-const FACTOR: f64 = 32.0;
-/// The largest size of anything, half of what R allows.
-const SIZE: f64 = 256.0;
+/// The most of R/p that is used, so that a correction's quotient has at most nine bits.
+const ROOM: f64 = 512.0;
 /// The largest load: 2^62 in words of 56 bits, less the carries.
 const LOAD: u32 = 60;
 /// The offset of a wide difference is a multiple of p·R/2^FINE.
@@ -30,9 +28,10 @@ pub enum Value {
         offset: u32,
     },
     Select(usize, [Id; 2]),
-    /// The transform of every four lanes, plus the words at the offset.
+    /// The transform of every four lanes, plus the words at the offset in the three that subtract.
     Hadamard(Id, u32),
-    /// The same residue below (1 + 2^−10)·p, with its carries made.
+    Shuffle([Id; 2], [u8; 4]),
+    /// The same residue below (1 + 2^−8)·p, with its carries made.
     Tighten(Id),
     Products(Vec<[Id; 2]>),
     Reduce(Id),
@@ -42,7 +41,9 @@ impl Value {
     pub fn operands(&self) -> &[Id] {
         match self {
             Value::Input(_) | Value::Constant(_) => &[],
-            Value::Linear { operands, .. } | Value::Select(_, operands) => operands,
+            Value::Linear { operands, .. } | Value::Select(_, operands) | Value::Shuffle(operands, _) => {
+                operands
+            }
             Value::Tighten(a) | Value::Reduce(a) | Value::Hadamard(a, _) => std::slice::from_ref(a),
             Value::Products(terms) => terms.as_flattened(),
         }
@@ -68,6 +69,8 @@ pub struct Bounded<'a> {
     tightened: FxHashMap<Id, Id>,
     /// An upper bound on p/R.
     ratio: f64,
+    /// The largest size of anything, half of what R allows.
+    limit: f64,
     lanes: &'a Lanes,
 }
 
@@ -82,6 +85,7 @@ impl<'a> Bounded<'a> {
             known_offsets: FxHashMap::default(),
             tightened: FxHashMap::default(),
             ratio,
+            limit: ratio.recip().min(ROOM) / 2.0,
             lanes,
         };
         let mut ids = vec![ZERO; graph.nodes.len()];
@@ -93,15 +97,8 @@ impl<'a> Bounded<'a> {
                 Node::Constant(value) => this.constant(value),
                 Node::Add(operands) => this.linear(pair(operands), false),
                 Node::Sub(operands) => this.linear(pair(operands), true),
-                Node::Select(flag, operands) => {
-                    let [a, b] = pair(operands).map(|id| this.bound(id));
-                    this.push(
-                        Value::Select(*flag, pair(operands)),
-                        false,
-                        a.size.max(b.size),
-                        a.load.max(b.load),
-                    )
-                }
+                Node::Select(flag, operands) => this.either(Value::Select(*flag, pair(operands))),
+                Node::Shuffle(operands, lanes) => this.either(Value::Shuffle(pair(operands), *lanes)),
                 Node::Products { terms, wide } => this.products(terms.iter().map(pair).collect(), *wide),
                 Node::Hadamard(operand) => this.hadamard(ids[*operand as usize]),
                 Node::Reduce(wide) => this.reduce(ids[*wide as usize]),
@@ -121,10 +118,16 @@ impl<'a> Bounded<'a> {
     }
 
     fn push(&mut self, value: Value, wide: bool, size: f64, load: u32) -> Id {
-        debug_assert!(size <= SIZE + 2.0 && load <= LOAD);
+        debug_assert!(size <= self.limit + 2.0 && load <= LOAD);
         self.values.push(value);
         self.bounds.push(Bound { wide, size, load });
         (self.values.len() - 1) as Id
+    }
+
+    /// A value whose every lane is that of one of its operands.
+    fn either(&mut self, value: Value) -> Id {
+        let [a, b] = [0, 1].map(|k| self.bound(value.operands()[k]));
+        self.push(value, false, a.size.max(b.size), a.load.max(b.load))
     }
 
     fn constant(&mut self, value: &BigUint) -> Id {
@@ -141,7 +144,7 @@ impl<'a> Bounded<'a> {
             let factors = [self.reduce(id), self.constant(&1u32.into())];
             self.products(vec![factors], true)
         } else {
-            self.push(Value::Tighten(id), false, 1.001, 1)
+            self.push(Value::Tighten(id), false, 1.004, 1)
         };
         self.tightened.insert(id, tight);
         tight
@@ -153,8 +156,8 @@ impl<'a> Bounded<'a> {
         let unit = if wide { 1.0 / (1 << FINE) as f64 } else { 1.0 };
         let multiple = (b.size / unit).ceil();
         let size = a.size + if subtract { multiple * unit } else { b.size };
-        if size > SIZE || load > LOAD {
-            let larger = usize::from(if size > SIZE { b.size > a.size } else { b.load > a.load });
+        if size > self.limit || load > LOAD {
+            let larger = usize::from(if size > self.limit { b.size > a.size } else { b.load > a.load });
             operands[larger] = self.tighten(operands[larger]);
             return self.linear(operands, subtract);
         }
@@ -162,12 +165,12 @@ impl<'a> Bounded<'a> {
         self.push(Value::Linear { operands, subtract, offset }, wide, size, load)
     }
 
-    /// Each lane adds at most four values and subtracts at most two.
+    /// One lane adds four values; the others add two and subtract two.
     fn hadamard(&mut self, operand: Id) -> Id {
         let bound = self.bound(operand);
         let multiple = (2.0 * bound.size).ceil();
-        let (size, load) = (4.0 * bound.size + multiple, 4 * bound.load + 1);
-        if size > SIZE || load > LOAD {
+        let (size, load) = (2.0 * bound.size + multiple, 4 * bound.load + 1);
+        if size > self.limit || load > LOAD {
             let tight = self.tighten(operand);
             return self.hadamard(tight);
         }
@@ -186,9 +189,15 @@ impl<'a> Bounded<'a> {
     }
 
     fn products(&mut self, mut terms: Vec<[Id; 2]>, wide: bool) -> Id {
-        for factor in terms.as_flattened_mut() {
-            if self.bound(*factor).size > FACTOR {
-                *factor = self.tighten(*factor);
+        // A term adds at most 2 to the size, and a long sum stays within the limit.
+        let most = (4.0 * self.limit).min(self.limit / self.ratio / terms.len() as f64);
+        for term in &mut terms {
+            while let [a, b] = term.map(|id| self.bound(id).size)
+                && a * b > most
+            {
+                let larger = term[usize::from(b > a)];
+                let tight = self.tighten(larger);
+                *term = term.map(|id| if id == larger { tight } else { id });
             }
         }
         let size =

@@ -7,8 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Lanes;
 use super::bounds::{Bounded, Value};
-use super::schedule::Class;
-use super::steps::{Draft, LaneCode, Step, Tuple};
+use super::steps::{Draft, LaneCode, Step, Sum, Tuple};
 use crate::circuit::frame::{Access, Frame, Source};
 use crate::circuit::graph::{Graph, Id, ZERO, is_square};
 
@@ -50,6 +49,8 @@ impl Layout {
 
 struct Builder<'a> {
     lanes: &'a Lanes,
+    /// The lanes in use: all, or four.
+    count: usize,
     values: Vec<(Id, usize, Source)>,
     draft: Draft,
     accesses: Vec<Access>,
@@ -59,7 +60,7 @@ struct Builder<'a> {
 impl Builder<'_> {
     /// The words of `registers` registers, in whole cache lines.
     fn words(&self, registers: usize) -> usize {
-        (registers * self.lanes.costs.lanes).next_multiple_of(8)
+        (registers * self.count).next_multiple_of(8)
     }
 
     fn value(&mut self, words: usize, source: Source) -> Id {
@@ -69,7 +70,7 @@ impl Builder<'_> {
 
     /// A stored value for each lane.
     fn stored(&mut self, source: impl Fn(usize) -> Source) -> Vec<Id> {
-        (0..self.lanes.costs.lanes).map(|lane| self.value(self.lanes.stride, source(lane))).collect()
+        (0..self.count).map(|lane| self.value(self.lanes.stride, source(lane))).collect()
     }
 
     /// Adds a step with one result, which is its first argument.
@@ -79,31 +80,53 @@ impl Builder<'_> {
     }
 
     fn account(&mut self, step: Step, reads: &[Id], writes: &[Id]) {
-        let Lanes { costs, digits, words, .. } = *self.lanes;
+        let Lanes { costs, digits, .. } = *self.lanes;
         let pass = |digits: usize, cycles: f64| 6.0 + cycles * digits as f64;
-        self.cycles += match step {
-            Step::Gather { .. } | Step::Scatter => costs.transfer * costs.lanes as f64,
-            Step::Tighten => 15.0 + 4.0 * words as f64,
+        let (all, share) = (costs.lanes as f64, if self.draft.half { costs.half } else { 1.0 });
+        let cycles = match step {
+            Step::Gather { .. } | Step::Scatter => costs.transfer * all,
+            Step::RowTighten => 12.0 + pass(digits, 3.0),
             Step::Flag => pass(costs.lanes, 2.0),
-            Step::RowSelect => pass(digits, 1.5),
+            Step::RowSelect | Step::Shuffle => pass(digits, 1.5),
             Step::RowLinear { carry, wide, .. } => {
-                pass(digits << usize::from(wide), if carry { 2.5 } else { 1.5 })
+                pass(digits << usize::from(wide), if carry { 2.0 } else { 1.0 })
             }
             Step::Hadamard { carry } => pass(digits, if carry { 3.5 } else { 2.5 }),
-            Step::Multiply { wide, .. } => {
-                let terms = reads.as_chunks().0;
-                let class = Class { terms: terms.len(), square: is_square(terms), wide };
-                let without_transfers =
-                    crate::Costs { transfer: pass(digits, 2.0) / costs.lanes as f64, ..costs };
-                class.arithmetic(&without_transfers) * costs.lanes as f64
+            Step::Multiply { seeded, terms, result, .. } => {
+                let square = !seeded && is_square(reads.as_chunks().0);
+                let products = if square { costs.square } else { f64::from(terms) * costs.product };
+                all * products
+                    + match result {
+                        Sum::Columns => pass(digits, 1.0),
+                        Sum::Wide => pass(digits, 4.0),
+                        Sum::Reduced => pass(digits, 1.0) + all * costs.reduction,
+                    }
             }
-            Step::Linears { .. } | Step::Select => unreachable!("copies compute on rows"),
+            Step::Linears { .. } | Step::Select | Step::Tighten => unreachable!("copies compute on rows"),
         };
+        self.cycles += share * cycles;
         self.accesses.push(Access { reads: reads.to_vec(), writes: writes.to_vec() });
     }
 
+    /// Sums the products of pairs of `factors` into `out`. With no `out`, returns the columns of the sum.
+    fn multiply(&mut self, out: Option<(Id, bool)>, seed: Option<Id>, factors: &[Id]) -> Id {
+        let registers = self.lanes.wide_stride * self.lanes.split + self.lanes.scratch;
+        let columns = self.value(self.words(registers), Source::Computed);
+        let (result, out) = (out.map_or(Sum::Columns, |out| Sum::of(out.1)), out.map(|out| out.0));
+        let step = Step::Multiply {
+            seeded: seed.is_some(),
+            terms: (factors.len() / 2) as u8,
+            result,
+            stored: false,
+        };
+        let reads = [seed.as_slice(), factors].concat();
+        self.draft.push(step, &[&[columns], &reads[..], out.as_slice()].concat(), &[]);
+        self.account(step, &reads, &[out.as_slice(), &[columns]].concat());
+        columns
+    }
+
     fn gather(&mut self, row: Id, stored: &[Id]) {
-        self.push(Step::Gather { half: false, carry: false, wide: false }, row, &tuple(stored), &[]);
+        self.push(Step::Gather { carry: false, wide: false }, row, &tuple(stored), &[]);
     }
 
     fn scatter(&mut self, row: Id) -> Vec<Id> {
@@ -126,11 +149,21 @@ impl Lanes {
 }
 
 impl LaneCode {
-    /// The code, its frame and its cycles.
-    pub fn copies(lanes: &Arc<Lanes>, formula: &Graph, layout: Layout) -> (Self, Frame, f64) {
-        let (graph, count) = (Bounded::new(lanes, formula), lanes.costs.lanes);
-        let mut builder =
-            Builder { lanes, values: vec![], draft: Draft::default(), accesses: vec![], cycles: 0.0 };
+    /// The code for `count` lanes, which are all or four; its frame; its cycles; and the products that a copy saves
+    /// where sums of two begin with the same term.
+    pub fn copies(
+        lanes: &Arc<Lanes>,
+        formula: &Graph,
+        count: usize,
+        layout: Layout,
+    ) -> (Self, Frame, f64, u64) {
+        assert!(count == 4 || count == lanes.costs.lanes, "no register has {count} lanes");
+        let (graph, mut draft) = (Bounded::new(lanes, formula), Draft::default());
+        draft.half = count < lanes.costs.lanes;
+        let mut builder = Builder { lanes, count, values: vec![], draft, accesses: vec![], cycles: 0.0 };
+        // Those of subtractions come with the 1 of a two's complement, which is not needed here.
+        let mut offsets: Vec<_> =
+            lanes.split_words(graph.offsets.iter().map(|word| word.saturating_sub(1))).collect();
         for (id, (value, bound)) in (0..).zip(graph.values.iter().zip(&graph.bounds)) {
             let source = match value {
                 Value::Constant(words) => {
@@ -149,11 +182,22 @@ impl LaneCode {
         // Only sums, transforms and selections take signed digits.
         let mut carried = vec![false; graph.values.len()];
         for (id, value) in graph.values.iter().enumerate().rev() {
-            let needs = !matches!(value, Value::Linear { .. } | Value::Hadamard(..) | Value::Select(..))
-                || carried[id] && matches!(value, Value::Select(..));
+            let needs = match value {
+                Value::Linear { .. } | Value::Hadamard(..) => false,
+                Value::Select(..) | Value::Shuffle(..) => carried[id],
+                _ => true,
+            };
             value.operands().iter().for_each(|&operand| carried[operand as usize] |= needs);
         }
         graph.outputs.iter().for_each(|&id| debug_assert_eq!(graph.bounds[id as usize].load, 1));
+
+        // For the first term of each sum of two: how many sums begin with it, and its columns once they are known.
+        let mut openings = FxHashMap::<_, (u64, Option<Id>)>::default();
+        for value in &graph.values {
+            if let &[a, b, _, _] = value.operands() {
+                openings.entry([a, b]).or_default().0 += 1;
+            }
+        }
 
         let (mut flags, (inputs, input_place)) = (FxHashMap::default(), layout.places(count, formula.inputs));
         for (id, value) in (0..).zip(&graph.values) {
@@ -180,25 +224,23 @@ impl LaneCode {
                     });
                     builder.push(Step::RowSelect, id, &[a, b, masks], &[]);
                 }
-                Value::Tighten(operand) => {
-                    let (loose, tight) = (builder.scatter(operand), builder.stored(|_| Source::Computed));
-                    loose
-                        .iter()
-                        .zip(&tight)
-                        .for_each(|(&from, &to)| builder.push(Step::Tighten, to, &[from], &[]));
-                    builder.gather(id, &tight);
+                Value::Shuffle(_, from) => {
+                    builder.push(Step::Shuffle, id, operands, &[offsets.len() as u32]);
+                    offsets.extend((0..count).map(|lane| {
+                        let from = usize::from(from[lane % 4]);
+                        let half = 2 * (from / 4 * count + lane / 4 * 4 + from % 4) as u64;
+                        half | (half + 1) << 32
+                    }));
                 }
-                Value::Products(_) | Value::Reduce(_) => {
-                    let registers = lanes.wide_stride * lanes.split + lanes.scratch;
-                    let columns = builder.value(builder.words(registers), Source::Computed);
-                    let step = Step::Multiply {
-                        half: false,
-                        terms: (operands.len() / 2) as u8,
-                        wide,
-                        stored: false,
-                    };
-                    builder.draft.push(step, &[&[columns], operands, &[id]].concat(), &[]);
-                    builder.account(step, operands, &[id, columns]);
+                Value::Tighten(_) => builder.push(Step::RowTighten, id, operands, &[]),
+                Value::Reduce(unreduced) => _ = builder.multiply(Some((id, wide)), Some(unreduced), &[]),
+                Value::Products(ref terms) => {
+                    let shared =
+                        openings.get_mut(&terms[0]).filter(|opening| terms.len() == 2 && opening.0 > 1);
+                    let seed = shared.map(|opening| {
+                        *opening.1.get_or_insert_with(|| builder.multiply(None, None, &terms[0]))
+                    });
+                    builder.multiply(Some((id, wide)), seed, &operands[2 * usize::from(seed.is_some())..]);
                 }
             }
         }
@@ -212,8 +254,7 @@ impl LaneCode {
 
         let Builder { values, draft, accesses, cycles, .. } = builder;
         let (frame, places) = Frame::new(lanes.stride, inputs, values, &accesses, &outputs);
-        // Those of subtractions come with the 1 of a two's complement, which is not needed here.
-        let offsets = lanes.split_words(graph.offsets.iter().map(|word| word.saturating_sub(1))).collect();
-        (draft.place(lanes, &places, offsets, frame.words), frame, cycles)
+        let saved = openings.values().map(|opening| opening.0 - 1).sum();
+        (draft.place(lanes, &places, offsets, frame.words), frame, cycles, saved)
     }
 }

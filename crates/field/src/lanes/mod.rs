@@ -1,10 +1,11 @@
 //! Several products at a time in the lanes of vector registers.
 //!
-//! A value is stored on its own, as signed words of 52 or 56 bits in Montgomery form with R ≥ 2^9·p. Sums
+//! A value is stored on its own, as signed words of 52 or 56 bits in Montgomery form with R ≥ 2^6·p. Sums
 //! and differences are word-wise, with no carries. The scheduler packs independent products into lanes,
 //! and each multiplication transposes its operands on the way in and its results on the way out.
 #![allow(unsafe_code)]
 
+mod blocks;
 mod bounds;
 mod copies;
 mod packed;
@@ -29,8 +30,9 @@ pub(crate) use steps::LaneCode;
 use crate::scalar::{Scalar, limbs, with_words};
 use crate::{Backend, Costs, Mask};
 
-/// log₂(R/p) is at least this, which lets sums of up to 16 stored values be multiplied as they are.
-const SPARE_BITS: u64 = 9;
+/// log₂(R/p) is at least this. With nine bits, sums of 16 stored values are multiplied as they are; with fewer,
+/// [`bounds`] inserts more corrections, which cost less than another digit.
+const SPARE_BITS: u64 = 6;
 
 /// The lane arithmetic of one prime.
 pub(crate) struct Lanes {
@@ -50,7 +52,8 @@ pub(crate) struct Lanes {
     p: BigUint,
     pub r_bits: u64,
     prime_words: Vec<u64>,
-    /// For 4 and for 8 lanes, each digit in every lane: p, −1/p modulo a digit, then the multiple.
+    /// For 4 and for 8 lanes, each digit in every lane: p, −1/p modulo a digit, 2·digits zeros, the
+    /// multiple, and more zeros.
     tables: [Vec<Line>; 2],
     /// The registers that follow the columns of a product.
     scratch: usize,
@@ -63,6 +66,10 @@ pub(crate) struct Lanes {
     low_digits: usize,
     /// `(shift, μ)` such that (top two words >> shift)·μ >> 48 is at most one below value/p.
     estimate: (u32, u64),
+    /// `(skipped, μ, scale)` such that (value >> skipped)·μ >> scale is the same, with factors below 2^27.
+    row_estimate: (u32, u64, u32),
+    /// That of [`blocks::reduce`], if it applies.
+    window: Option<usize>,
     scalar: Arc<Scalar>,
     /// The scalar factors that change the Montgomery constant on the way in and out.
     entry: Vec<u64>,
@@ -111,7 +118,12 @@ impl Lanes {
         };
         let multiple = above >> (digit * zeros as u64);
         let multiple = in_words(&multiple, S::DIGIT, multiple.bits().div_ceil(digit) as usize);
-        let table = [&in_words(p, S::DIGIT, digits)[..], &[inverse], &multiple].concat();
+        let gap = vec![0; 2 * digits];
+        let table = [&in_words(p, S::DIGIT, digits)[..], &[inverse], &gap, &multiple, &gap[..4]].concat();
+        let unrolled = S::UNROLLED.contains(&digits);
+        let window = blocks::window(digits, zeros).filter(|_| unrolled && friendly && S::SPLIT > 1);
+        let skipped = p.bits().saturating_sub(18);
+        let (leading, scale) = ((p >> skipped).to_u64().unwrap_or(1), p.bits().min(18) + 24);
 
         let top = p >> (word_bits as usize * (words - 2));
         let shift = top.bits().saturating_sub(24);
@@ -121,7 +133,7 @@ impl Lanes {
         let exit = (BigUint::one() << (2 * scalar_bits)) * r.modinv(p).unwrap_or_default() % p;
         Lanes {
             run: run::runner::<S, Half>(digits),
-            costs: costs::<S, Half>(digits, multiple.len()),
+            costs: costs::<S, Half>(digits, multiple.len(), window),
             word_bits,
             digits,
             width: even_width(digits, S::WIDTH),
@@ -140,16 +152,29 @@ impl Lanes {
             zeros,
             friendly,
             estimate: (shift as u32, (1 << 48) / divisor),
+            row_estimate: (skipped as u32, (1 << scale) / (leading + u64::from(skipped > 0)), scale as u32),
+            window,
             scalar: scalar.clone(),
             entry: limbs::from_integer(&r, scalar.words),
             exit: limbs::from_integer(&exit, scalar.words),
         }
     }
 
-    /// The rows of p, of −1/p modulo a digit, and of the multiple.
+    /// The rows of p, then that of −1/p modulo a digit.
     #[inline(always)]
     fn table<S: Simd>(&self) -> *const S {
         self.tables[usize::from(S::LANES == 8)].as_ptr().cast()
+    }
+
+    /// The columns of zero.
+    #[inline(always)]
+    fn zero_table<S: Simd>(&self) -> *const S {
+        self.table::<S>().wrapping_add(self.digits + 1)
+    }
+
+    #[inline(always)]
+    fn multiple_table<S: Simd>(&self) -> *const S {
+        self.table::<S>().wrapping_add(3 * self.digits + 1)
     }
 
     /// Subtracts the multiple of p that the top two words call for, making the carries on the way.
@@ -213,19 +238,32 @@ fn in_words(x: &BigUint, bits: u32, len: usize) -> Vec<u64> {
 }
 
 /// Cycles an element when all lanes are full. AVX2 is fitted to the `kernels` benchmark; IFMA assumes one
-/// 512-bit instruction a cycle.
-fn costs<S: Simd, Half: Simd>(digits: usize, multiple: usize) -> Costs {
-    let (lanes, d) = (S::LANES as f64, digits as f64);
-    let (product, word) = (S::CYCLES, if S::SPLIT == 1 { 3.5 } else { 3.2 });
+/// 512-bit multiplication a cycle.
+fn costs<S: Simd, Half: Simd>(digits: usize, multiple: usize, window: Option<usize>) -> Costs {
+    let (lanes, d, cycles) = (S::LANES as f64, digits as f64, S::CYCLES);
     let words = digits.div_ceil(S::SPLIT).next_multiple_of(4) as f64;
-    let karatsuba = (d / S::KARATSUBA as f64).max(1.0).powf(-0.3);
+    let row = cycles * window.unwrap_or(multiple) as f64;
+    let [product, square, reduction, addition, transfer] = if S::UNROLLED.contains(&digits) {
+        let word = if S::SPLIT == 1 { 3.0 } else { 2.2 };
+        let (product, reduction) = (cycles * d * d + 5.0, d * (row + 2.5) + 10.0);
+        [product, 0.5 * product + 1.5 * d, reduction, 3.0 + 0.4 * words, word * words + 6.0]
+    } else {
+        let karatsuba = (d / S::KARATSUBA as f64).max(1.0).powf(-0.3);
+        [
+            cycles * d * d * karatsuba + d + 10.0,
+            0.5 * cycles * d * d + 4.5 * d + 10.0,
+            d * row.max(6.0) + 5.0 * d + 25.0,
+            4.0 + 0.85 * words,
+            if S::SPLIT == 1 { 3.5 } else { 3.2 } * words + 8.0,
+        ]
+    };
     Costs {
         lanes: S::LANES,
         half: if Half::LANES < S::LANES { 0.6 } else { 1.0 },
-        product: (product * d * d * karatsuba + d + 10.0) / lanes,
-        square: (0.5 * product * d * d + 4.5 * d + 10.0) / lanes,
-        reduction: (d * (product * multiple as f64).max(6.0) + 5.0 * d + 25.0) / lanes,
-        addition: 4.0 + 0.85 * words,
-        transfer: (word * words + 8.0) / lanes,
+        product: product / lanes,
+        square: square / lanes,
+        reduction: reduction / lanes,
+        addition,
+        transfer: transfer / lanes,
     }
 }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Lanes;
 use super::bounds::{Bounded, Value};
 use super::schedule::{Class, Item, paid_lanes, schedule};
-use super::steps::{Draft, LaneCode, Step, Tuple};
+use super::steps::{Draft, LaneCode, Step, Sum, Tuple};
 use crate::circuit::frame::{Access, Frame, Source};
 use crate::circuit::graph::{Graph, Id, ZERO};
 
@@ -49,8 +49,8 @@ impl Builder<'_> {
             Value::Linear { operands: [a, b], subtract, offset } => {
                 let (words, wide) = (self.values[out as usize].1, self.graph.bounds[out as usize].wide);
                 match self.draft.steps.last_mut() {
-                    Some(Step::Linears { count, wide: last }) if *last == wide => *count += 1,
-                    _ => self.draft.steps.push(Step::Linears { count: 1, wide }),
+                    Some((Step::Linears { count, wide: last }, _)) if *last == wide => *count += 1,
+                    _ => self.draft.push(Step::Linears { count: 1, wide }, &[], &[]),
                 }
                 self.draft.extend(&[out, a, b], &[offset, u32::from(subtract).wrapping_neg()]);
                 self.cycles += addition * words as f64 / self.lanes.stride as f64;
@@ -78,12 +78,13 @@ impl Builder<'_> {
         let mut access = Access { reads: vec![], writes: [ids, &[columns]].concat() };
         let (mut gathers, mut factors) = (0, Vec::new());
         self.batches += 1;
+        self.draft.half = half;
         for tuple in (0..2 * class.terms).map(operand) {
             let recent = self.gathered.get(&(tuple, half)).filter(|(_, used)| used + REUSE >= self.batches);
             let factor = recent.map(|known| known.0).unwrap_or_else(|| {
                 let factor = self.transposed(self.lanes.stride);
                 let carry = tuple.iter().any(|&id| graph.bounds[id as usize].load > 1);
-                self.draft.push(Step::Gather { half, carry, wide: false }, &[factor], &[]);
+                self.draft.push(Step::Gather { carry, wide: false }, &[factor], &[]);
                 self.draft.extend(&tuple, &[]);
                 gathers += 1;
                 access.reads.extend(tuple);
@@ -95,7 +96,7 @@ impl Builder<'_> {
         }
         access.reads.extend(&factors);
         if class.terms == 0 {
-            self.draft.push(Step::Gather { half, carry: true, wide: true }, &[columns], &[]);
+            self.draft.push(Step::Gather { carry: true, wide: true }, &[columns], &[]);
             self.draft.extend(&operand(0), &[]);
             access.reads.extend(operand(0));
             factors.push(columns);
@@ -108,8 +109,10 @@ impl Builder<'_> {
         self.accesses.push(access);
         self.cycles +=
             (class.arithmetic(costs) + f64::from(gathers) * costs.transfer) * paid_lanes(ids.len(), costs);
-        let step = Step::Multiply { half, terms: class.terms as u8, wide: class.wide, stored: true };
+        let (terms, result) = (class.terms as u8, Sum::of(class.wide));
+        let step = Step::Multiply { seeded: terms == 0, terms, result, stored: true };
         self.draft.push(step, &[&[columns], &factors[..], &out].concat(), &[]);
+        self.draft.half = false;
     }
 }
 

@@ -4,9 +4,9 @@
 //! value a place of its width, and each row an aligned place.
 
 use super::simd::{Block, Simd};
-use super::steps::{LaneCode, Step, Tuple};
+use super::steps::{LaneCode, Step, Sum, Tuple};
 use super::transpose::{gather, scatter, store_carried};
-use super::{Lanes, strips, unrolled};
+use super::{Lanes, blocks, strips, unrolled};
 use crate::Mask;
 
 pub(super) type Runner = unsafe fn(&LaneCode, *mut u64, &[Mask]);
@@ -15,14 +15,14 @@ pub(super) type Runner = unsafe fn(&LaneCode, *mut u64, &[Mask]);
 pub(super) fn runner<S: Simd, Half: Simd>(digits: usize) -> Runner {
     macro_rules! instances {
         ($($n:literal)*) => {$(
-            if const { $n <= S::UNROLLED } {
+            if const { *S::UNROLLED.start() <= $n && $n <= *S::UNROLLED.end() } {
                 if digits == $n {
                     return run::<S, Half, $n>;
                 }
             }
         )*};
     }
-    instances!(2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+    instances!(4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20);
     run::<S, Half, 0>
 }
 
@@ -41,13 +41,18 @@ impl<'a, const D: usize> Machine<'a, D> {
     }
 
     #[inline(always)]
-    fn words(&self) -> usize {
-        if D > 0 { D } else { self.lanes.words }
+    fn words<S: Simd>(&self) -> usize {
+        if D > 0 { D.div_ceil(S::SPLIT) } else { self.lanes.words }
     }
 
     #[inline(always)]
-    fn wide_words(&self) -> usize {
-        if D > 0 { 2 * D } else { self.lanes.wide_words }
+    fn wide_words<S: Simd>(&self) -> usize {
+        if D > 0 { 2 * D / S::SPLIT } else { self.lanes.wide_words }
+    }
+
+    /// Whether the kernels are those of [`unrolled`], which take signed columns and ignore the bits above a digit.
+    const fn in_registers<S: Simd>() -> bool {
+        D > 0 && S::SPLIT == 1
     }
 
     #[inline(always)]
@@ -92,14 +97,14 @@ impl<'a, const D: usize> Machine<'a, D> {
         // SAFETY: see the module's comment.
         unsafe {
             let (row, from) = (self.place::<S>(), self.take::<8>());
-            if wide && D > 0 {
-                gather::<S, false>(row, self.frame, from, self.wide_words(), false);
+            if wide && Self::in_registers::<S>() {
+                gather::<S, false>(row, self.frame, from, self.wide_words::<S>(), false);
             } else if wide {
-                gather::<S, true>(row, self.frame, from, self.wide_words(), false);
+                gather::<S, true>(row, self.frame, from, self.wide_words::<S>(), false);
             } else if carry {
-                gather::<S, true>(row, self.frame, from, self.words(), D > 0);
+                gather::<S, true>(row, self.frame, from, self.words::<S>(), Self::in_registers::<S>());
             } else {
-                gather::<S, false>(row, self.frame, from, self.words(), false);
+                gather::<S, false>(row, self.frame, from, self.words::<S>(), false);
             }
         }
     }
@@ -123,56 +128,110 @@ impl<'a, const D: usize> Machine<'a, D> {
         }
     }
 
+    /// Whether the next two rows are the same, and the only term.
     #[inline(always)]
-    unsafe fn multiply_unrolled<S: Simd>(&mut self, terms: u8, wide: bool, stored: bool) {
+    unsafe fn is_square(&self, seeded: bool, terms: u8) -> bool {
+        // SAFETY: a term has two arguments.
+        !seeded && terms == 1 && unsafe { *self.next == *self.next.add(1) }
+    }
+
+    #[inline(always)]
+    unsafe fn multiply_in_registers<S: Simd>(&mut self, seeded: bool, terms: u8, result: Sum, stored: bool) {
         // SAFETY: see the module's comment.
         unsafe {
             let (spare, mut columns) = (self.place::<S>(), unrolled::Columns::<S, D>::zero());
-            if terms == 0 {
-                columns = unrolled::Columns::load(self.place());
-            } else if terms == 1 && *self.next == *self.next.add(1) {
+            if self.is_square(seeded, terms) {
                 self.number();
                 columns = unrolled::Columns::square(self.place());
             } else {
+                if seeded {
+                    columns = unrolled::Columns::load(self.place());
+                }
                 for _ in 0..terms {
                     columns.multiply(self.place(), self.place());
                 }
             }
-            if wide {
-                columns.store(spare);
+            if result == Sum::Reduced {
+                return self.finish(columns.reduce(self.lanes).as_ptr(), D, stored);
+            }
+            columns.store(spare);
+            if result == Sum::Wide {
                 self.finish(spare, 2 * self.lanes.digits, stored);
-            } else {
-                self.finish(columns.reduce(self.lanes).as_ptr(), D, stored);
             }
         }
     }
 
     #[inline(always)]
-    unsafe fn multiply<S: Simd>(&mut self, terms: u8, wide: bool, stored: bool) {
+    unsafe fn multiply_in_memory<S: Simd>(&mut self, seeded: bool, terms: u8, result: Sum, stored: bool) {
         // SAFETY: see the module's comment.
         unsafe {
-            if const { D > 0 } {
-                self.multiply_unrolled::<S>(terms, wide, stored);
+            let (digits, sum) = (self.digits(), self.place::<S>());
+            let mut columns =
+                strips::Columns::new(sum, self.lanes, if seeded && terms > 0 { digits } else { 0 });
+            if self.is_square(seeded, terms) {
+                self.number();
+                if const { D == 0 } {
+                    strips::clear(sum, 2 * digits);
+                    columns.square(self.place());
+                } else {
+                    blocks::square::<S, D>(sum, self.place());
+                }
             } else {
-                let (digits, mut columns) =
-                    (self.digits(), strips::Columns::<S>::new(self.place(), self.lanes));
-                if terms > 0 {
-                    strips::clear(columns.sum, 2 * digits);
-                } else if let unreduced = self.place()
-                    && unreduced != columns.sum
-                {
-                    columns.sum.copy_from_nonoverlapping(unreduced, 2 * digits);
+                let mut from = if seeded { self.place() } else { self.lanes.zero_table::<S>() };
+                if D == 0 && !seeded {
+                    strips::clear(sum, 2 * digits);
+                } else if (D == 0 || terms == 0) && from != sum {
+                    sum.copy_from_nonoverlapping(from, 2 * self.lanes.digits);
                 }
                 for _ in 0..terms {
-                    match [self.place(), self.place()] {
-                        [a, b] if a == b && terms == 1 => columns.square(a),
-                        [a, b] => columns.multiply(a, b),
+                    if const { D == 0 } {
+                        columns.multiply(self.place(), self.place());
+                    } else {
+                        columns.reserve(0, D);
+                        blocks::multiply::<S, D>(sum, from, self.place(), self.place());
+                        from = sum;
                     }
                 }
-                let (result, digits) =
-                    if wide { (columns.sum, 2 * digits) } else { (columns.reduce(), digits) };
-                self.finish(result, digits, stored);
             }
+            if result == Sum::Wide {
+                self.finish(sum, 2 * digits, stored);
+            } else if result == Sum::Reduced {
+                if const { D == 0 } {
+                    self.finish(columns.reduce(), digits, stored);
+                } else {
+                    columns.reserve(0, D + 1);
+                    let out = if stored { sum.add(D) } else { self.place() };
+                    blocks::reduce::<S, D>(out, sum, self.lanes);
+                    if stored {
+                        scatter::<S, false>(self.frame, self.take(), out, D);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Subtracts the multiple of p that the leading bits call for.
+    #[inline(always)]
+    unsafe fn tighten<S: Simd>(&mut self) {
+        // SAFETY: see the module's comment.
+        unsafe {
+            let ([out, a], prime) = ([self.place::<S>(), self.place()], self.lanes.table::<S>());
+            let (zero, (skipped, reciprocal, scale)) = (S::splat(0), self.lanes.row_estimate);
+            let (index, shift) = ((skipped / S::DIGIT) as usize, skipped % S::DIGIT);
+            let mut top = (*a.add(index)).shift_right(shift);
+            if index + 1 < self.digits() {
+                top = top.add((*a.add(index + 1)).shift_left(S::DIGIT - shift));
+            }
+            let q = zero.add_low(top, S::splat(reciprocal)).shift_right(scale);
+            store_carried::<S, true>(
+                out,
+                self.digits(),
+                #[inline(always)]
+                |k| {
+                    let high = if k > 0 { zero.add_high(q, *prime.add(k - 1)) } else { zero };
+                    (*a.add(k)).sub(high.add_low(q, *prime.add(k)))
+                },
+            );
         }
     }
 
@@ -218,16 +277,16 @@ impl<'a, const D: usize> Machine<'a, D> {
     }
 
     #[inline(always)]
-    unsafe fn step<S: Simd, Half: Simd>(&mut self, step: Step, flags: &[Mask]) {
+    unsafe fn step<S: Simd>(&mut self, step: Step, flags: &[Mask]) {
         // SAFETY: see the module's comment.
         unsafe {
             match step {
-                Step::Linears { count, wide: false } => self.linears::<S>(count, self.words()),
-                Step::Linears { count, wide: true } => self.linears::<S>(count, self.wide_words()),
+                Step::Linears { count, wide: false } => self.linears::<S>(count, self.words::<S>()),
+                Step::Linears { count, wide: true } => self.linears::<S>(count, self.wide_words::<S>()),
                 Step::Select => {
                     let [out, a, b] = [self.place::<Block>(), self.place(), self.place()];
                     let mask = flags[self.number() as usize].word();
-                    for i in 0..self.words().div_ceil(4) {
+                    for i in 0..self.words::<S>().div_ceil(4) {
                         let (a, b) = (*a.add(i), *b.add(i));
                         *out.add(i) = std::array::from_fn(|k| a[k] ^ (a[k] ^ b[k]) & mask);
                     }
@@ -237,22 +296,16 @@ impl<'a, const D: usize> Machine<'a, D> {
                     let out = std::slice::from_raw_parts_mut(out, stride);
                     self.lanes.tighten(out, std::slice::from_raw_parts(value, stride));
                 }
-                Step::Gather { half, carry, wide } => {
-                    if const { Half::LANES < S::LANES } && half {
-                        self.gather::<Half>(carry, wide)
-                    } else {
-                        self.gather::<S>(carry, wide)
-                    }
-                }
+                Step::Gather { carry, wide } => self.gather::<S>(carry, wide),
                 Step::Scatter => {
                     let (row, to) = (self.place(), self.take());
                     scatter::<S, false>(self.frame, to, row, self.digits());
                 }
-                Step::Multiply { half, terms, wide, stored } => {
-                    if const { Half::LANES < S::LANES } && half {
-                        self.multiply::<Half>(terms, wide, true)
+                Step::Multiply { seeded, terms, result, stored } => {
+                    if const { Self::in_registers::<S>() } {
+                        self.multiply_in_registers::<S>(seeded, terms, result, stored)
                     } else {
-                        self.multiply::<S>(terms, wide, stored)
+                        self.multiply_in_memory::<S>(seeded, terms, result, stored)
                     }
                 }
                 Step::Flag => {
@@ -272,19 +325,28 @@ impl<'a, const D: usize> Machine<'a, D> {
                     self.row_linear::<S>(subtract, carry, self.digits())
                 }
                 Step::RowLinear { subtract, carry, wide: true } => {
-                    self.row_linear::<S>(subtract, carry && D == 0, 2 * self.lanes.digits)
+                    self.row_linear::<S>(subtract, carry && !Self::in_registers::<S>(), 2 * self.lanes.digits)
                 }
                 Step::Hadamard { carry } => {
                     let [out, a] = [self.place::<S>(), self.place()];
                     let offset = self.offsets.add(self.number() as usize);
+                    let differences = [[0, !0, !0, !0u64]; 2].as_ptr().cast::<S>().read_unaligned();
                     Self::store(
                         out,
                         self.digits(),
                         carry,
                         #[inline(always)]
-                        |k| (*a.add(k)).hadamard().add(S::splat(*offset.add(k))),
+                        |k| (*a.add(k)).hadamard().add(S::splat(*offset.add(k)).and(differences)),
                     );
                 }
+                Step::Shuffle => {
+                    let [out, a, b] = [self.place::<S>(), self.place(), self.place()];
+                    let choice = self.offsets.add(self.number() as usize).cast::<S>().read_unaligned();
+                    for k in 0..self.digits() {
+                        *out.add(k) = (*a.add(k)).shuffle(*b.add(k), choice);
+                    }
+                }
+                Step::RowTighten => self.tighten::<S>(),
             }
         }
     }
@@ -298,8 +360,12 @@ unsafe fn run<S: Simd, Half: Simd, const D: usize>(code: &LaneCode, frame: *mut 
             move || {
                 let (offsets, next) = (code.offsets.as_ptr(), code.arguments.as_ptr());
                 let mut machine = Machine::<D> { lanes: &code.lanes, frame, offsets, next };
-                for &step in &code.steps {
-                    machine.step::<S, Half>(step, flags);
+                for &(step, half) in &code.steps {
+                    if const { Half::LANES < S::LANES } && half {
+                        machine.step::<Half>(step, flags);
+                    } else {
+                        machine.step::<S>(step, flags);
+                    }
                 }
                 debug_assert_eq!(machine.next, code.arguments.as_ptr_range().end);
             },

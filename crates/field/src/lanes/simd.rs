@@ -1,6 +1,8 @@
 //! The few vector instructions that the lane kernels need: AVX-512 IFMA with 8 and 4 lanes, AVX2, and a
 //! software model of IFMA that runs everywhere.
 
+use std::ops::RangeInclusive;
+
 /// The unit in which a value is stored.
 pub type Block = [u64; 4];
 
@@ -24,8 +26,8 @@ pub trait Simd: Copy {
     const KARATSUBA: usize;
     /// The most digits that Karatsuba can take with no carries: its levels must fit the multiplier's spare bits.
     const UNCARRIED: usize;
-    /// The most digits for which the columns of a product stay in registers.
-    const UNROLLED: usize;
+    /// The numbers of digits that have kernels of their own.
+    const UNROLLED: RangeInclusive<usize>;
     /// Whether [`Simd::shift_right`] keeps the sign. If so, no column reaches 2^63.
     const SIGNED: bool = Self::SPLIT == 1;
     /// The cycles of both parts of a product of two digits.
@@ -39,6 +41,8 @@ pub trait Simd: Copy {
     unsafe fn and(self, other: Self) -> Self;
     /// The Hadamard transform of every four lanes.
     unsafe fn hadamard(self) -> Self;
+    /// Each half of a word from the half that `choice` numbers there, among those of `self` and then of `other`.
+    unsafe fn shuffle(self, other: Self, choice: Self) -> Self;
     /// The same value, computed before whatever is pinned later and not merged with it.
     unsafe fn pinned(self) -> Self;
     unsafe fn shift_left(self, bits: u32) -> Self;
@@ -78,7 +82,7 @@ impl<const L: usize> Simd for Model<L> {
     const REGISTERS: usize = 32;
     const KARATSUBA: usize = 48;
     const UNCARRIED: usize = 0;
-    const UNROLLED: usize = 15;
+    const UNROLLED: RangeInclusive<usize> = 4..=15;
     const CYCLES: f64 = 2.0;
 
     #[inline(never)]
@@ -103,6 +107,12 @@ impl<const L: usize> Simd for Model<L> {
             std::array::from_fn(|lane| words[lane ^ span].wrapping_add(own(lane)))
         };
         Model(butterfly(butterfly(self.0, 1), 2))
+    }
+    #[inline(never)]
+    unsafe fn shuffle(self, other: Self, choice: Self) -> Self {
+        let words = [self.0, other.0];
+        let half = |k: u32| words.as_flattened()[k as usize / 2] >> (k % 2 * 32) & 0xffff_ffff;
+        Model(choice.0.map(|k| half(k as u32) | half((k >> 32) as u32) << 32))
     }
     unsafe fn pinned(self) -> Self {
         self
@@ -143,3 +153,17 @@ impl<const L: usize> Simd for Model<L> {
         (0..L).for_each(|l| unsafe { *lane(l).cast() = words.map(|word| word.0[l]) });
     }
 }
+
+/// The body for each `$i` below a constant of at most 20: the compiler would not unroll loops this long by itself.
+macro_rules! unroll {
+    ($i:ident < $end:expr => $body:block) => {
+        unroll!(@ $i, $end, $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19)
+    };
+    (@ $i:ident, $end:expr, $body:block; $($n:literal)*) => {$(
+        if const { $n < $end } {
+            let $i: usize = $n;
+            $body
+        }
+    )*};
+}
+pub(super) use unroll;

@@ -22,12 +22,12 @@ pub(super) enum Step {
     /// [out, a], on stored values.
     Tighten,
     /// [row, tuple].
-    Gather { half: bool, carry: bool, wide: bool },
+    Gather { carry: bool, wide: bool },
     /// [row, tuple].
     Scatter,
-    /// [columns]; then a pair of rows for each term, or with no terms one wide row; then a tuple if the result
-    /// is `stored`, else a row. With `half` it runs on four lanes of eight.
-    Multiply { half: bool, terms: u8, wide: bool, stored: bool },
+    /// [columns]; a wide row to start from, if `seeded`; a pair of rows for each term; then a tuple if the result
+    /// is `stored`, else a row, unless it stays in the columns.
+    Multiply { seeded: bool, terms: u8, result: Sum, stored: bool },
     /// [row, flag, flags of a lane]: each lane's mask.
     Flag,
     /// [out, a, b, masks], on rows.
@@ -36,12 +36,33 @@ pub(super) enum Step {
     RowLinear { subtract: bool, carry: bool, wide: bool },
     /// [out, a, offset]: the transform of every four lanes plus the offset, likewise.
     Hadamard { carry: bool },
+    /// [out, a, b, offset], on rows: the words at the offset are the choice of [`super::simd::Simd::shuffle`].
+    Shuffle,
+    /// [out, a], on rows.
+    RowTighten,
+}
+
+/// How far a sum of products is taken.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Sum {
+    /// One product with no carries made, which can only seed other sums.
+    Columns,
+    Wide,
+    Reduced,
+}
+
+impl Sum {
+    pub fn of(wide: bool) -> Sum {
+        if wide { Sum::Wide } else { Sum::Reduced }
+    }
 }
 
 /// Code whose values have no places yet.
 #[derive(Default)]
 pub(super) struct Draft {
-    pub steps: Vec<Step>,
+    pub steps: Vec<(Step, bool)>,
+    /// Whether the next steps run on four lanes of eight.
+    pub half: bool,
     arguments: Vec<u32>,
     /// Which arguments are values.
     values: Vec<usize>,
@@ -55,7 +76,7 @@ impl Draft {
     }
 
     pub fn push(&mut self, step: Step, values: &[Id], numbers: &[u32]) {
-        self.steps.push(step);
+        self.steps.push((step, self.half));
         self.extend(values, numbers);
     }
 
@@ -70,7 +91,8 @@ impl Draft {
 
 pub(crate) struct LaneCode {
     pub(super) lanes: Arc<Lanes>,
-    pub(super) steps: Box<[Step]>,
+    /// Each with whether it runs on four lanes of eight.
+    pub(super) steps: Box<[(Step, bool)]>,
     pub(super) arguments: Box<[u32]>,
     pub(super) offsets: Vec<u64>,
     frame_words: usize,

@@ -245,15 +245,15 @@ pub struct Columns<'a, S> {
 }
 
 impl<'a, S: Simd> Columns<'a, S> {
-    /// Takes over columns that hold digits.
+    /// Takes over columns that hold at most `load` products of digits.
     #[inline(always)]
-    pub fn new(sum: *mut S, lanes: &'a Lanes) -> Self {
-        Columns { sum, lanes, load: 0 }
+    pub fn new(sum: *mut S, lanes: &'a Lanes, load: usize) -> Self {
+        Columns { sum, lanes, load: load.min(S::CAPACITY) }
     }
 
     /// Makes room for `products` more in each column from `start` up.
     #[inline(always)]
-    unsafe fn reserve(&mut self, start: usize, products: usize) {
+    pub unsafe fn reserve(&mut self, start: usize, products: usize) {
         if self.load + products > S::CAPACITY {
             // SAFETY: the sum is below R², so the last column stays small.
             unsafe { carry_unsigned(self.sum, start, 2 * self.lanes.digits) };
@@ -314,7 +314,7 @@ impl<'a, S: Simd> Columns<'a, S> {
         // SAFETY: row i reaches column i + zeros + len < 2·digits. A block has at most `low` rows, so the rest of
         // the multiple adds only to the columns of later blocks.
         unsafe {
-            let multiple = prime.add(digits + 1);
+            let multiple = self.lanes.multiple_table::<S>();
             let kernel =
                 if zeros == 1 { for_width!(low, quotient, true) } else { for_width!(low, quotient, false) };
             for (i, height) in strips(rows, if len == low { rows } else { low }) {

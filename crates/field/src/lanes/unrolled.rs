@@ -1,4 +1,4 @@
-//! Montgomery multiplication for up to [`Simd::UNROLLED`] digits of 52 bits, with every column in a register.
+//! Montgomery multiplication for [`Simd::UNROLLED`] numbers of 52-bit digits, with every column in a register.
 //!
 //! Nothing goes through memory between the factors and the result. A column takes 2D halves for each of at most 64
 //! terms and for the reduction, so it stays below 2^63.
@@ -6,20 +6,7 @@
 //! Every function needs the CPU features of `S`, and aligned pointers to as many digits as it names.
 
 use super::Lanes;
-use super::simd::Simd;
-
-/// The body for each `$i` below `D`: the compiler would not unroll loops this long by itself.
-macro_rules! rows {
-    ($i:ident => $body:block) => {
-        rows!(@ $i, $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14)
-    };
-    (@ $i:ident, $body:block; $($n:literal)*) => {$(
-        if const { $n < D } {
-            let $i: usize = $n;
-            $body
-        }
-    )*};
-}
+use super::simd::{Simd, unroll};
 
 /// The 2D columns of a sum of products.
 pub(super) struct Columns<S, const D: usize>([[S; D]; 2]);
@@ -65,7 +52,7 @@ impl<S: Simd, const D: usize> Columns<S, D> {
         // SAFETY: see the module's comment.
         unsafe {
             let held = *a.cast::<[S; D]>();
-            rows!(i => {
+            unroll!(i < D => {
                 let factor = *b.add(i);
                 for j in 0..D {
                     // A digit that has no register is read again, rather than copied to the stack.
@@ -81,7 +68,7 @@ impl<S: Simd, const D: usize> Columns<S, D> {
         // SAFETY: see the module's comment.
         unsafe {
             let (mut this, a) = (Self::zero(), *a.cast::<[S; D]>());
-            rows!(i => {
+            unroll!(i < D => {
                 for j in i + 1..D {
                     this.add_product(i + j, a[j], a[i]);
                 }
@@ -105,8 +92,8 @@ impl<S: Simd, const D: usize> Columns<S, D> {
             if lanes.friendly && lanes.zeros > 1 && lanes.zeros + lanes.multiple + 1 >= D {
                 // Each quotient digit is its column, and only the top digits of p + 1 take part.
                 let (zeros, full) = (lanes.zeros, lanes.zeros + lanes.multiple == D);
-                let above = prime.add(D + 1 - zeros);
-                rows!(i => {
+                let above = lanes.multiple_table::<S>().sub(zeros);
+                unroll!(i < D => {
                     let q = *self.at(i);
                     *self.at(i + 1) = self.at(i + 1).add(q.shift_right(S::DIGIT));
                     if full {
@@ -121,7 +108,7 @@ impl<S: Simd, const D: usize> Columns<S, D> {
                 });
             } else {
                 let (zero, mask) = (S::splat(0), S::splat((1 << S::DIGIT) - 1));
-                rows!(i => {
+                unroll!(i < D => {
                     // The low half of q·p₀ rounds the column up, so it need not be computed.
                     let q = zero.add_low(prime.add(D).read_volatile(), *self.at(i));
                     let carry = self.at(i).add(mask).shift_right(S::DIGIT);

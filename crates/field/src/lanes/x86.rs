@@ -1,6 +1,7 @@
 //! [`Simd`] on x86-64. Each method's safety is the trait's: the features are present and the pointers valid.
 
 use std::arch::x86_64::*;
+use std::ops::RangeInclusive;
 
 use super::simd::{Block, Model, Simd};
 
@@ -59,7 +60,7 @@ macro_rules! methods {
 
 macro_rules! ifma_parameters {
     ($lanes:literal) => {
-        const UNROLLED: usize = Model::<$lanes>::UNROLLED;
+        const UNROLLED: RangeInclusive<usize> = Model::<$lanes>::UNROLLED;
         const CYCLES: f64 = Model::<$lanes>::CYCLES;
         const LANES: usize = $lanes;
         const DIGIT: u32 = Model::<$lanes>::DIGIT;
@@ -122,11 +123,15 @@ impl Simd for Avx2 {
     const REGISTERS: usize = 16;
     const KARATSUBA: usize = 64;
     const UNCARRIED: usize = 250;
-    const UNROLLED: usize = 0;
+    const UNROLLED: RangeInclusive<usize> = 9..=20;
     const CYCLES: f64 = 0.67;
 
     four_lanes! { "avx2";
         fn add_low(self, a: Self, b: Self) -> Self { Self(_mm256_add_epi64(self.0, _mm256_mul_epu32(a.0, b.0))) }
+        fn shuffle(self, other: Self, choice: Self) -> Self {
+            let [a, b] = [_mm256_permutevar8x32_epi32(self.0, choice.0), _mm256_permutevar8x32_epi32(other.0, choice.0)];
+            Self(_mm256_blendv_epi8(a, b, _mm256_cmpgt_epi32(choice.0, _mm256_set1_epi32(7))))
+        }
         fn add_high(self, _a: Self, _b: Self) -> Self { self }
         fn shift_right(self, bits: u32) -> Self { Self(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
     }
@@ -136,6 +141,7 @@ impl Simd for Ifma4 {
     ifma_parameters!(4);
 
     four_lanes! { "avx2,avx512f,avx512vl,avx512ifma";
+        fn shuffle(self, other: Self, choice: Self) -> Self { Self(_mm256_permutex2var_epi32(self.0, choice.0, other.0)) }
         fn add_low(self, a: Self, b: Self) -> Self { Self(_mm256_madd52lo_epu64(self.0, a.0, b.0)) }
         fn add_high(self, a: Self, b: Self) -> Self { Self(_mm256_madd52hi_epu64(self.0, a.0, b.0)) }
         fn shift_right(self, bits: u32) -> Self { Self(_mm256_sra_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
@@ -192,6 +198,7 @@ impl Simd for Ifma8 {
                 _mm256_storeu_si256(lane(l + 4).cast(), _mm512_extracti64x4_epi64::<1>(row));
             }
         }
+        fn shuffle(self, other: Self, choice: Self) -> Self { Self(_mm512_permutex2var_epi32(self.0, choice.0, other.0)) }
         fn add_low(self, a: Self, b: Self) -> Self { Self(_mm512_madd52lo_epu64(self.0, a.0, b.0)) }
         fn add_high(self, a: Self, b: Self) -> Self { Self(_mm512_madd52hi_epu64(self.0, a.0, b.0)) }
     }

@@ -89,7 +89,7 @@ impl ScalarCode {
                     (Step::Call { kernel: if wide { k.wide_sub } else { k.sub }, out, operands }, addition)
                 }
                 Node::Select(flag, operands) => (Step::Select { flag: flag as u32, out, operands }, addition),
-                Node::Hadamard(_) => unreachable!("only programs on quartets have transforms"),
+                Node::Hadamard(_) | Node::Shuffle(..) => unreachable!("only programs on quartets mix lanes"),
                 Node::Reduce(a) => (Step::Call { kernel: k.reduce, out, operands: [a, a] }, costs.reduction),
                 Node::Products { ref terms, .. } => {
                     let products =

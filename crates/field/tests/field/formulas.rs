@@ -59,6 +59,9 @@ fn fields() -> Vec<Field> {
         Field::builder("csidh-512"),
         Field::builder("2^61-1").quadratic(),
         Field::builder("5*2^248-1").quadratic(),
+        // R/p is just above 64 with digits of 52 bits, and then with 28.
+        Field::builder("2^254-245").quadratic(),
+        Field::builder("2^246-797").quadratic(),
         Field::builder("2^255-19").nonresidue(2),
         Field::builder("2^255-19").nonresidue(2 * 1001 * 1001),
         Field::builder("csidh-1024").quadratic(),
@@ -123,7 +126,7 @@ fn each_copy_of_a_formula_agrees_with_elements() {
             expected.extend(run(own, &code, |operation, operands| on_elements(operation, operands, flag)));
         }
         let mut state = field.load(&inputs);
-        field.compile_copies(|t| on_wires(t, &code)).update(&mut state, 0, &[], &flags);
+        field.compile_copies(field.costs().lanes, |t| on_wires(t, &code)).update(&mut state, 0, &[], &flags);
         assert_eq!(field.read(state.all()), expected, "{field:?}");
     }
 }
@@ -214,22 +217,27 @@ fn transforms_multiply_polynomials() {
 fn quartets_are_transformed_in_their_lanes() {
     let mut rng = Rng(4);
     for field in fields() {
-        let lanes = field.costs().lanes;
-        // Six transforms in a row multiply by 64, and outgrow the bounds on the way.
-        let program = field.compile_quartets(1, |t| {
-            let [x, y, shared] = t.inputs();
-            t.output([x.hadamard().square() * shared, (0..6).fold(x - y, |sum, _| sum.hadamard())]);
-        });
-        assert_eq!(program.is_some(), lanes > 1);
-        let Some(program) = program else { continue };
-        let mut inputs: Vec<_> = (0..2 * lanes + 4).map(|_| random_element(&field, &mut rng)).collect();
-        inputs[..4].clone_from_slice(&[0, -1, -1, 0].map(|value| field.element(value)));
-        let outputs = field.read(program.run(&[field.load(&inputs).all()]).all());
-        for lane in 0..lanes {
-            let sign = |k: usize| field.element(1 - 2 * ((k & lane).count_ones() as i32 % 2));
-            let transform = (0..4).fold(field.zero(), |sum, k| sum + sign(k) * &inputs[lane / 4 * 4 + k]);
-            assert_eq!(outputs[lane], transform.square() * &inputs[2 * lanes + lane % 4], "{field:?}");
-            assert_eq!(outputs[lanes + lane], (&inputs[lane] - &inputs[lanes + lane]) * field.element(64));
+        for lanes in [4, field.costs().lanes] {
+            // Six transforms in a row multiply by 64, and outgrow the bounds on the way.
+            let program = field.compile_quartets(lanes, 1, |t| {
+                let [x, y, shared] = t.inputs();
+                t.output([x.hadamard().square() * shared, (0..6).fold(x - y, |sum, _| sum.hadamard())]);
+                t.output([x.shuffle(-y, [6, 3, 0, 4]) * shared]);
+            });
+            assert_eq!(program.is_some(), field.costs().lanes > 1);
+            let Some(program) = program else { continue };
+            let mut inputs: Vec<_> = (0..2 * lanes + 4).map(|_| random_element(&field, &mut rng)).collect();
+            inputs[..4].clone_from_slice(&[0, -1, -1, 0].map(|value| field.element(value)));
+            let outputs = field.read(program.run(&[field.load(&inputs).all()]).all());
+            for lane in 0..lanes {
+                let (x, y, shared) =
+                    (&inputs[lane / 4 * 4..], &inputs[lanes + lane / 4 * 4..], &inputs[2 * lanes + lane % 4]);
+                let sign = |k: usize| field.element(1 - 2 * ((k & lane).count_ones() as i32 % 2));
+                let transform = (0..4).fold(field.zero(), |sum, k| sum + sign(k) * &x[k]);
+                assert_eq!(outputs[lane], transform.square() * shared, "{field:?}");
+                assert_eq!(outputs[lanes + lane], (&x[lane % 4] - &y[lane % 4]) * field.element(64));
+                assert_eq!(outputs[2 * lanes + lane], [&-&y[2], &x[3], &x[0], &-&y[0]][lane % 4] * shared);
+            }
         }
     }
 }

@@ -12,8 +12,8 @@ fn values(p: &BigUint, rng: &mut Rng) -> Vec<BigUint> {
         vec![BigUint::ZERO, BigUint::one(), p - 1u32, rng.bits(p.bits()) % p, rng.bits(p.bits()) % p];
     for bits in [
         p.bits().next_multiple_of(64),
-        (p.bits() + 9).next_multiple_of(52),
-        (p.bits() + 9).next_multiple_of(28),
+        (p.bits() + 6).next_multiple_of(52),
+        (p.bits() + 6).next_multiple_of(28),
     ] {
         let unit = (BigUint::one() << bits).modinv(p).unwrap();
         let ones = (BigUint::one() << (p.bits() - 1)) - 1u32;
@@ -58,12 +58,22 @@ fn check(p: &BigUint, rounds: usize) {
     for backend in backends() {
         let field = Field::builder(p).backend(backend).build().unwrap();
         let program = field.compile(every_kernel);
+        let copies =
+            (field.costs().lanes > 1 && p.bits() <= 1100).then(|| field.compile_copies(4, every_kernel));
         let step = if p.bits() > 1100 { 3 } else { 1 };
         for triple in
             triples.iter().step_by(step).map(|triple| triple.map(|i| BigInt::from(values[i].clone())))
         {
             let inputs = triple.clone().map(|value| field.element(value));
-            let outputs = field.read(program.run(&[field.load(&inputs).all()]).all());
+            let inputs = field.load(&inputs);
+            let outputs = field.read(program.run(&[inputs.all()]).all());
+            if let Some(copies) = &copies {
+                let last = copies.run(&[inputs.all(); 4]);
+                assert!(
+                    field.read(last.slice(3 * outputs.len()..)) == outputs,
+                    "copies on {backend} for p = {p:#x}"
+                );
+            }
             for (index, (output, value)) in outputs.iter().zip(expected(triple)).enumerate() {
                 let value = num_integer::Integer::mod_floor(&value, &p.clone().into()).into_parts().1;
                 assert!(output.coefficients() == [value], "output {index} on {backend} for p = {p:#x}");
@@ -85,7 +95,7 @@ fn primes_with_no_spare_bit() {
 fn primes_at_the_edges_of_each_radix() {
     let edges = (1..=17).flat_map(|limbs| [64 * limbs - 63, 64 * limbs - 2, 64 * limbs - 1]);
     let edges =
-        edges.chain((1..=21).map(|words| 52 * words - 9)).chain((2..=26).map(|digits| 28 * digits - 9));
+        edges.chain((1..=21).map(|words| 52 * words - 6)).chain((2..=26).map(|digits| 28 * digits - 6));
     for bits in edges.filter(|&bits| bits > 1).chain([2, 3, 4, 20]) {
         let top = power(bits) - 1u32 - (Rng(bits).bits(bits.saturating_sub(5)) << 1u32);
         check(&prime_below(top, &power(1)), 3);
@@ -98,6 +108,20 @@ fn primes_with_zero_limbs_in_p_plus_one() {
     for (limbs, zeros) in small.chain([(9, 1), (10, 1), (12, 5), (12, 11), (16, 4), (19, 9), (20, 3)]) {
         for spare in [0, 1, 3] {
             check(&prime_below(power(64 * limbs - spare) - 1u32, &power(64 * zeros + 3)), 2);
+        }
+    }
+}
+
+/// Each unrolled reduction, with and without a zero digit on top.
+#[test]
+fn primes_with_zero_digits_in_p_plus_one() {
+    for (digit, sizes) in [(28, 9..=20), (52, 4..=15)] {
+        for digits in sizes {
+            for (zeros, spare) in
+                [(digits - 2, 6), (digits - digits / 2 - 1, 6), (digits - digits / 2 - 2, digit + 2)]
+            {
+                check(&prime_below(power(digit * digits - spare) - 1u32, &power((digit * zeros).max(1))), 0);
+            }
         }
     }
 }

@@ -8,7 +8,7 @@ use isogenie_plan::strategy::{self, Step, Strategy};
 use num_bigint::BigUint;
 
 use super::step::{Kind, Run, passes};
-use super::walk::Walk;
+use super::walk::{Trail, Walk};
 use crate::velu::Algorithm;
 use crate::{Error, IsogenyOptions, degree};
 
@@ -151,12 +151,36 @@ impl Plan {
         kernel: &[Element; 2],
         points: &[[Element; 2]],
     ) -> Result<Vec<[Element; 2]>, Error> {
+        self.walk_on(curve, kernel, points, None)
+    }
+
+    /// [`Plan::walk`] for a degree above 1, and then the kernel of the first step: the multiple of `kernel` that
+    /// shows its order.
+    #[doc(hidden)]
+    pub fn walk_with_witness(
+        &self,
+        curve: &[Element; 2],
+        kernel: &[Element; 2],
+        points: &[[Element; 2]],
+    ) -> Result<(Vec<[Element; 2]>, [Element; 2]), Error> {
+        let mut trail = Trail { steps: self.engine().zeros(0), detours: Vec::new() };
+        let results = self.walk_on(curve, kernel, points, Some(&mut trail))?;
+        Ok((results, self.field.read_array(trail.steps.slice(2..4))))
+    }
+
+    fn walk_on(
+        &self,
+        curve: &[Element; 2],
+        kernel: &[Element; 2],
+        points: &[[Element; 2]],
+        trail: Option<&mut Trail>,
+    ) -> Result<Vec<[Element; 2]>, Error> {
         let own = |[x, z]: &[Element; 2]| Ok([self.field.coerce(x)?, self.field.coerce(z)?]);
         let mut inputs =
             [curve, kernel].into_iter().chain(points).map(own).collect::<Result<Vec<_>, Error>>()?;
         let options = IsogenyOptions::new().check(false);
         let mut walk = Walk::new(self, &options, &inputs[2..].iter().collect::<Vec<_>>());
-        let outcome = walk.forward(&inputs[0], &inputs[1], None);
+        let outcome = walk.forward(&inputs[0], &inputs[1], trail);
         inputs.iter_mut().flatten().for_each(zeroize::Zeroize::zeroize);
         Ok(std::iter::once(outcome?).chain(walk.images()).collect())
     }

@@ -129,6 +129,22 @@ pub(super) fn codomain<'t>(squares: [Theta<Wire<'t>>; 2]) -> Codomain<'t> {
     }
 }
 
+/// [`codomain`] with a lane for each coordinate: the null point and its inverse, in three rows of products.
+pub(super) fn codomain_in_quartets(squares: [Wire<'_>; 2]) -> [Wire<'_>; 2] {
+    let [r, s] = squares.map(Wire::hadamard);
+    // (t₃, t₃, t₂, t₁).
+    let t = r.shuffle(s, [6, 6, 1, 0]) * s.shuffle(s, [3, 3, 0, 1]);
+    [t.shuffle(t, [3, 2, 3, 2]) * s, t * r.shuffle(s, [1, 0, 7, 6])]
+}
+
+/// [`Theta::doubling_constants`] with a lane for each coordinate, in three rows of products.
+pub(super) fn doubling_constants_in_quartets(own: Wire<'_>) -> [Wire<'_>; 2] {
+    let dual = own.hadamard();
+    let pairs = dual.shuffle(own, [0, 2, 4, 6]) * dual.shuffle(own, [1, 3, 5, 7]);
+    [(dual, [1, 1, 0, 0]), (own, [3, 3, 2, 2])]
+        .map(|(point, others)| point.shuffle(point, [1, 0, 3, 2]) * pairs.shuffle(pairs, others))
+}
+
 /// Algorithm 4: the codomain of a gluing, whose α is 0, from the Hadamard transforms of the squares. 4M.
 pub(super) fn special_codomain<'t>([Theta(r), Theta(s)]: [Theta<Wire<'t>>; 2]) -> Codomain<'t> {
     let (zero, beta, gamma) = (r[0].tracer().constant(0), r[3] * s[1], r[2] * s[3]);

@@ -111,13 +111,10 @@ pub(super) fn from_abscissas(t: &Tracer, _: &()) {
 /// Four points, each followed by its c ↦ the same, doubled `count` times.
 fn doubling(field: &Field, count: usize) -> Arc<Program> {
     field.remember(count, |field, &count| {
-        let one = |t: &Tracer| {
+        field.compile_four(|t| {
             let (point, c) = (Edwards(t.inputs()), t.input());
             t.output((0..count).fold(point, |point, _| point.double(c)).0.into_iter().chain([c]));
-        };
-        let all = field.compile(|t| (0..4).for_each(|_| one(t)));
-        let copies = (field.costs().lanes == 4).then(|| field.compile_copies(one));
-        copies.filter(|copies| copies.cycles() < all.cycles()).unwrap_or(all)
+        })
     })
 }
 

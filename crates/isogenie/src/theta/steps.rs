@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use isogenie_field::{Field, Mask, Program, Slice, Tracer, Vector};
 
-use super::formula::{Quartet, Theta, codomain};
+use super::formula::{Quartet, Theta, codomain, codomain_in_quartets, doubling_constants_in_quartets};
 use crate::workers::Workers;
 
 /// The elements of a stack entry on a Jacobian: the squares of two generators.
@@ -117,7 +117,7 @@ impl Motion {
 
     /// With a lane for each coordinate: the pair stays transposed, and Hadamard transforms are shuffles.
     fn in_quartets(self, field: &Field) -> Option<Program> {
-        field.compile_quartets(self.constants(), |t| {
+        field.compile_quartets(field.costs().lanes, self.constants(), |t| {
             let (points, constants) =
                 (t.input_list(PAIR / field.costs().lanes), t.input_list(self.constants()));
             t.output(points.into_iter().map(|point| self.apply(point, &constants)));
@@ -127,8 +127,7 @@ impl Motion {
     /// The cheaper of the two.
     fn program(self, field: &Field, normalised: bool) -> Arc<Program> {
         field.remember((self, normalised), |field, &(motion, normalised)| {
-            let apart = motion.apart(field, normalised);
-            motion.in_quartets(field).filter(|program| program.cycles() < apart.cycles()).unwrap_or(apart)
+            motion.apart(field, normalised).or_cheaper(motion.in_quartets(field))
         })
     }
 }
@@ -145,13 +144,33 @@ pub(super) fn push_dual(field: &Field, points: usize, normalised: bool) -> Arc<P
 /// A pair of order 8 ↦ the inverse of the dual null point; then that point, if wanted; then, for the test of
 /// isotropy, one dual coordinate of the first generator's image and its difference from the next. They are
 /// equal exactly if the Weil pairing of the pair's doubles is 1.
-fn step(t: &Tracer, &(null, check): &(bool, bool)) {
-    let pair = [(); 2].map(|_| Theta::input(t));
-    let codomain = codomain(pair);
-    t.output(codomain.inverse.0);
-    t.output(codomain.null.0.into_iter().filter(|_| null));
-    let [_, _, y, other] = pair[0].image(codomain.inverse).0;
-    t.output([y, y - other].into_iter().filter(|_| check));
+fn step(field: &Field, &(null, check): &(bool, bool)) -> Program {
+    let apart = field.compile(|t| {
+        let pair = [(); 2].map(|_| Theta::input(t));
+        let codomain = codomain(pair);
+        t.output(codomain.inverse.0);
+        t.output(codomain.null.0.into_iter().filter(|_| null));
+        let [_, _, y, other] = pair[0].image(codomain.inverse).0;
+        t.output([y, y - other].into_iter().filter(|_| check));
+    });
+    let in_quartets = field.compile_quartets(4, 0, |t| {
+        let pair = t.inputs();
+        let [point, inverse] = codomain_in_quartets(pair);
+        let image = pair[0].image(inverse);
+        let test = image.shuffle(image, [2; 4]) - image.shuffle(t.constant(0), [4, 4, 4, 3]);
+        t.output([Some(inverse), null.then_some(point), check.then_some(test)].into_iter().flatten());
+    });
+    apart.or_cheaper(in_quartets)
+}
+
+/// The dual null point ↦ the doubling's constants.
+fn constants(field: &Field, _: &()) -> Program {
+    let apart = field.compile(|t| {
+        let constants = Theta::input(t).squares_from_dual().doubling_constants();
+        t.output(constants.into_iter().flat_map(|constant| constant.0));
+    });
+    let in_quartets = |t: &Tracer| t.output(doubling_constants_in_quartets(t.input().squares_from_dual()));
+    apart.or_cheaper(field.compile_quartets(4, 0, in_quartets))
 }
 
 /// The programs of one set of formulas.
@@ -160,7 +179,6 @@ pub(super) struct Steps {
     pushes: [Arc<Program>; FUSED],
     /// By whether the null point is wanted, and whether to check.
     pub codomain: [[Arc<Program>; 2]; 2],
-    /// The dual null point ↦ the doubling's constants.
     pub constants: Arc<Program>,
 }
 
@@ -169,11 +187,9 @@ impl Steps {
         field.remember(normalised, |field, &normalised| Steps {
             doublings: from_fn(|k| Motion::Double(k + 1).program(field, normalised)),
             pushes: from_fn(|k| Motion::Push(k + 1).program(field, normalised)),
-            codomain: [false, true].map(|null| [false, true].map(|check| field.program((null, check), step))),
-            constants: field.program((), |t, _| {
-                let constants = Theta::input(t).squares_from_dual().doubling_constants();
-                t.output(constants.into_iter().flat_map(|constant| constant.0));
-            }),
+            codomain: [false, true]
+                .map(|null| [false, true].map(|check| field.remember((null, check), step))),
+            constants: field.remember((), constants),
         })
     }
 

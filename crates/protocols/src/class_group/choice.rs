@@ -103,7 +103,8 @@ impl Switched {
                 tests.extend(switch.flags.iter().map(|&((choice, set), _)| (lane + choice, set)));
             }
         };
-        let program = if copies { field.compile_copies(traced) } else { field.compile(traced) };
+        let program =
+            if copies { field.compile_copies(field.costs().lanes, traced) } else { field.compile(traced) };
         Switched { program, tests }
     }
 

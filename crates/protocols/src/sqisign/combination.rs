@@ -7,7 +7,7 @@
 use std::sync::Arc;
 
 use isogenie::curve::formula::Xz;
-use isogenie::field::{Field, Program};
+use isogenie::field::{Field, Program, Slice, Vector};
 use isogenie::{BigUint, Element};
 
 use super::basis::{Abscissa, double};
@@ -50,17 +50,28 @@ fn plan([m, n]: &[BigUint; 2], bits: u64) -> (Vec<Step>, bool, usize) {
     (steps, axis == 1, corner(bit(0)))
 }
 
-/// A step of both chains. 9M + 6S each.
-fn step(field: &Field) -> Arc<Program> {
-    field.program((), |t, _| {
-        let a24 = t.input();
-        for _ in 0..2 {
-            let [even, odd, mixed, doubled, partner] = [(); 5].map(|_| Xz::input(t));
-            let [leg, diagonal] = t.inputs().map(|x| Xz { x, z: t.constant(1) });
-            let corners = [double(doubled, a24), even.add(odd, diagonal), mixed.add(partner, leg)];
-            t.output(corners.into_iter().flat_map(Xz::wires));
-        }
+/// The four additions of a step, each from two points and the abscissa of their difference. 3M + 2S each.
+fn additions(field: &Field) -> Arc<Program> {
+    field.remember((), |field, _| {
+        field.compile_four(|t| {
+            let (left, right, x) = (Xz::input(t), Xz::input(t), t.input());
+            t.output(left.add(right, Xz { x, z: t.constant(1) }).wires());
+        })
     })
+}
+
+/// The two doublings of a step. 3M + 2S each.
+fn doublings(field: &Field) -> Arc<Program> {
+    field.program((), |t, _| {
+        let (points, a24) = ([(); 2].map(|_| Xz::input(t)), t.input());
+        t.output(points.into_iter().flat_map(|point| double(point, a24).wires()));
+    })
+}
+
+/// A corner of a chain in the state, which holds both even corners and then the odd and the mixed one of each.
+fn place(state: &Vector, chain: usize, corner: usize) -> Slice<'_> {
+    let point = if corner == 0 { chain } else { 1 + 2 * chain + corner };
+    state.slice(2 * point..2 * point + 2)
 }
 
 /// m·P + n·Q for each pair, from P, Q and P − Q. It may be (0 : 0) if P + Q has order 1 or 2.
@@ -77,26 +88,29 @@ pub(super) fn combine(a24: &Element, basis: &[Abscissa; 3], pairs: &[[BigUint; 2
 
     let bits = pairs.as_flattened().iter().map(BigUint::bits).max().unwrap_or(0);
     let plans = pairs.each_ref().map(|pair| plan(pair, bits));
-    let (field, infinity) =
-        (own.with_or_without_lanes(|field| step(field).cycles()), [own.one(), own.zero()]);
-    let start = plans.iter().flat_map(|&(_, from_q, _)| [&infinity[..], &sum, &basis[usize::from(from_q)]]);
+    let field = own.with_or_without_lanes(|field| additions(field).cycles() + doublings(field).cycles());
+    let infinity = [own.one(), own.zero()];
+    let others = plans.iter().flat_map(|&(_, from_q, _)| [&sum[..], &basis[usize::from(from_q)]]);
+    let start = [&infinity[..]; 2].into_iter().chain(others);
     let (mut state, mut next) = (field.load(start.flatten()), field.zeros(0));
-    let (program, a24, differences) = (step(field), field.load([a24]), field.load(&differences));
+    let (additions, doublings) = (additions(field), doublings(field));
+    let (a24, differences) = (field.load([a24]), field.load(&differences));
     for index in (0..bits as usize).rev() {
-        let [first, second] = [0, 1].map(|chain| {
-            let (corners, step) = (state.slice(6 * chain..6 * chain + 6), &plans[chain].0[index]);
-            let [doubled, partner] = [step.doubled, step.partner].map(|k| corners.slice(2 * k..2 * k + 2));
-            let [leg, diagonal] = [step.leg, step.diagonal].map(|k| differences.slice(k..=k));
-            [corners, doubled, partner, leg, diagonal]
-        });
-        let mut inputs = [a24.all(); 11];
-        inputs[1..6].copy_from_slice(&first);
-        inputs[6..].copy_from_slice(&second);
+        let steps = plans.each_ref().map(|plan| &plan.0[index]);
+        let [first, second] = [0, 1].map(|chain| place(&state, chain, steps[chain].doubled));
         next.resize(0);
-        program.append(&mut next, &inputs, &[]);
+        doublings.append(&mut next, &[first, second, a24.all()], &[]);
+        let operands = [0, 1].map(|chain| {
+            let Step { partner, leg, diagonal, .. } = *steps[chain];
+            let [even, odd, mixed, partner] =
+                [0, 1, MIXED, partner].map(|corner| place(&state, chain, corner));
+            let [leg, diagonal] = [leg, diagonal].map(|k| differences.slice(k..=k));
+            [even, odd, diagonal, mixed, partner, leg]
+        });
+        additions.append(&mut next, operands.as_flattened(), &[]);
         std::mem::swap(&mut state, &mut next);
     }
-    [0, 1].map(|chain| own.read_array(state.slice(6 * chain + 2 * plans[chain].2..).slice(..2)))
+    [0, 1].map(|chain| own.read_array(place(&state, chain, plans[chain].2)))
 }
 
 #[cfg(test)]

@@ -45,15 +45,15 @@ fn challenge_curve(
     let generator = generator.projective();
     let kernel: Abscissa = key.multiples(&[generator], 1, 2).try_into().ok()?;
 
+    let (results, order_four) = parameters
+        .challenge
+        .walk_with_witness(key.curve.edwards(), &kernel, std::slice::from_ref(generator))
+        .ok()?;
+
     // The points of order 2 other than (0, 0) are the roots of x² + A·x + 1.
-    let [x, z]: Abscissa = key.multiples(&[&kernel], 1, parameters.set.security - 1).try_into().ok()?;
+    let [x, z]: Abscissa = key.multiples(&[&order_four], 1, 1).try_into().ok()?;
     let quadratic = (&key.coefficient * &z + &x) * x + z.square();
-    if !(quadratic.is_zero() & !z.is_zero()).declassify() {
-        return None;
-    }
-    let results =
-        parameters.challenge.walk(key.curve.edwards(), &kernel, std::slice::from_ref(generator)).ok()?;
-    largest_model(&results[1])
+    if (quadratic.is_zero() & !z.is_zero()).declassify() { largest_model(&results[1]) } else { None }
 }
 
 /// The A of the commitment curve.
