@@ -1,78 +1,113 @@
-//! The cost model's plan against the best of a sweep, for a codomain and two images.
-//! `cargo bench --bench plans -- [--all] PRIME DEGREE…`
+//! The automatic choice against the best manual one, for a codomain and two images.
+//!
+//! `cargo bench --bench plans` sweeps the size of the prime and the degree.
+//! `cargo bench --bench plans -- PRIME DEGREE…` lists every manual choice, beside its estimated cycles.
 
 use std::time::Instant;
 
+use isogenie::field::is_prime;
 use isogenie::velu::{Evaluation, IndexSystem, Partition, Plan};
-use isogenie::{Backend, Field, IsogenyOptions, MontgomeryCurve};
+use isogenie::{Backend, BigUint, Field, IsogenyOptions, MontgomeryCurve};
 
-/// Microseconds. The time does not depend on the kernel, so any point stands for one.
-fn time(curve: &MontgomeryCurve, degree: u64, options: IsogenyOptions) -> (f64, Plan) {
-    let points = [3, 5, 7].map(|x| curve.x_point(&curve.field().element(x)).expect("same field"));
-    let run =
-        || curve.isogeny(&points[0], degree, &points[1..], &options.check(false)).expect("a generic point");
-    let (plan, start, mut best) = (run().plan().expect("a prime degree"), Instant::now(), f64::MAX);
-    while start.elapsed().as_millis() < 8 {
-        let start = Instant::now();
-        run();
-        best = best.min(start.elapsed().as_secs_f64() * 1e6);
+const SIZES: [usize; 12] = [64, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096];
+const DEGREES: [u64; 10] = [3, 11, 37, 101, 307, 1009, 3001, 10007, 30011, 100003];
+
+/// A backend and a plan, or the automatic ones, with the least microseconds so far.
+struct Choice {
+    curve: MontgomeryCurve,
+    plan: Option<Plan>,
+    time: f64,
+}
+
+impl Choice {
+    fn new(field: &Field, plan: Option<Plan>) -> Choice {
+        Choice { curve: MontgomeryCurve::new(&field.element(6)).expect("non-singular"), plan, time: f64::MAX }
     }
-    (best, plan)
+
+    /// The time does not depend on the kernel, so any point stands for one. Returns the plan that ran.
+    fn measure(&mut self, degree: u64) -> Plan {
+        let (curve, options) = (&self.curve, IsogenyOptions::new().check(false));
+        let points = [3, 5, 7].map(|x| curve.x_point(&curve.field().element(x)).expect("same field"));
+        let (options, first) = (self.plan.map_or(options, |plan| options.plan(plan)), Instant::now());
+        loop {
+            let start = Instant::now();
+            let isogeny = curve.isogeny(&points[0], degree, &points[1..], &options).expect("a generic point");
+            self.time = self.time.min(start.elapsed().as_secs_f64() * 1e6);
+            if first.elapsed().as_millis() > 2 {
+                return isogeny.plan().expect("a prime degree");
+            }
+        }
+    }
+}
+
+/// Vélu, and both evaluations on partitions from thin to square.
+fn plans(degree: u64) -> Vec<Plan> {
+    let mut sizes: Vec<_> = [0.18, 0.24, 0.3, 0.37, 0.45, 0.55]
+        .map(|share| (share * (degree as f64).sqrt()).ceil() as usize)
+        .into();
+    sizes.dedup();
+    let system = IndexSystem::Final;
+    let partition = |b| Partition::new(degree, system, b, Partition::most_giant_steps(degree, system, b));
+    let both =
+        |partition| [Evaluation::Direct, Evaluation::RemainderTree].map(|how| Plan::new(partition, how));
+    let mut plans: Vec<_> = sizes.into_iter().flat_map(partition).flat_map(both).collect();
+    plans.extend(Partition::velu(degree).ok().filter(|_| degree < 400).map(|velu| both(velu)[0]));
+    plans.dedup();
+    plans
+}
+
+/// The automatic choice, then the manual ones from the fastest on. Their rounds are interleaved, and those that
+/// are far behind drop out.
+fn compare(p: &BigUint, degree: u64) -> Vec<Choice> {
+    let field = |backend: Option<Backend>| Field::builder(p).backend(backend).build().expect("a prime");
+    let mut choices = vec![Choice::new(&field(None), None)];
+    for backend in Backend::available().into_iter().filter(|&backend| backend != Backend::Portable) {
+        let field = field(Some(backend));
+        choices.extend(plans(degree).into_iter().map(|plan| Choice::new(&field, Some(plan))));
+    }
+    for round in 0..5 {
+        let (count, limit) = (if round < 2 { choices.len() } else { 5 }, choices[0].time * 2.0);
+        for choice in choices.iter_mut().take(count) {
+            if round == 0 || choice.time <= limit || limit < 1e5 {
+                choice.measure(degree);
+            }
+        }
+        choices[1..].sort_by(|a, b| a.time.total_cmp(&b.time));
+    }
+    choices
+}
+
+fn prime_below(bits: usize) -> BigUint {
+    (0u32..).map(|k| (BigUint::from(1u32) << bits) - (2 * k + 1)).find(is_prime).expect("primes are dense")
+}
+
+fn sweep() {
+    println!("Microseconds of the automatic choice (over those of the best manual one)\n");
+    println!("| Bits |{}", DEGREES.map(|degree| format!(" ℓ = {degree} |")).concat());
+    println!("|{}", "---:|".repeat(DEGREES.len() + 1));
+    for bits in SIZES {
+        let p = prime_below(bits);
+        let cells = DEGREES.map(|degree| {
+            let choices = compare(&p, degree);
+            format!(" {:.1} ({:.2}) |", choices[0].time, choices[0].time / choices[1].time)
+        });
+        println!("| {bits} |{}", cells.concat());
+    }
 }
 
 fn main() {
-    let (flags, arguments): (Vec<_>, Vec<_>) =
-        std::env::args().skip(1).partition(|argument| argument.starts_with("--"));
-    let default = ["csidh-512", "17", "73", "191", "587", "3413"].map(String::from);
-    let (prime, degrees) =
-        if arguments.is_empty() { &default[..] } else { &arguments }.split_first().expect("not empty");
-    for backend in Backend::available().into_iter().filter(|&backend| backend != Backend::Portable) {
-        let field = Field::builder(prime).backend(backend).build().expect("a prime");
-        let curve = MontgomeryCurve::new(&field.element(6)).expect("non-singular");
-        for degree in degrees.iter().map(|degree| degree.parse::<u64>().expect("an odd prime")) {
-            let (automatic, chosen) = time(&curve, degree, IsogenyOptions::new());
-            let mut sizes: Vec<_> = [0.18, 0.24, 0.3, 0.37, 0.45, 0.55]
-                .map(|share| (share * (degree as f64).sqrt()).ceil() as usize)
-                .into();
-            sizes.dedup();
-            let partition = |b| {
-                Partition::new(
-                    degree,
-                    IndexSystem::Final,
-                    b,
-                    Partition::most_giant_steps(degree, IndexSystem::Final, b),
-                )
-            };
-            let partitions = sizes
-                .into_iter()
-                .flat_map(partition)
-                .chain(Partition::velu(degree).ok().filter(|_| degree < 300));
-            let mut plans: Vec<_> = partitions
-                .flat_map(|partition| {
-                    [Evaluation::Direct, Evaluation::RemainderTree].map(|how| Plan::new(partition, how))
-                })
-                .collect();
-            plans.dedup();
-            let timed: Vec<_> = plans
-                .into_iter()
-                .map(|plan| time(&curve, degree, IsogenyOptions::new().plan(plan)))
-                .collect();
-            let (best, plan) = timed.iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("some plan");
-            let short = |plan: &Plan| format!("{:?} {:?}", plan.partition().sizes(), plan.evaluation());
+    let arguments: Vec<_> = std::env::args().skip(1).filter(|argument| !argument.starts_with("--")).collect();
+    let Some((prime, degrees)) = arguments.split_first() else { return sweep() };
+    let p = Field::new(prime).expect("a prime").characteristic().clone();
+    for degree in degrees.iter().map(|degree| degree.parse().expect("an odd prime")) {
+        for mut choice in compare(&p, degree) {
+            let (plan, field) = (choice.measure(degree), choice.curve.field());
+            let [lanes, scalar] = [field, field.scalar()].map(|field| plan.cycles(field, 2) / 1e3);
+            let name = choice.plan.map_or("auto".into(), |_| field.backend().to_string());
             println!(
-                "{backend:5} {degree:8} {automatic:10.1} us {:28} best {best:10.1} us {:28} ratio {:.2}",
-                short(&chosen),
-                short(plan),
-                automatic / best
+                "{name:5}{:12.1} us, model {lanes:.0} kcycles, {scalar:.0} without lanes: {plan}",
+                choice.time
             );
-            for (microseconds, plan) in timed.iter().filter(|_| flags.iter().any(|flag| flag == "--all")) {
-                let [lanes, scalar] = [&field, field.scalar()].map(|field| plan.cycles(field, 2) / 1e3);
-                println!(
-                    "{:15}{microseconds:10.1} us {:28} model {lanes:.0} kcycles, {scalar:.0} without lanes",
-                    "",
-                    short(plan)
-                );
-            }
         }
     }
 }

@@ -4,6 +4,7 @@
 //! terms and for the reduction, so it stays below 2^63.
 //!
 //! Every function needs the CPU features of `S`, and aligned pointers to as many digits as it names.
+#![allow(clippy::needless_range_loop, reason = "an iterator would not be inlined")]
 
 use super::Lanes;
 use super::simd::{Simd, unroll};
