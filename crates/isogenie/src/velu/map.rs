@@ -6,7 +6,7 @@ use isogenie_field::{Count, Element, Field, Program, Tracer};
 
 use super::formula::KernelValues;
 use super::stages::{Kernel, Stages};
-use super::{Algorithm, Plan};
+use super::{Algorithm, IndexSystem, Plan};
 use crate::curve::formula::{Curve, Xz};
 use crate::workers::Workers;
 use crate::{Error, IsogenyOptions};
@@ -62,11 +62,14 @@ struct Choice {
     program: Option<Arc<Program>>,
 }
 
+/// Below this, Vélu's chain of additions may leave so many lanes empty that √élu wins with more products.
+const SERIAL_DEGREES: u64 = 32;
+
 fn choose(
     field: &Field,
     &(degree, algorithm, fixed, outputs): &(u64, Algorithm, Option<Plan>, Outputs),
 ) -> Result<Choice, Error> {
-    let on = |field: &Field, lanes: bool| -> Result<_, Error> {
+    let on = |field: &Field, lanes: bool, algorithm| -> Result<_, Error> {
         let plan = fixed.map_or_else(|| Plan::best(field, degree, outputs.points, algorithm), Ok)?;
         Ok(Choice { plan, lanes, cycles: plan.cycles(field, outputs.points), program: None })
     };
@@ -79,10 +82,13 @@ fn choose(
         choice
     };
     // The model assumes full lanes, so the compiled formula has the last word against the scalar estimate.
-    let scalar = on(field.scalar(), false)?;
-    let lanes = Some(on(field, true)?)
-        .filter(|lanes| lanes.cycles < scalar.cycles)
-        .map(|lanes| compiled(field, lanes));
+    let scalar = on(field.scalar(), false, algorithm)?;
+    let mut in_lanes = vec![on(field, true, algorithm)?];
+    if algorithm == Algorithm::Automatic && degree < SERIAL_DEGREES {
+        in_lanes.push(on(field, true, Algorithm::SqrtVelu(IndexSystem::Final))?);
+    }
+    let hopeful = in_lanes.into_iter().filter(|lanes| lanes.cycles < scalar.cycles);
+    let lanes = hopeful.map(|lanes| compiled(field, lanes)).min_by(|a, b| a.cycles.total_cmp(&b.cycles));
     Ok(lanes.filter(|lanes| lanes.cycles < scalar.cycles).unwrap_or_else(|| compiled(field.scalar(), scalar)))
 }
 

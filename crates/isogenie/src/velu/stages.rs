@@ -4,11 +4,11 @@
 //! long polynomials. Every stage forks: the multiples by strides, I into independent resultants, each tree
 //! by halves, and each product at the top of a tree by Karatsuba's thirds.
 
-use std::collections::HashMap;
 use std::ops::Range;
 
 use isogenie_field::{Field, Program, Slice, Tracer, Vector, Wire};
 use isogenie_plan::partition::Addition;
+use rustc_hash::FxHashMap;
 
 use super::direct::Direct;
 use super::formula::{self, Biquadratic, KernelValues, Pair};
@@ -92,8 +92,11 @@ impl Stages<'_> {
 
     /// The points of I, of J and of the rest. Additions at the same depth of the chain run together.
     fn multiples(self, plan: &Plan, curve: Slice, kernel: Slice) -> [Vector; 3] {
-        let (mut depths, mut levels) = (HashMap::from([(0, 0), (1, 0)]), Vec::<[Vec<Addition>; 2]>::new());
-        for step in plan.partition().additions(2 * BLOCK) {
+        let (additions, mut levels) =
+            (plan.partition().additions(2 * BLOCK), Vec::<[Vec<Addition>; 2]>::new());
+        let mut depths = FxHashMap::with_capacity_and_hasher(additions.len() + 2, Default::default());
+        depths.extend([(0, 0), (1, 0)]);
+        for step in additions {
             let depth = [step.left, step.right, step.left - step.right]
                 .map(|m| depths[&m])
                 .into_iter()
@@ -104,7 +107,8 @@ impl Stages<'_> {
             levels.resize_with(levels.len().max(depth + 1), Default::default);
             levels[depth][usize::from(step.left == step.right)].push(step);
         }
-        let (mut table, mut places) = (kernel.to_vector(), HashMap::from([(1, 0)]));
+        // Each multiple's depth gives way to its place in the table. Both are 0 for the kernel itself.
+        let (mut table, mut places) = (kernel.to_vector(), depths);
         for level in &levels {
             let batches: Vec<_> = level.iter().flat_map(|steps| steps.chunks(BLOCK / 2)).collect();
             let results = self.workers.map(&batches, |steps| {
