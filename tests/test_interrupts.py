@@ -1,5 +1,6 @@
 """Python runs signal handlers during work that would take seconds, and their exceptions stop it."""
 
+import itertools
 import signal
 import sys
 
@@ -38,6 +39,9 @@ CALLS = {
     "a basis": lambda E: E.torsion_basis(2**BITS),
     "a curve for j": lambda E: iso.MontgomeryCurve.from_j_invariant(E.base_field(), 5),
     "a power": lambda E: E.base_field()((3, 5)) ** 3**12000,
+    "many inverses": lambda E: E.base_field().inverses([E.base_field()((3, 5))] * 10**4),
+    "a long list": lambda _: iso.GF(83).inverses(itertools.repeat("3^41000", 10**4)),
+    "counting": lambda _: iso.isogeny_cost(1999, 64),
     "a field": lambda _: iso.GF(COMPOSITE),
     "PMNS bases": lambda _: iso.pmns_bases(COMPOSITE),
 }

@@ -47,12 +47,16 @@ impl Field {
         let zeros: Vec<_> = elements.iter().map(Element::is_zero).collect();
         let (mut product, mut before) = (one.clone(), Vec::with_capacity(elements.len()));
         for (element, &is_zero) in elements.iter_mut().zip(&zeros) {
+            self.checkpoint(before.len());
             element.assign_if(&one, is_zero);
             before.push(product.clone());
             product *= element;
         }
         let mut inverse = product.invert();
-        for ((element, before), is_zero) in elements.iter_mut().zip(before).zip(zeros).rev() {
+        for (step, ((element, before), is_zero)) in
+            elements.iter_mut().zip(before).zip(zeros).enumerate().rev()
+        {
+            self.checkpoint(step);
             let original = std::mem::replace(element, before * &inverse);
             element.assign_if(&zero, is_zero);
             inverse *= &original;

@@ -123,12 +123,13 @@ pub fn choice<T: Copy>(
     Err(exception("InputError", format!("unknown {what} {name:?}; choose {} or {last}", known.join(", "))))
 }
 
-/// Each item of an iterable.
+/// Each item of an iterable. Ctrl-C stops an endless one.
 pub fn items<T>(
     what: &str,
     list: Option<&Bound<PyAny>>,
     convert: impl Fn(&Bound<PyAny>) -> PyResult<T>,
 ) -> PyResult<Vec<T>> {
     let Some(list) = list else { return Ok(vec![]) };
-    list.try_iter().map_err(|_| wrong_type(what, "a list", list))?.map(|item| convert(&item?)).collect()
+    let next = |item: PyResult<Bound<PyAny>>| list.py().check_signals().and_then(|()| convert(&item?));
+    list.try_iter().map_err(|_| wrong_type(what, "a list", list))?.map(next).collect()
 }

@@ -65,7 +65,7 @@ impl PyField {
     fn inverses(&self, elements: &Bound<PyAny>) -> PyResult<Vec<PyElement>> {
         let mut batch = items("the elements", Some(elements), |item| convert::element(&self.0, item))?;
         batch.iter().try_for_each(|element| nonzero(element).map(drop))?;
-        elements.py().detach(|| self.0.invert_all(&mut batch));
+        stoppable(elements.py(), || self.0.invert_all(&mut batch))?;
         Ok(batch.into_iter().map(PyElement).collect())
     }
 }

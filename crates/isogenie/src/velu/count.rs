@@ -78,6 +78,7 @@ pub fn fewest_operations(degree: u64, points: usize, algorithm: Algorithm) -> Re
     };
     let counted = plans
         .into_iter()
+        .inspect(|_| isogenie_field::interrupt::poll())
         .map(|plan| Ok((plan, operations(&plan, points)?)))
         .collect::<Result<Vec<_>, Error>>()?;
     Ok(counted.into_iter().min_by_key(|(_, count)| count.products()).expect("there is always a candidate"))
