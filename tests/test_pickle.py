@@ -97,6 +97,7 @@ CURVE = ((83, None), (0,))
         ((1, "isogeny", (CURVE, ((None,)), 1, (6,), ())), "stored codomain"),
         ((1, "morphism", (("isomorphism", (CURVE, (2,), (0,))),)), "not isomorphic"),
         ((1, "chain", (3, (("sqr", (0, 0)),))), "not a chain"),
+        ((1, "chain", (1 << 40000, (("sqr", (0, 0)),) * 40000)), "not a chain"),
     ],
 )
 def test_damaged_pickles_are_refused(arguments, message):

@@ -95,7 +95,7 @@ impl Program {
         saving > TOLERANCE || (saving > -TOLERANCE && self.registers < other.registers)
     }
 
-    /// The exponent reached, unless a step reads a register that nothing has written.
+    /// The exponent reached, unless a step reads a register that nothing has written or passes the limit by far.
     fn exponent(&self) -> Option<BigInt> {
         let mut registers = vec![None; self.registers];
         registers[0] = Some(BigInt::from(1));
@@ -106,7 +106,7 @@ impl Program {
                 Step::Mul { a, b, .. } => read(a)? + read(b)?,
                 Step::Inv { a, .. } => -read(a)?,
             };
-            *registers.get_mut(step.dst())? = Some(value);
+            *registers.get_mut(step.dst())? = Some((value.bits() <= 2 * super::MAX_BITS).then_some(value)?);
         }
         registers.swap_remove(self.steps.last().map_or(0, |step| step.dst()))
     }
