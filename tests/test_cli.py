@@ -57,7 +57,7 @@ def test_files_as_people_save_them(data):
         (json.dumps({**CASE, "p": 85}), "composite"),
         (json.dumps({**CASE, "p": "9^9^9^9"}), "bits"),
         (json.dumps({**CASE, "p": [83]}), "integers"),
-        (json.dumps({**CASE, "A": 1e80}), "float"),
+        (json.dumps({**CASE, "A": 1e80}), '"A" holds a float'),
         (json.dumps({**CASE, "A": True}), "true or false"),
         (json.dumps({**CASE, "points": "0x3"}), "list"),
         (json.dumps({**CASE, "degree": 21}), "not the degree"),

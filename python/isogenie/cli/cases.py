@@ -39,8 +39,12 @@ class Case:
 
     def get(self, key: str, default: Any = None) -> Any:
         value = self.values.get(key.lower())
-        if _holds_boolean(value):
+        if _holds(bool, value):
             raise InputError(f'"{key}" holds true or false in place of a number')
+        if _holds(float, value):
+            raise InputError(
+                f'"{key}" holds a float, which may have lost digits; write an integer or a string'
+            )
         return default if value is None else value
 
     def list(self, key: str) -> list[Any]:
@@ -56,9 +60,9 @@ class Case:
         return _field(*description, backend)
 
 
-def _holds_boolean(value: Any) -> bool:
+def _holds(kind: type, value: Any) -> bool:
     level = [value]
-    while level and not any(isinstance(item, bool) for item in level):
+    while level and not any(isinstance(item, kind) for item in level):
         level = [item for items in level if isinstance(items, list) for item in items]
     return bool(level)
 
