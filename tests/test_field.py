@@ -63,7 +63,7 @@ def test_a_counting_field_counts_an_isogeny():
         (lambda: iso.GF(2), iso.NotPrimeError, "even"),
         (lambda: iso.GF(-7), iso.NotPrimeError, "negative"),
         (lambda: iso.GF(2**16385 + 1), iso.LimitError, "16384"),
-        (lambda: iso.GF("9^9^9^9"), iso.InputError, "bits"),
+        (lambda: iso.GF("9^9^9^9"), iso.LimitError, "bits"),
         (lambda: iso.GF(7.0), iso.InputTypeError, "float"),
         (lambda: iso.GF(7, 3), iso.InputError, "1 or 2"),
         (lambda: iso.GF(13, 2), iso.InputError, "nonresidue="),

@@ -32,7 +32,8 @@ impl<T, E: Refusal> OrRaise<T> for Result<T, E> {
 
 impl Refusal for expression::Error {
     fn class(&self) -> &'static str {
-        "InputError"
+        use expression::Error::*;
+        if matches!(self, TooLarge | TooLong | TooDeep) { "LimitError" } else { "InputError" }
     }
 }
 
