@@ -3,6 +3,7 @@ primes, where nearly every chain meets a product or a zero."""
 
 import itertools
 import json
+import pickle
 import random
 from collections import Counter
 
@@ -356,3 +357,16 @@ def test_command_line(example):
     assert [list(map(decode, T)) for T in answer["images"]] == [[X.x() for X in T] for T in Phi.images]
     assert {decode(factor["j"]) for factor in other["codomain"]} == {E.j_invariant() for E in Phi.codomain()}
     assert "codomain 2: j = " in CliRunner().invoke(main, ["product", "-"], json.dumps(case)).stdout
+
+
+@pytest.mark.parametrize("extra_torsion", [True, False])
+def test_the_codomains_model_depends_on_no_backend_option_or_pickle(extra_torsion):
+    def results(backend):
+        field = supersingular_field(2**200 * 3 * 125, backend)
+        curves, kernel, points, _ = diamond(field, 7, 3, random.Random(1))
+        kernel = kernel if extra_torsion else [4 * generator for generator in kernel]
+        for options in METHODS:
+            Phi = iso.ProductIsogeny(curves, kernel, 7, points, extra_torsion, **options)
+            yield from ((each.codomain(), each.images) for each in (Phi, pickle.loads(pickle.dumps(Phi))))
+
+    assert len({result for backend in iso.backends() for result in results(backend)}) == 1

@@ -186,14 +186,19 @@ impl Chain {
 
     /// Two more steps, from the squares of generators of order 4. H(a²) is the square of the next dual null
     /// point. Any roots give an isogeny, but the first step's must keep the second kernel among the signs.
+    ///
+    /// The signs of the roots choose the codomain's model. Taking them with α = 1 makes that independent of how
+    /// the null point is scaled, and so of the backend, the strategy and the coordinates of the generators.
     fn finish_with_roots(&mut self, run: &mut Run, generators: Slice) {
         let read = |slice: Slice| Theta(run.own.read_array(slice));
         let [r, s] = [0, 4].map(|start| read(generators.slice(start..start + 4)).hadamard().0);
         let mut null = read(self.null.all());
         for last in [false, true] {
             let [alpha, squares @ ..] = null.squares_from_dual().hadamard().0;
+            let inverse = alpha.invert();
+            let alpha = alpha * &inverse;
             let mut root = |square: &Element| {
-                let (root, exists) = (square * &alpha).sqrt();
+                let (root, exists) = (square * &inverse).sqrt();
                 run.require(exists);
                 root
             };
