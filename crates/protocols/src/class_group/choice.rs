@@ -116,17 +116,5 @@ impl Switched {
     pub fn append(&self, outputs: &mut Vector, inputs: &[Slice], choice: impl Fn(usize) -> Choice) {
         let flags: Vec<_> = self.tests.iter().map(|&(index, set)| choice(index).is_among(set)).collect();
         self.program.append(outputs, inputs, &flags);
-        #[cfg(test)]
-        SPENT.with_borrow_mut(|[products, cycles, useful]| {
-            *products += self.program.count().products() as f64;
-            *cycles += self.cycles();
-            *useful += self.cycles() * self.program.occupancy();
-        });
     }
-}
-
-#[cfg(test)]
-thread_local! {
-    /// The products and the estimated cycles of this thread's programs, and those cycles times their occupancy.
-    pub static SPENT: std::cell::RefCell<[f64; 3]> = const { std::cell::RefCell::new([0.0; 3]) };
 }

@@ -8,8 +8,6 @@ mod random;
 mod sample;
 mod validate;
 
-#[cfg(test)]
-pub(crate) use choice::SPENT;
 pub(crate) use choice::{Choice, Switch, Switched};
 pub use error::Error;
 use isogenie::field::Mask;
