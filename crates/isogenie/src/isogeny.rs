@@ -10,7 +10,7 @@ use crate::morphism::Anchor;
 use crate::smooth::{self, Chain};
 use crate::velu::{Algorithm, OddIsogeny, Plan};
 use crate::workers::MAX_THREADS;
-use crate::{Element, Error, Monitor, MontgomeryCurve, XPoint, degree};
+use crate::{Element, Error, Monitor, MontgomeryCurve, XPoint, degree, factors};
 
 /// How [`MontgomeryCurve::isogeny`] does its work. No option changes the result.
 #[derive(Clone, Copy)]
@@ -135,7 +135,7 @@ impl MontgomeryCurve {
                 Some(odd) => {
                     if options.check {
                         degree::check_killed(&kernel, &degree)?;
-                        degree::check_full_order(&kernel, &degree::factor(&degree, None)?)?;
+                        degree::check_full_order(&kernel, &factors::factor(&degree, None)?)?;
                     }
                     let (map, results) = OddIsogeny::new(curve, generator, odd, &coordinates, options)?;
                     (Map::Odd(map), results)

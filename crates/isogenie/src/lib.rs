@@ -21,6 +21,7 @@
 pub mod curve;
 mod degree;
 mod error;
+mod factors;
 mod isogeny;
 mod morphism;
 mod poly;

@@ -7,7 +7,7 @@ use pyo3::types::PyTuple;
 use crate::convert::{count, count_or, integer, to_python};
 use crate::curve::{PyCurve, x_point};
 use crate::interrupt::interruptible;
-use crate::morphism::Points;
+use crate::points::Points;
 use crate::velu;
 
 /// An isogeny, made by `MontgomeryCurve.isogeny`. Calling it maps a point of either kind to one of that kind.

@@ -17,6 +17,7 @@ mod morphism;
 mod papers;
 mod pmns;
 mod point;
+mod points;
 mod roots;
 mod search;
 mod sike;

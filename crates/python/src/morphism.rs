@@ -1,74 +1,16 @@
 //! Maps on either kind of point: compositions, duals and isomorphisms.
 
-use isogenie::{Error, Factor, Isomorphism, Monitor, Morphism, Point, XPoint};
+use isogenie::{Error, Factor, Isomorphism, Morphism};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::convert::{element, items, to_python, wrong_type};
-use crate::curve::{PyCurve, PyXPoint, hash, x_point};
+use crate::convert::{element, to_python, wrong_type};
+use crate::curve::{PyCurve, PyXPoint, hash};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
 use crate::interrupt::{interruptible, stoppable};
 use crate::isogeny::PyIsogeny;
-use crate::point::PyPoint;
-
-/// A list of both kinds of point. A map keeps each one's kind and place.
-#[derive(Default)]
-pub struct Points {
-    pub abscissas: Vec<XPoint>,
-    pub full: Vec<Point>,
-    /// The place of each full point in the list.
-    pub places: Vec<usize>,
-}
-
-impl Points {
-    fn push(&mut self, what: &str, value: &Bound<PyAny>) -> PyResult<()> {
-        match value.cast::<PyPoint>() {
-            Ok(point) => {
-                self.places.push(self.abscissas.len() + self.full.len());
-                self.full.push(point.get().0.clone());
-            }
-            Err(_) => self.abscissas.push(x_point(what, value)?),
-        }
-        Ok(())
-    }
-
-    pub fn one(value: &Bound<PyAny>) -> PyResult<Self> {
-        let mut points = Points::default();
-        points.push("the argument", value).map(|()| points)
-    }
-
-    pub fn list(list: Option<&Bound<PyAny>>) -> PyResult<Self> {
-        let points = std::cell::RefCell::new(Points::default());
-        items("points", list, |value| points.borrow_mut().push("each of points", value))?;
-        Ok(points.into_inner())
-    }
-
-    /// The list, after the points `first`.
-    pub fn to_python(&self, py: Python, first: &[XPoint]) -> PyResult<Vec<Py<PyAny>>> {
-        let (mut abscissas, mut list) = (first.iter().chain(&self.abscissas), vec![]);
-        let x_only = |point: &XPoint| PyXPoint(point.clone()).into_py_any(py);
-        for (&place, point) in self.places.iter().zip(&self.full) {
-            list.extend(abscissas.by_ref().take(place - list.len()).map(x_only));
-            list.push(PyPoint(point.clone()).into_py_any(py));
-        }
-        list.into_iter().chain(abscissas.map(x_only)).collect()
-    }
-
-    /// The images under a map, given on each kind.
-    pub fn map(
-        self,
-        py: Python,
-        abscissas: impl FnOnce(&[XPoint], Option<&dyn Monitor>) -> Result<Vec<XPoint>, Error> + Send,
-        full: impl FnOnce(&[Point], Option<&dyn Monitor>) -> Result<Vec<Point>, Error> + Send,
-    ) -> PyResult<Vec<Py<PyAny>>> {
-        let images = |monitor: &dyn Monitor| -> Result<_, Error> {
-            let abscissas = abscissas(&self.abscissas, Some(monitor))?;
-            Ok(Points { abscissas, full: full(&self.full, Some(monitor))?, places: self.places })
-        };
-        interruptible(py, None, images)?.to_python(py, &[])
-    }
-}
+use crate::points::Points;
 
 /// A composition of isogenies and isomorphisms, made by `psi * phi`, `-phi`, `dual()` or `isomorphism_to`.
 /// Calling it maps a point. Two are equal if they have the same degree and agree on many sample points.

@@ -4,6 +4,7 @@ pub mod formula;
 mod invariant;
 mod montgomery;
 mod point;
+mod roots;
 mod sample;
 mod x_point;
 

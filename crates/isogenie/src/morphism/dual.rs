@@ -9,9 +9,9 @@ use num_integer::Integer;
 
 use super::{Factor, Isomorphism, Morphism, SAMPLES};
 use crate::curve::Sampler;
-use crate::degree::{Factors, product};
+use crate::factors::{Factors, product};
 use crate::torsion::{full_order, proceed, supersingular_exponent};
-use crate::{Error, Isogeny, IsogenyOptions, Monitor, MontgomeryCurve, XPoint, degree};
+use crate::{Error, Isogeny, IsogenyOptions, Monitor, MontgomeryCurve, XPoint, factors};
 
 const ORDINARY: Error = Error::NotSupersingular("the dual of an isogeny whose degree does not divide 4");
 
@@ -59,7 +59,7 @@ impl<'a> Search<'a> {
     fn dual(mut self) -> Result<Morphism, Error> {
         let (map, field) = (self.map, self.map.domain().field());
         map.check_untwisted()?;
-        let factors = degree::factor(map.degree(), self.monitor)?;
+        let factors = factors::factor(map.degree(), self.monitor)?;
         let (even, odd) = factors.split_at(usize::from(map.degree().is_even()));
         if even.is_empty() || field.degree() == 2 {
             // All of E[N] has rational abscissas, or at least a complement of the kernel has.

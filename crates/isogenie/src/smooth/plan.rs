@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use super::step::{Kind, Run, passes};
 use super::walk::{Trail, Walk};
 use crate::velu::Algorithm;
-use crate::{Error, IsogenyOptions, degree};
+use crate::{Error, IsogenyOptions, degree, factors};
 
 /// The most points that a chain is planned for.
 const MAX_POINTS: usize = 1 << 32;
@@ -87,7 +87,7 @@ impl Plan {
         let degree = degree.into();
         degree::check_size(field, &degree)?;
         let mut kinds = Vec::new();
-        for (index, factor) in degree::factor(&degree, options.monitor)?.into_iter().enumerate() {
+        for (index, factor) in factors::factor(&degree, options.monitor)?.into_iter().enumerate() {
             kinds.extend((*field.remember((factor, options.algorithm), prepare)).clone()?);
             if index % 64 == 63 && options.monitor.is_some_and(|monitor| !monitor.proceed(0.0)) {
                 return Err(Error::Interrupted);

@@ -8,7 +8,7 @@ use super::group::full_order;
 use super::{check_order, factor, proceed};
 use crate::curve::Sampler;
 use crate::curve::formula::doubling;
-use crate::degree::product;
+use crate::factors::product;
 use crate::{Error, Monitor, MontgomeryCurve, Point};
 
 /// On a supersingular curve an abscissa suits with probability at least 1/9, and a pair of points spans a

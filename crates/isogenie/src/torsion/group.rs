@@ -4,8 +4,8 @@ use isogenie_field::{Element, is_prime};
 use num_bigint::BigUint;
 
 use super::check_order;
-use crate::degree::{Factors, product};
-use crate::{Error, Monitor, Point, XPoint, degree};
+use crate::factors::{Factors, product};
+use crate::{Error, Monitor, Point, XPoint, factors};
 
 /// A group, or a group up to sign, written multiplicatively.
 pub(crate) trait Powers: Clone {
@@ -82,7 +82,7 @@ impl XPoint {
         if !self.power(multiple).is_neutral() {
             return Err(not_killed);
         }
-        let (factors, mut rough) = degree::smooth_part(multiple, monitor)?;
+        let (factors, mut rough) = factors::smooth_part(multiple, monitor)?;
         if rough.bits() == 1 || self.power(&product(&factors)).is_neutral() {
             rough = 1u32.into();
         } else if rough.bits() > isogenie_field::MAX_BITS || !is_prime(&rough) {

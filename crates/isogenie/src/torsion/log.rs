@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::group::{Powers, components, full_order, order};
 use super::pairing::weil_pairings;
 use super::{factor, proceed};
-use crate::degree::product;
+use crate::factors::product;
 use crate::{Error, Monitor, Point};
 
 /// The most baby steps that are stored.

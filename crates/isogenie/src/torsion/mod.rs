@@ -14,8 +14,8 @@ pub(crate) use basis::supersingular_exponent;
 pub(crate) use group::full_order;
 pub use log::log_vartime;
 
-use crate::degree::Factors;
-use crate::{Error, Monitor, degree};
+use crate::factors::Factors;
+use crate::{Error, Monitor, factors};
 
 /// Enough for the order of any curve over the largest field.
 const MAX_ORDER_BITS: u64 = 2 * MAX_BITS + 1;
@@ -31,7 +31,7 @@ fn check_order(n: &BigUint) -> Result<(), Error> {
 /// The factors of a smooth N.
 fn factor(n: &BigUint, monitor: Option<&dyn Monitor>) -> Result<Factors, Error> {
     check_order(n)?;
-    let (factors, rough) = degree::smooth_part(n, monitor)?;
+    let (factors, rough) = factors::smooth_part(n, monitor)?;
     if rough.bits() == 1 { Ok(factors) } else { Err(Error::OrderNotSmooth) }
 }
 
