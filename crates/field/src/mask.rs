@@ -14,6 +14,13 @@ impl Mask {
         Mask(opaque((word & 1).wrapping_neg()))
     }
 
+    /// The bit at a public `index` of little-endian `limbs`; missing limbs are zero.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn from_limbs(limbs: &[u64], index: usize) -> Self {
+        Mask::from_bit(limbs.get(index / 64).map_or(0, |limb| limb >> (index % 64)))
+    }
+
     /// The highest bit of `word`.
     #[inline(always)]
     pub(crate) fn from_sign(word: u64) -> Self {

@@ -91,11 +91,16 @@ impl<'t> Xz<'t> {
         [self.x - self.z, self.x + self.z]
     }
 
-    /// 2P on the curve with (a : c) = (A + 2 : 4). 4M + 2S, or 3M + 2S if c is the constant 1.
-    pub fn double(self, a: Wire<'t>, c: Wire<'t>) -> Self {
+    /// 2P on the curve with (a : c) = (A + 2 : 4). 4M + 2S.
+    fn double(self, a: Wire<'t>, c: Wire<'t>) -> Self {
         let [minus, plus] = self.edwards().map(Wire::square);
         let (scaled, cross) = (c * minus, plus - minus);
         Xz { x: scaled * plus, z: cross * (scaled + a * cross) }
+    }
+
+    /// 2P on the curve with this (A + 2)/4. 3M + 2S.
+    pub fn double_affine(self, quarter: Wire<'t>) -> Self {
+        self.double(quarter, quarter.tracer().constant(1))
     }
 
     /// P + Q from P − Q, whose abscissa must be neither 0 nor infinity. 4M + 2S.

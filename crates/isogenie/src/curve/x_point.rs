@@ -100,11 +100,10 @@ impl XPoint {
             field.load(infinity.iter().chain(&*self.xz)),
             field.load(self.xz.iter().chain(self.curve.edwards())),
         );
-        let bit = |index: usize| Mask::from_bit(limbs.get(index / 64).map_or(0, |limb| limb >> (index % 64)));
         let mut previous = Mask::from(false);
         for index in (0..bits).rev() {
             field.checkpoint(index);
-            let current = bit(index);
+            let current = Mask::from_limbs(limbs, index);
             step.update(&mut state, 0, &[fixed.all()], &[current ^ previous]);
             previous = current;
         }

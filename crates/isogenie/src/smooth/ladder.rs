@@ -107,7 +107,7 @@ fn climb(
     let mut previous = Mask::from(true);
     for index in 0..bits {
         field.checkpoint(index);
-        let current = Mask::from_bit(limbs.get(index / 64).map_or(0, |limb| limb >> (index % 64)));
+        let current = Mask::from_limbs(limbs, index);
         state.swap_if(2, 4, 2, current ^ previous);
         step.update(&mut state, 0, &[curve.all()], &[]);
         previous = current;

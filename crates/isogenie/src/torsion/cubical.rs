@@ -12,11 +12,6 @@ use num_bigint::BigUint;
 use crate::Point;
 use crate::curve::formula::Xz;
 
-/// 2P, from (A + 2)/4. 3M + 2S.
-fn double<'t>(point: Xz<'t>, quarter: Wire<'t>) -> Xz<'t> {
-    point.double(quarter, quarter.tracer().constant(1))
-}
-
 /// P + Q from 1/x(P − Q), where P − Q is (x/4, 1/4). 3M + 2S.
 fn add<'t>(p: Xz<'t>, q: Xz<'t>, inverse: Wire<'t>) -> Xz<'t> {
     p.add(q, Xz { x: inverse.tracer().constant(1), z: inverse })
@@ -40,7 +35,7 @@ fn step(t: &Tracer, &(Shape { bases, partners }, bit): &(Shape, Option<bool>)) {
     for (base, row) in rows.chunks(1 + partners).enumerate() {
         let (low, own) = (row[0], t.input());
         let doubled = if bit == Some(true) { highs[base] } else { low };
-        let mut pair = [double(doubled, quarter); 2];
+        let mut pair = [doubled.double_affine(quarter); 2];
         if let Some(bit) = bit {
             pair[usize::from(!bit)] = add(low, highs[base], own);
             next_highs.push(pair[1]);

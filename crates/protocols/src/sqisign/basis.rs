@@ -13,11 +13,6 @@ pub(super) type Abscissa = [Element; 2];
 /// The doublings in one program.
 const FUSED: usize = 8;
 
-/// 2P on the curve with this (A + 2)/4. 3M + 2S.
-pub(super) fn double<'t>(point: Xz<'t>, a24: Wire<'t>) -> Xz<'t> {
-    point.double(a24, a24.tracer().constant(1))
-}
-
 impl HintedCurve {
     /// (A + 2)/4.
     pub fn a24(&self) -> Element {
@@ -31,15 +26,15 @@ impl HintedCurve {
             let (points, a24) = ((0..count).map(|_| Xz::input(t)).collect::<Vec<_>>(), t.input());
             for point in points {
                 let ladder =
-                    (0..factor.ilog2()).rev().fold([point, double(point, a24)], |[low, high], bit| {
+                    (0..factor.ilog2()).rev().fold([point, point.double_affine(a24)], |[low, high], bit| {
                         let sum = low.add(high, point);
                         if factor >> bit & 1 == 1 {
-                            [sum, double(high, a24)]
+                            [sum, high.double_affine(a24)]
                         } else {
-                            [double(low, a24), sum]
+                            [low.double_affine(a24), sum]
                         }
                     });
-                t.output((0..doublings).fold(ladder[0], |point, _| double(point, a24)).wires());
+                t.output((0..doublings).fold(ladder[0], |point, _| point.double_affine(a24)).wires());
             }
         }
         let (own, count) = (self.coefficient.field(), points.len());

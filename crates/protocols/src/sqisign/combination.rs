@@ -10,7 +10,7 @@ use isogenie::curve::formula::Xz;
 use isogenie::field::{Field, Program, Slice, Vector};
 use isogenie::{BigUint, Element};
 
-use super::basis::{Abscissa, double};
+use super::basis::Abscissa;
 
 /// The place of the mixed corner, after the even and the odd one.
 const MIXED: usize = 2;
@@ -64,7 +64,7 @@ fn additions(field: &Field) -> Arc<Program> {
 fn doublings(field: &Field) -> Arc<Program> {
     field.program((), |t, _| {
         let (points, a24) = ([(); 2].map(|_| Xz::input(t)), t.input());
-        t.output(points.into_iter().flat_map(|point| double(point, a24).wires()));
+        t.output(points.into_iter().flat_map(|point| point.double_affine(a24).wires()));
     })
 }
 
