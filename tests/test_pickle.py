@@ -8,6 +8,11 @@ import pytest
 
 import isogenie as iso
 from isogenie._pickle import load
+from isogenie.csidh import CSIDH
+from isogenie.ctidh import CTIDH
+from isogenie.insecure.sidh import SIDH
+from isogenie.insecure.sike import SIKE
+from isogenie.sqisign import SQIsign
 
 STORED = Path(__file__).parent / "data"
 
@@ -76,6 +81,28 @@ def test_products_primes_and_chains():
     assert [(chain.exponent, chain.I) for chain in stored[2:]] == [(1, 0), (2**127 - 3, 1)]
 
 
+def protocol_specimens():
+    """Schemes, then public keys. data/version-1-protocols.pickle holds this list, and is never written again."""
+    small, ctidh = CSIDH([3, 5, 7], cofactor=8, style="oayt", bounds=[2, 2, 1]), CTIDH("ctidh-511")
+    keys = small.private_key([1, -2, 0]), ctidh.private_key(bytes([1] + [0] * 73))
+    others = CSIDH("csidh-512"), SIDH("SIKEp434"), SIKE("SIKEp434"), SQIsign("sqisign3-1")
+    return [small, ctidh, *others, *(key.public_key() for key in keys)]
+
+
+def test_schemes_and_public_keys():
+    expected = protocol_specimens()
+    stored = pickle.loads((STORED / "version-1-protocols.pickle").read_bytes())
+    for found in pickle.loads(pickle.dumps(expected)), stored:
+        assert list(map(repr, found)) == list(map(repr, expected))
+        assert (found[0].bounds, found[-2:]) == ((2, 2, 1), expected[-2:])
+
+
+def test_a_private_key_refuses():
+    for scheme in protocol_specimens()[:2]:
+        with pytest.raises(iso.InputTypeError, match=r"bytes\(key\)"):
+            pickle.dumps(scheme.generate())
+
+
 def test_a_prime_does_not_store_the_costs_of_this_cpu():
     prime = other_specimens()[1]
     before = pickle.dumps(prime)
@@ -96,6 +123,8 @@ CURVE = ((83, None), (0,))
         ((1, "isogeny", (CURVE, ((2,),), 5, (0,), ())), "order"),
         ((1, "isogeny", (CURVE, ((None,)), 1, (6,), ())), "stored codomain"),
         ((1, "morphism", (("isomorphism", (CURVE, (2,), (0,))),)), "not isomorphic"),
+        ((1, "scheme", ("rsa", "2048")), "not a valid"),
+        ((1, "public key", (("ctidh", "ctidh-512"), bytes([1] * 64))), "not supersingular"),
         ((1, "chain", (3, (("sqr", (0, 0)),))), "not a chain"),
         ((1, "chain", (1 << 40000, (("sqr", (0, 0)),) * 40000)), "not a chain"),
     ],

@@ -6,22 +6,32 @@ Every stored pickle calls `isogenie._pickle.load`, so that name and the meaning 
 import copyreg
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
+from math import prod
+from typing import Any, NoReturn
 
 from ._core import (
+    CSIDH,
+    CTIDH,
     GF,
+    SIDH,
+    SIKE,
     AdditionChain,
+    CsidhPrivateKey,
+    CsidhPublicKey,
+    CtidhPrivateKey,
+    CtidhPublicKey,
     Isogeny,
     MontgomeryCurve,
     Morphism,
     Point,
     ProductIsogeny,
+    SQIsign,
     XPoint,
     default_backend,
 )
 from ._core import FieldElement as Element
 from ._primes import SmoothPrime
-from .errors import InputError, IsogenieError
+from .errors import InputError, InputTypeError, IsogenieError
 
 VERSION = 1
 
@@ -108,6 +118,33 @@ def _product(domain: Any, kernel: Any, n: int, points: Any, extra_torsion: bool)
     return ProductIsogeny((E, F), pairs(kernel), n, pairs(points), extra_torsion)
 
 
+_SCHEMES = {"ctidh": CTIDH, "sidh": SIDH, "sike": SIKE, "sqisign": SQIsign}
+
+
+def _scheme_data(scheme: Any) -> Any:
+    if isinstance(scheme, CSIDH):
+        cofactor = None if scheme.name else (scheme.p + 1) // prod(scheme.primes)
+        return "csidh", scheme.name or scheme.primes, cofactor, scheme.style, scheme.bounds
+    return next(family for family, cls in _SCHEMES.items() if isinstance(scheme, cls)), scheme.name
+
+
+@lru_cache(maxsize=32)
+def _shared_scheme(backend: str, family: str, name: Any, *options: Any) -> Any:
+    """Loaded schemes and keys share a scheme, and so its compiled programs."""
+    if family == "csidh":
+        cofactor, style, bounds = options
+        return CSIDH(name, backend, cofactor=cofactor, style=style, bounds=bounds)
+    return _SCHEMES[family](name, backend, *options)
+
+
+def _scheme(*data: Any) -> Any:
+    return _shared_scheme(default_backend(), *data)
+
+
+def _refuse_private_key(key: object) -> NoReturn:
+    raise InputTypeError("a private key does not pickle; store bytes(key), and load that with private_key")
+
+
 _LOADERS: dict[str, Callable[..., Any]] = {
     "field": _field,
     "element": lambda field, coefficients: _field(*field)(coefficients),
@@ -119,6 +156,8 @@ _LOADERS: dict[str, Callable[..., Any]] = {
     "product": _product,
     "chain": AdditionChain._from_program,
     "prime": SmoothPrime,
+    "scheme": _scheme,
+    "public key": lambda scheme, data: _scheme(*scheme).public_key(data),
 }
 
 
@@ -148,3 +187,9 @@ _register(Morphism, "morphism", lambda f: tuple(_factor_data(factor) for factor 
 _register(ProductIsogeny, "product", _product_data)
 _register(AdditionChain, "chain", lambda c: (c.exponent, tuple((op, tuple(rest)) for op, *rest in c.program)))
 _register(SmoothPrime, "prime", lambda p: (p.expression, p.factors, p.cofactor, p.sign, p.p))
+for _class in CSIDH, *_SCHEMES.values():
+    _register(_class, "scheme", _scheme_data)
+for _class in CsidhPublicKey, CtidhPublicKey:
+    _register(_class, "public key", lambda key: (_scheme_data(key._scheme()), bytes(key)))
+for _class in CsidhPrivateKey, CtidhPrivateKey:
+    copyreg.pickle(_class, _refuse_private_key)

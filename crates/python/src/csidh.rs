@@ -87,6 +87,12 @@ impl PyCsidh {
         scheme.or_raise().map(PyCsidh)
     }
 
+    /// The set's name, or None for a list of primes.
+    #[getter]
+    fn name(&self) -> Option<&'static str> {
+        self.0.name()
+    }
+
     /// The characteristic.
     #[getter]
     fn p<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
@@ -206,6 +212,11 @@ impl PyPrivateKey {
 
 #[pymethods]
 impl PyPublicKey {
+    /// For pickles.
+    fn _scheme(&self) -> PyCsidh {
+        PyCsidh(self.0.scheme().clone())
+    }
+
     /// The curve's coefficient. Python's integers are not constant-time.
     #[getter(A)]
     fn coefficient<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {

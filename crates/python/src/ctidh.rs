@@ -126,6 +126,11 @@ impl PyPrivateKey {
 
 #[pymethods]
 impl PyPublicKey {
+    /// For pickles.
+    fn _scheme(&self) -> PyCtidh {
+        PyCtidh(self.0.scheme().clone())
+    }
+
     fn __bytes__(&self) -> Vec<u8> {
         self.0.to_bytes()
     }

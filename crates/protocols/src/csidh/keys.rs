@@ -122,6 +122,11 @@ impl PublicKey {
         self.coefficient.to_bytes()
     }
 
+    /// Its parameters.
+    pub fn scheme(&self) -> &Csidh {
+        &self.scheme
+    }
+
     /// A.
     pub fn coefficient_vartime(&self) -> BigUint {
         self.coefficient.coefficients().swap_remove(0)

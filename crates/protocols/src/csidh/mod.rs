@@ -165,6 +165,11 @@ impl Csidh {
         })))
     }
 
+    /// The name, if it is a named set.
+    pub fn name(&self) -> Option<&'static str> {
+        self.0.name
+    }
+
     /// Fp.
     pub fn field(&self) -> &Field {
         &self.0.curves.field
