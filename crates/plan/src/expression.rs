@@ -11,11 +11,13 @@ use num_traits::{Signed, ToPrimitive, Zero};
 use crate::named;
 
 /// No value, final or intermediate, may have more bits than this.
+#[doc(hidden)]
 pub const MAX_BITS: u64 = 65536;
 /// The longest text, in bytes.
+#[doc(hidden)]
 pub const MAX_LENGTH: usize = 32768;
 /// The deepest nesting of parentheses, signs and powers.
-pub const MAX_DEPTH: usize = 64;
+pub(crate) const MAX_DEPTH: usize = 64;
 
 /// Why a text is not an integer. Columns count characters from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

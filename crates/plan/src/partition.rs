@@ -13,6 +13,7 @@ use std::fmt;
 use rustc_hash::FxHashSet;
 
 /// The largest degree.
+#[doc(hidden)]
 pub const MAX_DEGREE: u64 = 1 << 32;
 
 /// Why there is no such partition.

@@ -78,7 +78,7 @@ impl Plan {
     }
 
     /// [`Plan::new`] under the algorithm and the memory limit of `options`, whose monitor may stop it.
-    pub fn with_options(
+    pub(crate) fn with_options(
         field: &Field,
         degree: impl Into<BigUint>,
         points: usize,

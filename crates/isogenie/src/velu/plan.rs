@@ -156,6 +156,7 @@ impl Plan {
     }
 
     /// An upper estimate of the bytes that it needs for `points` images at a time.
+    #[doc(hidden)]
     pub fn memory(&self, field: &Field, points: usize) -> u64 {
         let ((b, b_prime), element) = (self.partition.sizes(), field.byte_len() as u64 * 4 / 3 + 64);
         let levels = u64::from((b_prime / 16).max(1).ilog2());

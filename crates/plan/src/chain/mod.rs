@@ -36,11 +36,11 @@ pub use options::{Method, Options};
 pub use program::{Chain, Step};
 
 /// The longest exponent, in bits.
-pub const MAX_BITS: u64 = 16384;
+pub(crate) const MAX_BITS: u64 = 16384;
 /// The highest [`Options::effort`].
-pub const MAX_EFFORT: u32 = 8;
+pub(crate) const MAX_EFFORT: u32 = 8;
 /// The widest [`Options::window`].
-pub const MAX_WINDOW: u32 = 12;
+pub(crate) const MAX_WINDOW: u32 = 12;
 
 /// Why no chain was returned.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

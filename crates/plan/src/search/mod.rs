@@ -36,11 +36,11 @@ use space::Space;
 use crate::expression::power;
 
 /// The largest candidate, in bits.
-pub const MAX_BITS: u64 = 16384;
+pub(crate) const MAX_BITS: u64 = 16384;
 /// The most combinations of exponents in one search.
-pub const MAX_COMBINATIONS: usize = 1 << 19;
+pub(crate) const MAX_COMBINATIONS: usize = 1 << 19;
 /// The most threads of one run.
-pub const MAX_THREADS: usize = 1024;
+pub(crate) const MAX_THREADS: usize = 1024;
 
 /// Why a search was refused.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -121,6 +121,7 @@ impl Search {
     }
 
     /// A rough estimate of the seconds that one core needs, for choosing a number of shards.
+    #[doc(hidden)]
     pub fn estimated_seconds(&self) -> f64 {
         self.size() as f64 * sieve::candidate_nanoseconds(self.space.most_bits()) * 1e-9
     }

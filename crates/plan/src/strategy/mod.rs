@@ -31,17 +31,18 @@ pub use chain::Chain;
 pub use theta::{ThetaChain, ThetaFormulas};
 
 /// The longest chain that is planned.
+#[doc(hidden)]
 pub const MAX_LENGTH: usize = 1 << 15;
 
 /// No planned strategy pushes more kernel points than this through one isogeny, so its stack holds
 /// at most `MAX_PENDING + 1`.
-pub const MAX_PENDING: usize = 32;
+pub(crate) const MAX_PENDING: usize = 32;
 
 /// Why a strategy could not be planned, read or priced.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
-    /// The chain has more than [`MAX_LENGTH`] steps.
+    /// The chain has more than 32768 steps.
     #[error("a chain of {0} steps is too long: the limit is {MAX_LENGTH}")]
     TooLong(usize),
     /// The program does not compute the chain.
