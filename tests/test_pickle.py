@@ -82,7 +82,7 @@ def test_products_primes_and_chains():
 
 
 def protocol_specimens():
-    """Schemes, then public keys. data/version-1-protocols.pickle holds this list, and is never written again."""
+    """Schemes and keys. data/version-1-protocols.pickle holds this list, and is never written again."""
     small, ctidh = CSIDH([3, 5, 7], cofactor=8, style="oayt", bounds=[2, 2, 1]), CTIDH("ctidh-511")
     keys = small.private_key([1, -2, 0]), ctidh.private_key(bytes([1] + [0] * 73))
     others = CSIDH("csidh-512"), SIDH("SIKEp434"), SIKE("SIKEp434"), SQIsign("sqisign3-1")
