@@ -110,3 +110,9 @@ def test_the_prime_search_refuses_a_difference_in_an_exponent():
 def test_a_trade_off_skips_limits_that_the_method_cannot_meet():
     arguments = ["chain", "2^255-21", "--trade-off", "--method", "window", "--window", "5"]
     assert CliRunner().invoke(main, arguments).exit_code == 0
+
+
+def test_a_twisted_codomain_is_marked():
+    case = json.dumps({"p": 13, "A": 1, "degree": 2, "kernel": 0})
+    assert answers(case)[1][0]["codomain"]["twisted"] is True
+    assert "twisted" in run(case).stdout

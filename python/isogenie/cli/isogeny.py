@@ -35,6 +35,9 @@ def isogeny(file: BinaryIO, as_json: bool, backend: str | None, threads: int, me
     FILE holds one JSON document or JSON Lines. A case has the keys p, A, degree and kernel, and may have id,
     extension (1 or 2), nonresidue and points. A point is its x, or null for infinity; an element of Fp2 is
     [re, im]. Numbers are decimal, hexadecimal or expressions.
+
+    A codomain is marked "twisted" if the quotient curve is only its quadratic twist, which needs an even
+    degree.
     """
 
     def solve(case: Case) -> Answer:
@@ -49,9 +52,9 @@ def isogeny(file: BinaryIO, as_json: bool, backend: str | None, threads: int, me
                 memory_limit=memory_limit << 20,
                 progress=progress,
             )
-        codomain = phi.codomain()
+        codomain, twisted = phi.codomain(), {"twisted": True} if phi.is_twisted() else {}
         return {
-            "codomain": {"A": codomain.A, "j": codomain.j_invariant()},
+            "codomain": {"A": codomain.A, "j": codomain.j_invariant(), **twisted},
             "images": [image.x() for image in phi.images],
         }
 
