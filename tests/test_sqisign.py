@@ -30,6 +30,24 @@ def test_verdicts():
     assert SQIsign("sqisign3-1", "portable").why_invalid(KEY, MESSAGE, SIGNATURE) is None
 
 
+@pytest.mark.parametrize("backend", iso.backends())
+def test_the_challenge_kernel_needs_its_full_order_away_from_the_origin(backend):
+    """Each hint names two abscissas, and the parity of the challenge picks the one above the kernel."""
+    scheme, K, seen = SQIsign("sqisign3-1", backend), iso.GF("sqisign3-1", 2), set()
+    A = K([int.from_bytes(part, "little") for part in (KEY[:41], KEY[41:82])])
+    E, half = iso.MontgomeryCurve(K, A), (K.characteristic() + 1) // 2
+    for hint in range(2, 64):
+        x = -A / K((1, hint // 2)) if hint % 2 else hint // 2 * A
+        multiples = [half * E.x_point(each) for each in (x, -A - x)]
+        for parity, T in enumerate(multiples):
+            signature = SIGNATURE[:182] + bytes([parity]) + SIGNATURE[183:]
+            why = scheme.why_invalid(KEY[:82] + bytes([hint]), MESSAGE, signature)
+            kind = "twist" if any(2 * each for each in multiples) else "good" if T.x() else "bad"
+            assert ("public" in why) == (kind != "good"), (hint, parity, why)
+            seen.add((kind, T.is_zero()))
+    assert seen >= {("twist", False), ("good", False), ("bad", False), ("bad", True)}
+
+
 def test_a_wrong_call_is_an_error_and_not_a_verdict():
     with pytest.raises(iso.InputError, match="sqisign3-5"):
         verify("sqisign2-1", KEY, MESSAGE, SIGNATURE)
