@@ -1,9 +1,7 @@
-"""Isogenies of smooth degree over Fp², with a checked kernel and three images.
-
-Prints the least time on each backend, and the cost model's cycles and lane occupancy for IFMA.
-"""
+"""Isogenies of smooth degree over Fp², with a checked kernel and three images, on each backend."""
 
 import timeit
+from collections.abc import Callable
 from functools import partial
 from itertools import count
 
@@ -20,7 +18,7 @@ CASES = [
 ]
 
 
-def milliseconds(prime: str, degree: int, backend: str) -> float:
+def job(prime: str, degree: int, backend: str) -> Callable[[], object]:
     field = iso.GF(prime, 2, backend=backend)
     curve, cofactor = iso.MontgomeryCurve(field, 6), (field.characteristic() + 1) // degree
     points = [curve.x_point((x, 2)) for x in range(3)]
@@ -30,21 +28,19 @@ def milliseconds(prime: str, degree: int, backend: str) -> float:
             run()
         except iso.KernelError:
             continue
-        break
-    return 1e3 * min(timeit.repeat(run, number=1, repeat=15))
+        return run
 
 
 def main() -> None:
     backends = iso.backends()
-    print("| Bits of p | Degree |", *(f"`{name}`, ms |" for name in backends), "IFMA cycles | Occupancy |")
-    print("|---" * (len(backends) + 4) + "|")
+    print("| Bits of p | Degree |", *(f"`{name}`, ms |" for name in backends))
+    print("|---" * (len(backends) + 2) + "|")
     for prime, name, degree in CASES:
-        field = iso.GF(prime, 2, backend="ifma-model")
-        model = iso.plan(field, degree, 3).strategy
-        times = (f"{milliseconds(prime, degree, backend):.2f} |" for backend in backends)
-        lanes = "no lanes" if model.occupancy is None else f"{model.occupancy:.0%}"
-        bits = field.characteristic().bit_length()
-        print(f"| {bits} | {name} |", *times, f"{model.cycles / 1e6:.1f}M | {lanes} |")
+        jobs = [job(prime, degree, backend) for backend in backends]
+        turns = [[timeit.timeit(run, number=1) for run in jobs] for _ in range(200)]
+        times = (f"{1e3 * min(column):.2f} |" for column in zip(*turns, strict=True))
+        bits = iso.GF(prime).characteristic().bit_length()
+        print(f"| {bits} | {name} |", *times)
 
 
 if __name__ == "__main__":
