@@ -64,15 +64,36 @@ impl Lane for u64 {
     }
 }
 
-/// `columns += a · b`.
+/// `for $i in 0..$end`, for a constant of at most 16. The compiler would not unroll these nests by itself.
+macro_rules! unroll {
+    ($i:ident < $end:ident => $body:expr) => {
+        each::<$end>(
+            #[inline(always)]
+            |$i| $body,
+        )
+    };
+}
+
 #[inline(always)]
-fn multiply<L: Lane>(columns: &mut [L], a: &[L], b: &[L]) {
-    for (i, &a) in a.iter().enumerate() {
-        for (j, &b) in b.iter().enumerate() {
-            columns[i + j] = columns[i + j].add_low(a, b);
-            columns[i + j + 1] = columns[i + j + 1].add_high(a, b);
-        }
+fn each<const END: usize>(mut body: impl FnMut(usize)) {
+    macro_rules! calls {
+        ($($n:literal)*) => { $(if const { $n < END } { body($n) })* };
     }
+    calls!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
+}
+
+/// `columns += a · b`, where the digits of b below `zeros` are zero.
+#[inline(always)]
+fn add_row<L: Lane, const D: usize>(columns: &mut [L], a: L, b: &[L; D], zeros: usize) {
+    unroll!(j < D => if j >= zeros {
+        columns[j] = columns[j].add_low(a, b[j]);
+        columns[j + 1] = columns[j + 1].add_high(a, b[j]);
+    });
+}
+
+#[inline(always)]
+fn multiply<L: Lane, const D: usize>(columns: &mut [L], a: &[L; D], b: &[L; D]) {
+    unroll!(i < D => add_row(&mut columns[i..], a[i], b, 0));
 }
 
 fn digits<const D: usize>(x: &BigUint) -> [u64; D] {
@@ -100,40 +121,39 @@ impl<const N: usize, const D: usize, const E: u64, const R: usize, const Z: usiz
     #[inline(always)]
     fn mul<L: Lane>(&self, a: &[[L; D]; N], b: &[[L; D]; N]) -> [[L; D]; N] {
         let mut room = [[[L::splat(0); D]; 3]; N];
-        for (i, c) in room.iter_mut().map(|c| c.as_flattened_mut()).enumerate() {
-            for j in i + 1..N {
-                multiply(c, &a[j], &b[N + i - j]);
-            }
+        unroll!(i < N => {
+            let c = room[i].as_flattened_mut();
+            unroll!(j < N => if j > i { multiply(c, &a[j], &b[N + i - j]) });
             // E is a power of two, or one more.
             for column in &mut c[..if i + 1 < N { 2 * D } else { 0 }] {
                 let shifted = column.shift_left(E.ilog2());
                 *column = if E.is_power_of_two() { shifted } else { shifted.add(*column) };
             }
-            for j in 0..=i {
-                multiply(c, &a[j], &b[i - j]);
+            unroll!(j < N => if j <= i { multiply(c, &a[j], &b[i - j]) });
+        });
+        let mut radices = [[L::splat(0); D]; 2];
+        unroll!(k < D => (radices[0][k], radices[1][k]) = (L::splat(self.radices[0][k]), L::splat(self.radices[1][k])));
+        unroll!(r < R => {
+            let mut q = room[N - 1].as_flattened()[r];
+            for k in 0..if Z == 0 { 2 } else { 0 } {
+                q = q.add_low(room[k].as_flattened()[r], L::splat(self.row[k]));
             }
-        }
-        let c = room.each_mut().map(|c| c.as_flattened_mut());
-        let [gamma, last] = [0, 1].map(|k| self.radices[k].map(L::splat));
-        for r in 0..R {
-            let mut q = c[N - 1][r];
-            for (c, &factor) in c.iter().zip(&self.row).filter(|_| Z == 0) {
-                q = q.add_low(c[r], L::splat(factor));
-            }
-            for step in 0..N {
+            unroll!(step < N => {
                 let i = (2 * N - 2 - step) % N;
-                multiply(&mut c[i][r + Z..], &[q], &if i == N - 1 { &last } else { &gamma }[Z..]);
-                q = c[i][r];
-                c[i][r + 1] = c[i][r + 1].add(q.carry());
-            }
-        }
+                let c = room[i].as_flattened_mut();
+                add_row(&mut c[r..], q, &radices[usize::from(i == N - 1)], Z);
+                q = c[r];
+                c[r + 1] = c[r + 1].add(q.carry());
+            });
+        });
         let mut out = [[L::splat(0); D]; N];
-        for (out, c) in out.iter_mut().zip(c) {
-            for k in 0..D - 1 {
-                (out[k], c[R + k + 1]) = (c[R + k].digit(), c[R + k + 1].add(c[R + k].carry()));
-            }
-            out[D - 1] = c[R + D - 1];
-        }
+        unroll!(i < N => {
+            let c = room[i].as_flattened_mut();
+            unroll!(k < D => if k + 1 < D {
+                (out[i][k], c[R + k + 1]) = (c[R + k].digit(), c[R + k + 1].add(c[R + k].carry()));
+            });
+            out[i][D - 1] = c[R + D - 1];
+        });
         out
     }
 
