@@ -118,7 +118,7 @@ impl<'a> Bounded<'a> {
     }
 
     fn push(&mut self, value: Value, wide: bool, size: f64, load: u32) -> Id {
-        debug_assert!(size <= self.limit + 2.0 && load <= LOAD);
+        assert!(size <= self.limit + 2.0 && load <= LOAD);
         self.values.push(value);
         self.bounds.push(Bound { wide, size, load });
         (self.values.len() - 1) as Id

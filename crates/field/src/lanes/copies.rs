@@ -189,7 +189,7 @@ impl LaneCode {
             };
             value.operands().iter().for_each(|&operand| carried[operand as usize] |= needs);
         }
-        graph.outputs.iter().for_each(|&id| debug_assert_eq!(graph.bounds[id as usize].load, 1));
+        graph.outputs.iter().for_each(|&id| assert_eq!(graph.bounds[id as usize].load, 1));
 
         // For the first term of each sum of two: how many sums begin with it, and its columns once they are known.
         let mut openings = FxHashMap::<_, (u64, Option<Id>)>::default();
