@@ -237,7 +237,7 @@ fn in_words(x: &BigUint, bits: u32, len: usize) -> Vec<u64> {
     words
 }
 
-/// Cycles an element when all lanes are full. AVX2 is fitted to the `kernels` benchmark; IFMA assumes one
+/// Cycles an element when all lanes are full. They are fitted to the `kernels` benchmark; IFMA takes one
 /// 512-bit multiplication a cycle.
 fn costs<S: Simd, Half: Simd>(digits: usize, multiple: usize, window: Option<usize>) -> Costs {
     let (lanes, d, cycles) = (S::LANES as f64, digits as f64, S::CYCLES);

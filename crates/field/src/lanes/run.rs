@@ -22,7 +22,7 @@ pub(super) fn runner<S: Simd, Half: Simd>(digits: usize) -> Runner {
             }
         )*};
     }
-    instances!(4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20);
+    instances!(2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20);
     run::<S, Half, 0>
 }
 
@@ -367,7 +367,7 @@ unsafe fn run<S: Simd, Half: Simd, const D: usize>(code: &LaneCode, frame: *mut 
                         machine.step::<S>(step, flags);
                     }
                 }
-                debug_assert_eq!(machine.next, code.arguments.as_ptr_range().end);
+                assert!(machine.next == code.arguments.as_ptr_range().end);
             },
         )
     }

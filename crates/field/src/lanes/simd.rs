@@ -82,7 +82,7 @@ impl<const L: usize> Simd for Model<L> {
     const REGISTERS: usize = 32;
     const KARATSUBA: usize = 48;
     const UNCARRIED: usize = 0;
-    const UNROLLED: RangeInclusive<usize> = 4..=15;
+    const UNROLLED: RangeInclusive<usize> = 2..=15;
     const CYCLES: f64 = 2.0;
 
     #[inline(never)]
