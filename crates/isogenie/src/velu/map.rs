@@ -89,7 +89,12 @@ fn choose(
     }
     let hopeful = in_lanes.into_iter().filter(|lanes| lanes.cycles < scalar.cycles);
     let lanes = hopeful.map(|lanes| compiled(field, lanes)).min_by(|a, b| a.cycles.total_cmp(&b.cycles));
-    Ok(lanes.filter(|lanes| lanes.cycles < scalar.cycles).unwrap_or_else(|| compiled(field.scalar(), scalar)))
+    let contenders = match lanes {
+        Some(lanes) if lanes.cycles < scalar.cycles => return Ok(lanes),
+        // The scalar estimate leaves out most additions, so it can only rule the scalar formula out.
+        lanes => lanes.into_iter().chain([compiled(field.scalar(), scalar)]),
+    };
+    Ok(contenders.min_by(|a, b| a.cycles.total_cmp(&b.cycles)).expect("the scalar choice"))
 }
 
 /// The plan that [`OddIsogeny::new`] runs by default, its estimated cycles, and its operations in the field
