@@ -136,6 +136,25 @@ impl Vector {
         );
     }
 
+    /// Becomes entry `index` of a table whose entries are as long as this vector, in constant time.
+    pub fn look_up<const ENTRIES: usize>(&mut self, table: Slice, index: u64) {
+        let (table, len) = (table.checked(self.format), self.words.len());
+        assert!(table.len() == ENTRIES * len, "wrong length of the table");
+        let masks: [u64; ENTRIES] = std::array::from_fn(|k| Mask::is_zero(index ^ k as u64).word());
+        // A block stays in registers while the entries go by.
+        let (blocks, rest) = self.words.as_chunks_mut::<16>();
+        fn scan<const N: usize>(table: &[u64], len: usize, masks: &[u64]) -> [u64; N] {
+            masks.iter().enumerate().fold([0; N], |sum, (k, mask)| {
+                let entry = &table[k * len..][..N];
+                std::array::from_fn(|i| sum[i] | entry[i] & mask)
+            })
+        }
+        blocks.iter_mut().enumerate().for_each(|(k, block)| *block = scan(&table[16 * k..], len, &masks));
+        rest.iter_mut()
+            .zip(16 * blocks.len()..)
+            .for_each(|(word, k)| [*word] = scan(&table[k..], len, &masks));
+    }
+
     /// Exchanges the `len` elements at `first` with those at `second`, which lie after them, if `condition`
     /// is set, in constant time.
     pub fn swap_if(&mut self, first: usize, second: usize, len: usize, condition: Mask) {

@@ -7,7 +7,7 @@
 
 use std::sync::Arc;
 
-use isogenie::field::{Mask, Program, Vector};
+use isogenie::field::{Program, Vector};
 use isogenie::{Element, Field, Point};
 use zeroize::Zeroizing;
 
@@ -75,9 +75,7 @@ impl Comb {
         let [mut sum, mut entry] = [self.start.clone(), self.engine.zeros(4)].map(Zeroizing::new);
         for (row, bit) in self.rows.iter().zip((0..).step_by(WINDOW)) {
             let digit = (limbs[bit / 64] >> (bit % 64)) % DIGITS as u64;
-            for value in 0..DIGITS {
-                entry.assign_if(0, row.slice(4 * value..4 * value + 4), Mask::is_zero(digit ^ value as u64));
-            }
+            entry.look_up::<DIGITS>(row.all(), digit);
             addition.update(&mut sum, 0, &[entry.all()], &[]);
         }
         let [v, w] = &*Zeroizing::new(self.field.read_array(sum.slice(1..3)));
