@@ -2,8 +2,8 @@
 
     perf record -o job.data python job.py && python benchmarks/kernel_share.py job.data
 
-A kernel is a basic block of the extension that holds a wide multiplication. Only samples in the extension and in
-the C library count, so that the start of Python does not.
+A kernel is a basic block of the extension that holds a wide multiplication. Only samples in the
+extension and in the C library count, so that the start of Python does not.
 """
 
 import re
