@@ -135,9 +135,9 @@ impl<const N: usize, const D: usize, const E: u64, const R: usize, const Z: usiz
         unroll!(k < D => (radices[0][k], radices[1][k]) = (L::splat(self.radices[0][k]), L::splat(self.radices[1][k])));
         unroll!(r < R => {
             let mut q = room[N - 1].as_flattened()[r];
-            for k in 0..if Z == 0 { 2 } else { 0 } {
+            unroll!(k < N => if Z == 0 && k < 2 {
                 q = q.add_low(room[k].as_flattened()[r], L::splat(self.row[k]));
-            }
+            });
             unroll!(step < N => {
                 let i = (2 * N - 2 - step) % N;
                 let c = room[i].as_flattened_mut();
