@@ -79,3 +79,19 @@ pub enum Error {
     #[error("the computation was interrupted")]
     Interrupted,
 }
+
+impl From<isogenie_context::Interrupted> for Error {
+    fn from(_: isogenie_context::Interrupted) -> Self {
+        Error::Interrupted
+    }
+}
+
+impl From<isogenie_context::Error> for Error {
+    fn from(error: isogenie_context::Error) -> Self {
+        match error {
+            isogenie_context::Error::MemoryLimit { needed, limit } => Error::MemoryLimit { needed, limit },
+            isogenie_context::Error::Threads(threads) => Error::Threads(threads),
+            isogenie_context::Error::ThreadStart(cause) => Error::ThreadStart(cause),
+        }
+    }
+}

@@ -34,10 +34,10 @@ mod workers;
 #[doc(inline)]
 pub use curve::{MontgomeryCurve, Point, XPoint};
 pub use error::Error;
+pub use isogenie_context::{Context, Interrupted, Monitor};
 pub use isogenie_field::{self as field, Backend, Element, Field};
 pub use isogenie_plan as plan;
 pub use isogeny::{Isogeny, IsogenyOptions};
 pub use morphism::{Factor, Isomorphism, Morphism};
 pub use num_bigint::{BigInt, BigUint};
 pub use torsion::log_vartime;
-pub use workers::Monitor;

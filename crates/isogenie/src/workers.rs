@@ -5,25 +5,12 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError, mpsc};
 use std::time::Duration;
 
+use isogenie_context::ForkJoin;
 use isogenie_field::{Program, Slice, Vector};
-use isogenie_plan::fork_join::ForkJoin;
 
-use crate::Error;
+use crate::{Error, Monitor};
 
 pub(crate) const MAX_THREADS: usize = 1024;
-
-/// Watches a long computation. It is called on the thread that started the work, many times a second.
-pub trait Monitor: Sync {
-    /// Takes the estimated fraction that is done; `false` stops the work with [`Error::Interrupted`].
-    /// The work stops by unwinding, so a program built with `panic = "abort"` must not return `false`.
-    fn proceed(&self, fraction: f64) -> bool;
-}
-
-impl<F: Fn(f64) -> bool + Sync> Monitor for F {
-    fn proceed(&self, fraction: f64) -> bool {
-        self(fraction)
-    }
-}
 
 /// The work between two calls of the monitor, as a power of two of cycles.
 const REPORT: u32 = 26;

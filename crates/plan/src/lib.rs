@@ -8,8 +8,6 @@ pub mod chain;
 pub mod differential;
 pub mod expression;
 #[doc(hidden)]
-pub mod fork_join;
-#[doc(hidden)]
 pub mod jacobi;
 pub mod named;
 pub mod partition;

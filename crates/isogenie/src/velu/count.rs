@@ -2,8 +2,8 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use isogenie_context::ForkJoin;
 use isogenie_field::{Backend, Count, Field, SumOfProducts};
-use isogenie_plan::fork_join::ForkJoin;
 
 use super::map::whole_formula;
 use super::stages::Stages;
