@@ -143,6 +143,19 @@ def test_large_primes_in_orders_and_logarithms():
     assert E(0, 0).order(2 * (2**61 - 1) * (2**89 - 1)) == 2
 
 
+def test_logarithms_to_any_two_points():
+    E, rng = curve(863, -1, 6), random.Random(1)
+    for seed in range(60):
+        P, Q = (rng.choice([1, 2, 3, 8, 9, 54, 96, 864]) * E.random_point(seed + k) for k in (0, 100))
+        R = rng.randrange(864) * P + rng.randrange(864) * Q
+        for a, b in R.log([P, Q]), R.log([P, Q], 864):
+            assert a * P + b * Q == R and a < P.order() and b < Q.order()
+    P, Q = E.torsion_basis(864)
+    assert (101 * P + 29 * 18 * Q).log([P, 18 * Q]) == (101, 29)
+    with pytest.raises(iso.TorsionError, match="no logarithm"):
+        (P + 9 * Q).log([P, 18 * Q])
+
+
 def test_refusals():
     E, ordinary = curve(431, -1, 6), curve(431, -1, (3, 4))
     (P, Q), R = E.torsion_basis(16), E.torsion_basis(27)[0]
@@ -159,7 +172,7 @@ def test_refusals():
         (iso.TorsionError, "not in the N-torsion", lambda: R.log((P, Q), 16)),
         (iso.TorsionError, "not in the N-torsion", lambda: R.tate_pairing(P, 16)),
         (iso.TorsionError, "roots of unity", lambda: P.tate_pairing(Q, 16 * 7)),
-        (iso.TorsionError, "not a basis", lambda: Q.log((P, 2 * Q), 16)),
+        (iso.TorsionError, "no logarithm", lambda: Q.log((P, 2 * Q), 16)),
         (iso.TorsionError, "no logarithm", lambda: Q.log(P, 16)),
         (iso.TorsionError, "no logarithm", lambda: (R + P).log(P, 16)),
         (iso.TorsionError, "no logarithm", lambda: E.base_field()(7).log(-1, 2)),

@@ -1,5 +1,6 @@
 """Fields, elements, curves and points to and from Sage, which is imported only here and only when asked."""
 
+from fractions import Fraction
 from functools import lru_cache
 from importlib import import_module
 from importlib.util import find_spec
@@ -19,6 +20,7 @@ def _kind(value: Any) -> str | None:
     names = {cls.__name__ for cls in type(value).__mro__ if str(cls.__module__).startswith("sage.")}
     kinds = {
         "Integer": "integer",
+        "Rational": "rational",
         "FiniteField": "field",
         "FiniteRingElement": "element",
         "FinitePolyExtElement": "element",
@@ -26,6 +28,50 @@ def _kind(value: Any) -> str | None:
         "EllipticCurvePoint_field": "point",
     }
     return next((kind for name, kind in kinds.items() if name in names), None)
+
+
+def _is_number(value: Any) -> bool:
+    return _kind(value) in ("integer", "rational", "element")
+
+
+def _coefficients(value: Any) -> list[int]:
+    """Those of Sage's residue or element, in its generator."""
+    return [int(c) for c in value.polynomial().list()] or [0]
+
+
+def _element(value: Any, field: GF) -> Any:
+    """Sage's number as an argument of `field`. Outside Fp the two fields must have the same modulus."""
+    if not _is_number(value):
+        raise InputTypeError(f"a field element must be a number, not Sage's {type(value).__name__}")
+    if _kind(value) != "element":
+        return Fraction(int(value.numerator()), int(value.denominator()))
+    theirs = value.parent()
+    if theirs.characteristic() != field.characteristic():
+        raise MismatchError(f"the elements belong to different fields: {field} and Sage's {theirs}")
+    coefficients = _coefficients(value)
+    if len(coefficients) > 1 and not _same_modulus(theirs, field):
+        raise MismatchError(f"Sage's {theirs} has another modulus than {field}; convert with from_sage")
+    return coefficients
+
+
+def _same_modulus(theirs: Any, ours: GF) -> bool:
+    if theirs.degree() != ours.degree():
+        return False
+    total = ours(0)
+    for coefficient in reversed(theirs.modulus().list()):
+        total = total * ours.gen() + int(coefficient)
+    return not total
+
+
+def _equals(ours: FieldElement, theirs: Any) -> bool:
+    """Whether our element is Sage's number. It is refused if that depends on an embedding."""
+    field = ours.parent()
+    if _kind(theirs) == "element":
+        if theirs.parent().characteristic() != field.characteristic():
+            return False
+        if len(_coefficients(theirs)) > 1 and not any(ours.coefficients()[1:]):
+            return False
+    return ours == field(theirs)
 
 
 class _Fields(NamedTuple):

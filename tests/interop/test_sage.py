@@ -77,6 +77,32 @@ def test_integers_stand_for_ints():
     assert iso.from_sage(n(2) ** 100) == 2**100
 
 
+def test_elements_mix_and_compare_or_are_refused():
+    K, theirs = iso.GF(83, 2), sage.GF(83**2, "i", modulus=[1, 0, 1])
+    z, same = K((5, 2)), theirs([5, 2])
+    assert z == same and same == z and z != same + 1 and z + same == same + z == 2 * z == K(2 * same)
+    assert K(5) == sage.GF(83)(5) in {K(5)} and iso.GF(83)(5) != same and K(5) != sage.GF(101)(5)
+    assert z * (sage.QQ(1) / 2) == z / 2 and K(42) == sage.QQ(1) / 2
+    for stranger in sage.GF(101)(5), sage.Zmod(15)(2), sage.GF(83**2, "z").gen():
+        for call in (z.__add__, K, lambda x: K((x, 1)), lambda x: x * z):
+            pytest.raises(iso.MismatchError, call, stranger)
+    pytest.raises(iso.MismatchError, z.__eq__, sage.GF(83**2, "z").gen())
+    pytest.raises(iso.InputTypeError, K.__eq__, theirs)
+    P = iso.MontgomeryCurve(K, 0)(2, 33)
+    for ours, other in [(x, iso.to_sage(x)) for x in (P, P.curve())] + [(P.x_point(), iso.to_sage(P))]:
+        for left, right in (ours, other), (other, ours):
+            with pytest.raises(iso.InputTypeError, match="from_sage"):
+                _ = left == right
+
+
+@pytest.mark.parametrize(("p", "degree"), [(83, 1), (2**127 - 1, 1), (83, 2), (431, 2), (2**127 - 1, 2)])
+def test_all_lifts_and_roots_come_in_sages_order(p, degree):
+    E = iso.MontgomeryCurve(iso.GF(p, degree), 6)
+    for x in (E.random_point(seed).x() + seed % 2 for seed in range(20)):
+        assert iso.to_sage(E.lift_x(x, all=True)) == iso.to_sage(E).lift_x(iso.to_sage(x), all=True)
+        assert iso.to_sage(x.sqrt(all=True)) == sorted(iso.to_sage(x).sqrt(extend=False, all=True))
+
+
 def test_refusals():
     E = sage.EllipticCurve(sage.GF(83), [0, 6, 0, 1, 0])
     other = iso.MontgomeryCurve(iso.GF(83), 0)
@@ -90,7 +116,7 @@ def test_refusals():
         (iso.MismatchError, lambda: iso.from_sage(E, iso.GF(79))),
         (iso.MismatchError, lambda: iso.to_sage(other(0, 0), E)),
         (iso.InputTypeError, lambda: iso.to_sage(other.x_point(3))),
-        (iso.InputTypeError, lambda: iso.GF(11, 2)(sage.GF(11**2, "z").gen())),
+        (iso.MismatchError, lambda: iso.GF(11, 2)(sage.GF(11**2, "z").gen())),
     ]:
         with pytest.raises(error):
             call()

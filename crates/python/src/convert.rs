@@ -7,8 +7,10 @@ use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyInt, PyList, PyMemoryView, PyString, PyTuple};
 
-use crate::element::PyElement;
+use crate::element::{PyElement, nonzero};
 use crate::error::{OrRaise, exception};
+use crate::field::PyField;
+use crate::notation;
 
 /// The refusal of a value of the wrong type.
 pub fn wrong_type(what: &str, expected: &str, value: &Bound<PyAny>) -> PyErr {
@@ -32,6 +34,11 @@ pub fn index(value: &Bound<PyAny>) -> Option<BigInt> {
 /// Whether it is the integer 0.
 pub fn is_zero(value: &Bound<PyAny>) -> bool {
     value.extract::<i64>().is_ok_and(|value| value == 0)
+}
+
+/// An optional argument that is false by default.
+pub fn truth(value: Option<&Bound<PyAny>>) -> PyResult<bool> {
+    value.map_or(Ok(false), Bound::is_truthy)
 }
 
 /// An integer, an expression or the name of a prime.
@@ -59,7 +66,20 @@ pub fn to_python<'py>(py: Python<'py>, value: &BigUint) -> PyResult<Bound<'py, P
     py.get_type::<PyInt>().call_method1(intern!(py, "from_bytes"), (bytes, intern!(py, "little")))
 }
 
-/// An element of an equal field or of the prime subfield, an [`integer`], or a pair of those.
+/// Whether the value's class is one of Sage's.
+pub fn is_from_sage(value: &Bound<PyAny>) -> bool {
+    let in_sage = |module: Bound<PyString>| module.to_string_lossy().starts_with("sage.");
+    !value.is_instance_of::<PyInt>() && value.get_type().module().is_ok_and(in_sage)
+}
+
+/// The numerator and the denominator of Python's `Fraction`, or of another rational that has them as attributes.
+pub fn fraction(value: &Bound<PyAny>) -> Option<[BigInt; 2]> {
+    let part = |name| index(&value.getattr(name).ok()?);
+    Some([part("numerator")?, part("denominator")?])
+}
+
+/// An element of an equal field or of the prime subfield, ours or Sage's; an [`integer`] or a fraction; a pair
+/// of coefficients; or an element's printed form.
 pub fn element(field: &Field, value: &Bound<PyAny>) -> PyResult<Element> {
     if let Ok(element) = value.cast::<PyElement>() {
         let element = &element.get().0;
@@ -68,24 +88,26 @@ pub fn element(field: &Field, value: &Bound<PyAny>) -> PyResult<Element> {
         }
         return field.coerce(element).or_raise();
     }
-    if !value.is_instance_of::<PyTuple>() && !value.is_instance_of::<PyList>() {
-        return match index(value) {
-            Some(integer) => Ok(field.element(integer)),
-            None if value.is_instance_of::<PyString>() => {
-                Ok(field.element(integer("a field element", value)?))
-            }
-            None => Err(wrong_type("a field element", "an integer or a pair of integers", value)),
-        };
+    if let Ok(text) = value.cast::<PyString>() {
+        return notation::element(value.py(), field, &text.to_string_lossy());
     }
-    let coefficient = |item: Bound<PyAny>| match item.cast::<PyElement>() {
-        Ok(element) => Ok(field
-            .prime_subfield()
-            .coerce(&element.get().0)
-            .or_raise()?
-            .coefficients()
-            .swap_remove(0)
-            .into()),
-        Err(_) => integer("a coefficient", &item),
+    if !value.is_instance_of::<PyTuple>() && !value.is_instance_of::<PyList>() {
+        // This comes first, since Sage's residues have `__index__` whatever their modulus.
+        if is_from_sage(value) {
+            let bridge = value.py().import("isogenie._sage")?;
+            return element(field, &bridge.call_method1("_element", (value, PyField(field.clone())))?);
+        } else if let Some(integer) = index(value) {
+            return Ok(field.element(integer));
+        }
+        let refusal = || wrong_type("a field element", "an integer or a pair of integers", value);
+        let [above, below] = fraction(value).ok_or_else(refusal)?.map(|part| field.element(part));
+        return Ok(above * nonzero(&below)?.invert());
+    }
+    let coefficient = |item: Bound<PyAny>| -> PyResult<BigInt> {
+        match item.is_instance_of::<PyElement>() || is_from_sage(&item) {
+            true => Ok(element(field.prime_subfield(), &item)?.coefficients().swap_remove(0).into()),
+            false => integer("a coefficient", &item),
+        }
     };
     match value.len()? {
         1 => Ok(field.element(coefficient(value.get_item(0)?)?)),

@@ -6,6 +6,7 @@ use isogenie::{MontgomeryCurve, XPoint};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
+use crate::compare;
 use crate::convert::{self, index, is_zero, wrong_type};
 use crate::element::PyElement;
 use crate::error::OrRaise;
@@ -17,12 +18,11 @@ use crate::point::PyPoint;
 ///
 /// >>> MontgomeryCurve(GF(83), 0).j_invariant() == 1728
 /// True
-#[pyclass(name = "MontgomeryCurve", module = "isogenie", frozen, eq)]
-#[derive(PartialEq)]
+#[pyclass(name = "MontgomeryCurve", module = "isogenie", frozen)]
 pub struct PyCurve(pub MontgomeryCurve);
 
 /// A point up to sign, on a curve or its twist. It can be multiplied by an int. Infinity is false and
-/// equal to 0.
+/// equal to 0. It equals each of the full points that have its abscissa.
 #[pyclass(name = "XPoint", module = "isogenie", frozen)]
 pub struct PyXPoint(pub XPoint);
 
@@ -76,6 +76,13 @@ impl PyCurve {
         self.0.x_point(x.as_ref()).or_raise().map(PyXPoint)
     }
 
+    fn __eq__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        match other.cast::<PyCurve>() {
+            Ok(curve) => (self.0 == curve.get().0).into_py_any(other.py()),
+            Err(_) => compare::foreign("curve", other),
+        }
+    }
+
     fn __hash__(&self) -> u64 {
         hash(self.0.coefficient())
     }
@@ -116,15 +123,22 @@ impl PyXPoint {
     }
 
     fn __eq__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-        match other.cast::<PyXPoint>() {
-            Ok(point) => (self.0 == point.get().0).into_py_any(other.py()),
-            Err(_) if is_zero(other) => self.is_zero().into_py_any(other.py()),
-            Err(_) => Ok(other.py().NotImplemented()),
+        if is_zero(other) {
+            return self.is_zero().into_py_any(other.py());
+        } else if !other.is_instance_of::<PyXPoint>() && !other.is_instance_of::<PyPoint>() {
+            return compare::not_a_point(other);
         }
+        let point = x_point("the other point", other)?;
+        if self.0.curve().field() == point.curve().field() {
+            return (self.0 == point).into_py_any(other.py());
+        }
+        let data =
+            |point: &XPoint| [point.curve().coefficient()].into_iter().chain(point.x()).collect::<Vec<_>>();
+        compare::all_equal(&data(&self.0), &data(&point))?.into_py_any(other.py())
     }
 
     fn __hash__(&self) -> u64 {
-        self.0.x().map_or(0, hash)
+        self.0.x().map_or(0, |x| compare::hash([&x]))
     }
 
     fn __repr__(&self) -> String {

@@ -6,9 +6,10 @@ use isogenie::Element;
 use num_bigint::Sign;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::{PyFloat, PyList, PyTuple};
 
-use crate::convert::{self, index, to_python, wrong_type};
+use crate::compare;
+use crate::convert::{self, fraction, index, is_from_sage, to_python, wrong_type};
 use crate::error::exception;
 use crate::field::PyField;
 use crate::interrupt::stoppable;
@@ -35,6 +36,14 @@ fn is_operand(value: &Bound<PyAny>) -> bool {
         || value.is_instance_of::<PyTuple>()
         || value.is_instance_of::<PyList>()
         || index(value).is_some()
+        || fraction(value).is_some()
+        || is_sage_number(value)
+}
+
+/// Whether it is an integer, a rational, a residue or an element of a finite field of Sage's.
+fn is_sage_number(value: &Bound<PyAny>) -> bool {
+    let ask = || value.py().import("isogenie._sage")?.call_method1("_is_number", (value,))?.is_truthy();
+    is_from_sage(value) && ask().unwrap_or(false)
 }
 
 impl PyElement {
@@ -164,9 +173,18 @@ impl PyElement {
     }
 
     fn __eq__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        let py = other.py();
+        if let Ok(other) = other.cast::<PyElement>() {
+            return compare::equal(&self.0, &other.get().0)?.into_py_any(py);
+        } else if is_sage_number(other) {
+            let own = PyElement(self.0.clone());
+            return Ok(py.import("isogenie._sage")?.call_method1("_equals", (own, other))?.unbind());
+        } else if other.is_instance_of::<PyFloat>() {
+            return Err(wrong_type("what an element is compared with", "exact", other));
+        }
         match self.operands(other) {
-            Ok(Some([a, b])) => (a == b).into_py_any(other.py()),
-            _ => Ok(other.py().NotImplemented()),
+            Ok(Some([a, b])) => (a == b).into_py_any(py),
+            _ => Ok(py.NotImplemented()),
         }
     }
 

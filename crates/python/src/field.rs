@@ -3,9 +3,12 @@
 use isogenie::field::cpu_features as features;
 use isogenie::plan::named;
 use isogenie::{Backend, Field};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
+use crate::compare;
 use crate::convert::{self, count_or, integer, text, to_python, wrong_type};
+use crate::curve::hash;
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
 use crate::interrupt::stoppable;
@@ -19,8 +22,7 @@ use crate::interrupt::stoppable;
 /// >>> K = GF("2^127 - 1", 2)
 /// >>> K((3, 4)) * K((3, -4))
 /// 25
-#[pyclass(name = "GF", module = "isogenie", frozen, eq, hash)]
-#[derive(PartialEq, Hash)]
+#[pyclass(name = "GF", module = "isogenie", frozen)]
 pub struct PyField(pub Field);
 
 /// A field as an argument.
@@ -101,6 +103,17 @@ impl PyField {
             .count()
             .ok_or_else(|| exception("InputError", "only a field made with counting=True counts"))?;
         Ok((count.multiplications, count.squarings))
+    }
+
+    fn __eq__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+        match other.cast::<PyField>() {
+            Ok(field) => (self.0 == field.get().0).into_py_any(other.py()),
+            Err(_) => compare::foreign("field", other),
+        }
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash(&self.0)
     }
 
     fn __repr__(&self) -> String {

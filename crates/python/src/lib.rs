@@ -1,6 +1,7 @@
 //! `isogenie._core`: thin bindings, which release the GIL for long work. Their types are in `_core.pyi`.
 
 mod chain;
+mod compare;
 mod convert;
 mod csidh;
 mod ctidh;
@@ -14,6 +15,7 @@ mod isogeny;
 mod keys;
 mod ladder;
 mod morphism;
+mod notation;
 mod papers;
 mod pmns;
 mod point;

@@ -1,12 +1,14 @@
 //! Points with both coordinates.
 
 use isogenie::Point;
+use isogenie::curve::rank;
 use num_bigint::Sign;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::convert::{element, index, is_zero, wrong_type};
-use crate::curve::{PyCurve, PyXPoint, hash};
+use crate::compare;
+use crate::convert::{element, index, is_zero, truth, wrong_type};
+use crate::curve::{PyCurve, PyXPoint};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
 use crate::interrupt::stoppable;
@@ -57,10 +59,24 @@ impl PyCurve {
         PyPoint(self.0.zero())
     }
 
-    /// One of the two points with this abscissa.
-    fn lift_x(&self, x: &Bound<PyAny>) -> PyResult<PyPoint> {
-        let point = self.0.x_point(&element(self.0.field(), x)?).or_raise()?.lift();
-        point.map(PyPoint).ok_or_else(|| exception("NotOnCurveError", "the abscissa lies on the twist only"))
+    /// The point with this abscissa whose ordinate `sqrt` chooses. With all=True it is the list of all such
+    /// points, perhaps empty, in Sage's order.
+    ///
+    /// >>> MontgomeryCurve(GF(83), 0).lift_x(2, all=True)
+    /// [(2 : 33 : 1), (2 : 50 : 1)]
+    #[pyo3(signature = (x, all=None), text_signature = "($self, x, all=False)")]
+    fn lift_x(&self, x: &Bound<PyAny>, all: Option<&Bound<PyAny>>) -> PyResult<Py<PyAny>> {
+        let py = x.py();
+        let abscissa = self.0.x_point(&element(self.0.field(), x)?).or_raise()?;
+        let point = stoppable(py, || abscissa.lift())?;
+        if !truth(all)? {
+            let refusal = || exception("NotOnCurveError", "the abscissa lies on the twist only");
+            return PyPoint(point.ok_or_else(refusal)?).into_py_any(py);
+        }
+        let mut points: Vec<_> = point.into_iter().flat_map(|point| [-&point, point]).collect();
+        points.dedup();
+        points.sort_by_cached_key(|point| point.affine().map(|[_, y]| rank(&y)));
+        points.into_iter().map(PyPoint).collect::<Vec<_>>().into_py_any(py)
     }
 }
 
@@ -131,11 +147,24 @@ impl PyPoint {
     }
 
     fn __eq__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-        self.binary(other, |p, q| Ok(p == q))
+        let data = |point: &Point| {
+            [point.curve().coefficient()]
+                .into_iter()
+                .chain(point.affine().into_iter().flatten())
+                .collect::<Vec<_>>()
+        };
+        if !other.is_instance_of::<PyPoint>() && !is_zero(other) {
+            // An x-only point is asked next.
+            return compare::not_a_point(other);
+        }
+        self.binary(other, |p, q| match p.curve().field() == q.curve().field() {
+            true => Ok(p == q),
+            false => compare::all_equal(&data(p), &data(q)),
+        })
     }
 
     fn __hash__(&self) -> u64 {
-        self.0.affine().map_or(0, hash)
+        self.0.x_point().x().map_or(0, |x| compare::hash([&x]))
     }
 
     fn __repr__(&self) -> String {

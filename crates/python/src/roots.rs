@@ -1,9 +1,11 @@
 //! Inverses, residue tests and square roots.
 
 use isogenie::Element;
+use isogenie::curve::rank;
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::convert::{self, choice, items};
+use crate::convert::{self, choice, items, truth};
 use crate::element::{PyElement, nonzero};
 use crate::error::exception;
 use crate::field::PyField;
@@ -46,11 +48,21 @@ impl PyElement {
 
     /// The square root whose first nonzero coefficient is even, in constant time, or NotSquareError.
     ///
-    /// >>> GF(83, 2)(-4).sqrt()
-    /// 2*i
-    fn sqrt(&self, py: Python) -> PyResult<Self> {
+    /// With all=True it is the list of all roots, perhaps empty, sorted as Sage sorts elements.
+    ///
+    /// >>> GF(83, 2)(-4).sqrt(), GF(83)(9).sqrt(all=True)
+    /// (2*i, [3, 80])
+    #[pyo3(signature = (*, all=None), text_signature = "($self, *, all=False)")]
+    fn sqrt(&self, py: Python, all: Option<&Bound<PyAny>>) -> PyResult<Py<PyAny>> {
         let (candidate, exists) = stoppable(py, || self.0.sqrt())?;
-        root(exists.declassify().then_some(candidate))
+        let found = exists.declassify().then_some(candidate);
+        if !truth(all)? {
+            return root(found)?.into_py_any(py);
+        }
+        let mut roots: Vec<_> = found.into_iter().flat_map(|root| [-&root, root]).collect();
+        roots.dedup();
+        roots.sort_by_cached_key(rank);
+        roots.into_iter().map(PyElement).collect::<Vec<_>>().into_py_any(py)
     }
 
     /// sqrt for public data.

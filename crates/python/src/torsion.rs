@@ -3,7 +3,7 @@
 use isogenie::{BigUint, MontgomeryCurve, XPoint};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::PyBytes;
+use pyo3::types::{PyBytes, PyTuple};
 
 use crate::convert::{choice, count_or, element, index, integer, items, to_python, wrong_type};
 use crate::curve::{PyCurve, PyXPoint};
@@ -148,8 +148,8 @@ impl PyPoint {
         stoppable(N.py(), || self.0.tate_pairing_vartime(&other, &n))?.or_raise().map(PyElement)
     }
 
-    /// For a basis (P, Q) of E[N], the (a, b) with self == a*P + b*Q; for one point P, the least k with
-    /// self == k*P. N must be smooth. By default it is the order of P, if p + 1 or p - 1 is a multiple.
+    /// For a pair (P, Q), an (a, b) with self == a*P + b*Q; for one point P, the least k with
+    /// self == k*P. N must be smooth. It must kill the base; by default it is found from p + 1 or p - 1.
     ///
     /// >>> P, Q = MontgomeryCurve(GF(431, 2), 6).torsion_basis(432)
     /// >>> (100 * P - Q).log((P, Q), 432), (7 * Q).log(Q)
@@ -164,7 +164,14 @@ impl PyPoint {
         if !single && points.len() != 2 {
             return Err(exception("InputError", "the base is one point or a pair of points"));
         }
-        let n = N.map_or_else(|| order(&point_order(py, &points[0].x_point(), None)?), order)?;
+        let exponent = || {
+            let orders = points.iter().map(|point| point_order(py, &point.x_point(), None));
+            order(
+                &py.import("math")?
+                    .call_method1("lcm", PyTuple::new(py, orders.collect::<PyResult<Vec<_>>>()?)?)?,
+            )
+        };
+        let n = N.map_or_else(exponent, order)?;
         if let [p, q] = &points[..] {
             let [a, b] =
                 interruptible(py, None, |monitor| self.0.coordinates_vartime([p, q], &n, Some(monitor)))?;

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use isogenie_field::Element;
 use num_bigint::BigUint;
+use num_integer::Integer;
 
 use super::group::{Powers, components, full_order, order};
 use super::pairing::weil_pairings;
@@ -165,21 +166,36 @@ impl Point {
         log(self, &self.curve().own_point(base)?, n, monitor)
     }
 
-    /// The a and b below n with `self` = a·P + b·Q, for a basis (P, Q) of E\[n\] and a smooth n.
-    ///
-    /// They are the logarithms of e(`self`, Q) and e(P, `self`) to the base e(P, Q).
+    /// An a and b with `self` = a·P + b·Q, each below the order of its point, for a smooth n that kills P and Q.
+    /// They are unique if the points are independent.
     pub fn coordinates_vartime(
         &self,
         [p, q]: [&Point; 2],
         n: &BigUint,
         monitor: Option<&dyn Monitor>,
     ) -> Result<[BigUint; 2], Error> {
-        let (factors, curve) = (factor(n, monitor)?, self.curve());
-        let pairings = weil_pairings(&[curve.own_point(p)?, self.clone(), curve.own_point(q)?], n)?;
-        let [b, base, a] = pairings.try_into().expect("three pairs");
-        if !full_order(&base, &factors)[1].is_empty() {
-            return Err(Error::Torsion("the two points are not a basis of the N-torsion"));
+        let factors = factor(n, monitor)?;
+        let points = [self.curve().own_point(p)?, self.clone(), self.curve().own_point(q)?];
+        let [b, base, a] = weil_pairings(&points, n)?.try_into().expect("three pairs");
+        if full_order(&base, &factors)[1].is_empty() {
+            return logs([&a, &b], &base, &factors, monitor);
         }
-        logs([&a, &b], &base, &factors, monitor)
+        let [p, _, q] = &points;
+        let orders = [p, q].map(|point| product(&order(point, &factors).expect("the pairings checked it")));
+        let exponent = orders[0].lcm(&orders[1]);
+        // The group is Z/exponent × Z/m, for the order m of the pairing, which gives a and b modulo m.
+        let pairings = weil_pairings(&points, &exponent).map_err(|_| Error::NoLogarithm)?;
+        let [b, base, a] = pairings.try_into().expect("three pairs");
+        let shared = order(&base, &factors).expect("a root of unity");
+        let [a, b] = logs([&a, &b], &base, &shared, monitor)?;
+        // m times the group is cyclic, and at each prime the point of larger order generates it.
+        let mut weights = [product(&shared), product(&shared)];
+        for &factor in &factors {
+            let power = product(&[factor]);
+            weights[usize::from(power.gcd(&orders[0]) >= power.gcd(&orders[1]))] *= power;
+        }
+        let generator = p.multiply(&weights[0]) + q.multiply(&weights[1]);
+        let k = log(&(self - &(p.multiply(&a) + q.multiply(&b))), &generator, n, monitor)?;
+        Ok([(a + &k * &weights[0]) % &orders[0], (b + k * &weights[1]) % &orders[1]])
     }
 }
