@@ -46,7 +46,7 @@ class NotSquareError(IsogenieError):
 
 
 class SingularCurveError(IsogenieError):
-    """A = 2 or A = -2."""
+    """A curve whose discriminant is zero, such as one with A = 2 or A = -2."""
 
 
 class NotOnCurveError(IsogenieError):

@@ -13,6 +13,12 @@ pub enum Error {
     Strategy(#[from] isogenie_plan::strategy::Error),
     #[error("the curve is singular: A = 2 or A = -2")]
     SingularCurve,
+    #[error("the curve is singular: its discriminant is zero")]
+    ZeroDiscriminant,
+    #[error("{0}")]
+    Model(&'static str),
+    #[error("the curve has no model y^2 = x^3 + A*x^2 + x over its field")]
+    NoMontgomeryModel,
     #[error("the point lies on another curve")]
     DifferentCurves,
     #[error("(0 : 0) is not a point")]

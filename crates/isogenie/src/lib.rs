@@ -29,6 +29,7 @@ pub mod smooth;
 pub mod theta;
 mod torsion;
 pub mod velu;
+mod weierstrass;
 mod workers;
 
 #[doc(inline)]
@@ -41,3 +42,4 @@ pub use isogeny::{Isogeny, IsogenyOptions};
 pub use morphism::{Factor, Isomorphism, Morphism};
 pub use num_bigint::{BigInt, BigUint};
 pub use torsion::log_vartime;
+pub use weierstrass::{CoordinateChange, EllipticCurve, EllipticPoint, EllipticXPoint};

@@ -61,7 +61,8 @@ impl Refusal for Error {
         use Error::*;
         match self {
             Field(error) => error.class(),
-            SingularCurve => "SingularCurveError",
+            SingularCurve | ZeroDiscriminant => "SingularCurveError",
+            NoMontgomeryModel => "NoMontgomeryFormError",
             NotOnCurve => "NotOnCurveError",
             DifferentCurves | NotIsomorphic | NotComposable => "MismatchError",
             Torsion(_) | TorsionNotRational(_) | NoLogarithm => "TorsionError",

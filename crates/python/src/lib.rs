@@ -28,6 +28,7 @@ mod sqisign;
 mod theta;
 mod torsion;
 mod velu;
+mod weierstrass;
 
 use pyo3::prelude::*;
 
@@ -40,6 +41,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     ctidh::register(module)?;
     curve::register(module)?;
     point::register(module)?;
+    weierstrass::register(module)?;
     isogeny::register(module)?;
     forecast::register(module)?;
     morphism::register(module)?;

@@ -1,20 +1,24 @@
-//! Points with both coordinates.
+//! The class of full points of Montgomery curves, and the methods of the points of both kinds of curve.
 
-use isogenie::Point;
-use isogenie::curve::rank;
+use isogenie::{Element, EllipticPoint, Error, Point};
 use num_bigint::Sign;
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 
 use crate::compare;
-use crate::convert::{element, index, is_zero, truth, wrong_type};
+use crate::convert::{index, is_zero, wrong_type};
 use crate::curve::{PyCurve, PyXPoint};
 use crate::element::PyElement;
-use crate::error::{OrRaise, exception};
+use crate::error::OrRaise;
 use crate::interrupt::stoppable;
+use crate::weierstrass::{
+    PyEllipticCurve, PyEllipticPoint, PyEllipticXPoint, any_point, any_x_point, is_full_point, is_x_point,
+};
 
 /// A point of a curve, made by calling the curve. Points add, subtract and are multiplied by ints. As in
-/// Sage, infinity is false and equal to 0.
+/// Sage, infinity is false and equal to 0, and P[0], P[1] and P[2] are the coordinates.
 ///
 /// >>> P = MontgomeryCurve(GF(83), 0)(2, 33)
 /// >>> P + P == 2 * P, 84 * P
@@ -29,148 +33,193 @@ pub fn point(what: &str, value: &Bound<PyAny>) -> PyResult<Point> {
 }
 
 impl PyPoint {
-    /// Does an operation with another point, or with the integer 0 for infinity.
-    fn binary<'py, T: IntoPyObject<'py>>(
-        &self,
-        other: &Bound<'py, PyAny>,
-        operation: impl Fn(&Point, &Point) -> PyResult<T>,
-    ) -> PyResult<Py<PyAny>> {
-        match other.cast::<PyPoint>() {
-            Ok(point) => operation(&self.0, &point.get().0)?.into_py_any(other.py()),
-            Err(_) if is_zero(other) => operation(&self.0, &self.0.curve().zero())?.into_py_any(other.py()),
-            Err(_) => Ok(other.py().NotImplemented()),
+    /// A full point of either class, as a partner for one of this class.
+    pub fn partner(what: &str, value: &Bound<PyAny>) -> PyResult<Point> {
+        match value.cast::<PyEllipticPoint>() {
+            Ok(point) => point.get().0.as_montgomery().ok_or(Error::DifferentCurves).or_raise(),
+            Err(_) => point(what, value),
         }
     }
 }
 
-fn sum(p: &Point, q: &Point) -> PyResult<PyPoint> {
-    p.try_add(q).or_raise().map(PyPoint)
+impl PyEllipticPoint {
+    /// A full point of either class, as a partner for one of this class.
+    pub fn partner(what: &str, value: &Bound<PyAny>) -> PyResult<EllipticPoint> {
+        any_point(what, value)
+    }
 }
 
-#[pymethods]
-impl PyCurve {
-    fn __call__(&self, x: &Bound<PyAny>, y: &Bound<PyAny>) -> PyResult<PyPoint> {
-        let field = self.0.field();
-        self.0.point(&element(field, x)?, &element(field, y)?).or_raise().map(PyPoint)
+/// Compares points of any two classes, over any two fields. If either is x-only, ordinates do not count.
+fn equality(point: &Bound<PyAny>, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+    if is_zero(other) {
+        return (!point.is_truthy()?).into_py_any(other.py());
+    } else if !is_full_point(other) && !is_x_point(other) {
+        return compare::not_a_point(other);
     }
-
-    /// The point at infinity.
-    fn zero(&self) -> PyPoint {
-        PyPoint(self.0.zero())
-    }
-
-    /// The point with this abscissa whose ordinate `sqrt` chooses. With all=True it is the list of all such
-    /// points, perhaps empty, in Sage's order.
-    ///
-    /// >>> MontgomeryCurve(GF(83), 0).lift_x(2, all=True)
-    /// [(2 : 33 : 1), (2 : 50 : 1)]
-    #[pyo3(signature = (x, all=None), text_signature = "($self, x, all=False)")]
-    fn lift_x(&self, x: &Bound<PyAny>, all: Option<&Bound<PyAny>>) -> PyResult<Py<PyAny>> {
-        let py = x.py();
-        let abscissa = self.0.x_point(&element(self.0.field(), x)?).or_raise()?;
-        let point = stoppable(py, || abscissa.lift())?;
-        if !truth(all)? {
-            let refusal = || exception("NotOnCurveError", "the abscissa lies on the twist only");
-            return PyPoint(point.ok_or_else(refusal)?).into_py_any(py);
+    let data = |value: &Bound<PyAny>| -> PyResult<Vec<Element>> {
+        let abscissa = any_x_point("a point", value)?;
+        let mut data = abscissa.curve().a_invariants().to_vec();
+        match is_full_point(point) && is_full_point(other) {
+            true => data.extend(any_point("a point", value)?.affine().into_iter().flatten()),
+            false => data.extend(abscissa.x()),
         }
-        let mut points: Vec<_> = point.into_iter().flat_map(|point| [-&point, point]).collect();
-        points.dedup();
-        points.sort_by_cached_key(|point| point.affine().map(|[_, y]| rank(&y)));
-        points.into_iter().map(PyPoint).collect::<Vec<_>>().into_py_any(py)
-    }
+        Ok(data)
+    };
+    compare::all_equal(&data(point)?, &data(other)?)?.into_py_any(other.py())
 }
 
-#[pymethods]
-impl PyPoint {
-    /// The abscissa, or None at infinity.
-    fn x(&self) -> Option<PyElement> {
-        self.0.affine().map(|[x, _]| PyElement(x))
-    }
+/// What full and x-only points have in common.
+macro_rules! point_methods {
+    ($($point:ident $curve:ident),*) => {$(
+        #[pymethods]
+        impl $point {
+            /// The curve.
+            fn curve(&self) -> $curve {
+                $curve(self.0.curve().clone())
+            }
 
-    /// The ordinate, or None at infinity.
-    fn y(&self) -> Option<PyElement> {
-        self.0.affine().map(|[_, y]| PyElement(y))
-    }
+            /// Whether it is the point at infinity.
+            fn is_zero(&self) -> bool {
+                self.0.is_zero().declassify()
+            }
 
-    /// (x, y), or None at infinity.
-    fn xy(&self) -> Option<(PyElement, PyElement)> {
-        self.0.affine().map(|xy| xy.map(PyElement).into())
-    }
+            fn __rmul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+                self.__mul__(n)
+            }
 
-    /// The point up to sign.
-    fn x_point(&self) -> PyXPoint {
-        PyXPoint(self.0.x_point())
-    }
+            fn __bool__(&self) -> bool {
+                !self.is_zero()
+            }
 
-    /// The curve.
-    fn curve(&self) -> PyCurve {
-        PyCurve(self.0.curve().clone())
-    }
+            fn __eq__(this: &Bound<Self>, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+                let own = &this.get().0;
+                match other.cast::<Self>().map(|point| &point.get().0) {
+                    Ok(point) if own.curve().field() == point.curve().field() => (own == point).into_py_any(other.py()),
+                    _ => equality(this, other),
+                }
+            }
 
-    /// Whether it is the point at infinity.
-    fn is_zero(&self) -> bool {
-        self.0.is_zero().declassify()
-    }
+            /// That of the abscissa alone, since a full point equals its x-only point.
+            fn __hash__(&self) -> u64 {
+                self.x().map_or(0, |x| compare::hash([&x.0]))
+            }
 
-    fn __add__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-        self.binary(other, sum)
-    }
-
-    fn __radd__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-        self.binary(other, sum)
-    }
-
-    fn __sub__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-        self.binary(other, |p, q| sum(p, &-q))
-    }
-
-    fn __rsub__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-        self.binary(other, |p, q| sum(q, &-p))
-    }
-
-    fn __neg__(&self) -> PyPoint {
-        PyPoint(-&self.0)
-    }
-
-    fn __mul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-        let (py, Some(n)) = (n.py(), index(n)) else { return Ok(n.py().NotImplemented()) };
-        let multiple = stoppable(py, || self.0.multiply(n.magnitude()))?;
-        PyPoint(if n.sign() == Sign::Minus { -multiple } else { multiple }).into_py_any(py)
-    }
-
-    fn __rmul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-        self.__mul__(n)
-    }
-
-    fn __bool__(&self) -> bool {
-        !self.is_zero()
-    }
-
-    fn __eq__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-        let data = |point: &Point| {
-            [point.curve().coefficient()]
-                .into_iter()
-                .chain(point.affine().into_iter().flatten())
-                .collect::<Vec<_>>()
-        };
-        if !other.is_instance_of::<PyPoint>() && !is_zero(other) {
-            // An x-only point is asked next.
-            return compare::not_a_point(other);
+            fn __repr__(&self) -> String {
+                format!("{:?}", self.0)
+            }
         }
-        self.binary(other, |p, q| match p.curve().field() == q.curve().field() {
-            true => Ok(p == q),
-            false => compare::all_equal(&data(p), &data(q)),
-        })
-    }
-
-    fn __hash__(&self) -> u64 {
-        self.0.x_point().x().map_or(0, |x| compare::hash([&x]))
-    }
-
-    fn __repr__(&self) -> String {
-        format!("{:?}", self.0)
-    }
+    )*};
 }
+point_methods!(PyPoint PyCurve, PyXPoint PyCurve, PyEllipticPoint PyEllipticCurve, PyEllipticXPoint PyEllipticCurve);
+
+macro_rules! methods_by_kind {
+    ($($point:ident $x_point:ident $inner:ident),*) => {$(
+        impl $point {
+            /// The sum with another point, or with the integer 0 for infinity, after `signs` has seen both.
+            fn sum(&self, other: &Bound<PyAny>, signs: impl Fn(&$inner, $inner) -> Result<$inner, Error>) -> PyResult<Py<PyAny>> {
+                let py = other.py();
+                let other = if is_full_point(other) {
+                    Self::partner("a summand", other)?
+                } else if is_zero(other) {
+                    self.0.curve().zero()
+                } else {
+                    return Ok(py.NotImplemented());
+                };
+                $point(signs(&self.0, other).or_raise()?).into_py_any(py)
+            }
+        }
+
+        #[pymethods]
+        impl $point {
+            /// The abscissa, or None at infinity.
+            fn x(&self) -> Option<PyElement> {
+                self.0.affine().map(|[x, _]| PyElement(x))
+            }
+
+            /// The ordinate, or None at infinity.
+            fn y(&self) -> Option<PyElement> {
+                self.0.affine().map(|[_, y]| PyElement(y))
+            }
+
+            /// (x, y), or None at infinity.
+            fn xy(&self) -> Option<(PyElement, PyElement)> {
+                self.0.affine().map(|xy| xy.map(PyElement).into())
+            }
+
+            /// The point up to sign.
+            fn x_point(&self) -> $x_point {
+                $x_point(self.0.x_point())
+            }
+
+            /// An item or a slice of (x, y, 1), or of (0, 1, 0) at infinity.
+            fn __getitem__<'py>(&self, index: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+                let py = index.py();
+                let field = self.0.curve().field();
+                let infinity = || [field.zero(), field.one(), field.zero()];
+                let xyz = self.0.affine().map_or_else(infinity, |[x, y]| [x, y, field.one()]);
+                PyTuple::new(py, xyz.map(PyElement))?.as_any().get_item(index).map_err(|error| {
+                    match error.is_instance_of::<PyIndexError>(py) {
+                        true => PyIndexError::new_err("a point has the coordinates 0, 1 and 2"),
+                        false => wrong_type("an index", "an integer or a slice", index),
+                    }
+                })
+            }
+
+            fn __add__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+                self.sum(other, |p, q| p.try_add(&q))
+            }
+
+            fn __radd__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+                self.__add__(other)
+            }
+
+            fn __sub__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+                self.sum(other, |p, q| p.try_add(&-q))
+            }
+
+            fn __rsub__(&self, other: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+                self.sum(other, |p, q| q.try_add(&-p))
+            }
+
+            fn __neg__(&self) -> Self {
+                $point(-&self.0)
+            }
+
+            fn __mul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+                let py = n.py();
+                let Some(n) = index(n) else { return Ok(py.NotImplemented()) };
+                let multiple = stoppable(py, || self.0.multiply(n.magnitude()))?;
+                $point(if n.sign() == Sign::Minus { -multiple } else { multiple }).into_py_any(py)
+            }
+        }
+
+        #[pymethods]
+        impl $x_point {
+            /// The abscissa, or None at infinity.
+            fn x(&self) -> Option<PyElement> {
+                self.0.x().map(PyElement)
+            }
+
+            /// The full point that the curve's lift_x gives, or NotOnCurveError if it lies on the twist only.
+            ///
+            /// >>> MontgomeryCurve(GF(83), 0).x_point(2).lift()
+            /// (2 : 50 : 1)
+            fn lift(&self, py: Python) -> PyResult<Py<PyAny>> {
+                match self.x() {
+                    Some(x) => self.curve().lift_x(&x.into_bound_py_any(py)?, None),
+                    None => $point(self.0.curve().zero()).into_py_any(py),
+                }
+            }
+
+            fn __mul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
+                let py = n.py();
+                let Some(n) = index(n) else { return Ok(py.NotImplemented()) };
+                $x_point(stoppable(py, || self.0.multiply(n.magnitude()))?).into_py_any(py)
+            }
+        }
+    )*};
+}
+methods_by_kind!(PyPoint PyXPoint Point, PyEllipticPoint PyEllipticXPoint EllipticPoint);
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<PyPoint>()

@@ -3,9 +3,9 @@
 use isogenie::{BigUint, MontgomeryCurve, XPoint};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyTuple};
+use pyo3::types::PyTuple;
 
-use crate::convert::{choice, count_or, element, index, integer, items, to_python, wrong_type};
+use crate::convert::{choice, count_or, element, integer, items, to_python};
 use crate::curve::{PyCurve, PyXPoint};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
@@ -60,24 +60,6 @@ impl PyCurve {
     /// [6, 11]
     fn is_supersingular(&self, py: Python) -> PyResult<bool> {
         stoppable(py, || self.0.is_supersingular_vartime())
-    }
-
-    /// A uniformly random point other than infinity. A seed, an int or bytes, gives the same point on every
-    /// backend; without one it comes from the operating system.
-    ///
-    /// >>> E = MontgomeryCurve(GF("2^127 - 1"), 6)
-    /// >>> E.random_point(1) == E.random_point(1) != E.random_point(2)
-    /// True
-    #[pyo3(signature = (seed=None))]
-    fn random_point(&self, py: Python, seed: Option<Bound<PyAny>>) -> PyResult<PyPoint> {
-        let seed = seed.map_or_else(|| py.import("os")?.call_method1("urandom", (32,)), Ok)?;
-        let seed = match seed.cast::<PyBytes>() {
-            Ok(bytes) => bytes.as_bytes().to_vec(),
-            Err(_) => index(&seed)
-                .ok_or_else(|| wrong_type("the seed", "an integer or bytes", &seed))?
-                .to_signed_bytes_le(),
-        };
-        Ok(PyPoint(stoppable(py, || self.0.random_point(&seed))?))
     }
 
     /// A basis (P, Q) of E[N], for a smooth N on a supersingular curve over Fp2; always the same one.

@@ -13,5 +13,6 @@ pub use montgomery::MontgomeryCurve;
 pub use point::Point;
 pub(crate) use point::{along, chord};
 pub use rank::rank;
+pub(crate) use roots::roots;
 pub(crate) use sample::Sampler;
 pub use x_point::XPoint;

@@ -49,7 +49,7 @@ fn gcd_with_power(f: &[Element], shift: Element, exponent: &BigUint, subtrahend:
 }
 
 /// The roots of a monic polynomial of small degree, as Cantor and Zassenhaus find them.
-pub(super) fn roots(f: Polynomial) -> Vec<Element> {
+pub(crate) fn roots(f: Polynomial) -> Vec<Element> {
     let field: Field = f[0].field().clone();
     let (size, mut sampler) = (field.characteristic().pow(field.degree() as u32), Sampler::new(b"roots"));
     let (mut roots, half) = (vec![], &size >> 1u32);

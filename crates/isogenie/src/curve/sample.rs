@@ -32,23 +32,29 @@ impl Sampler {
         curve.point_unchecked([self.element(curve.field()), curve.field().one()])
     }
 
-    /// A uniform finite point. There is one, (0, 0), and about half of all abscissas lift.
+    /// A uniform finite point. There is one, (0, 0).
     pub fn point(&mut self, curve: &MontgomeryCurve) -> Point {
+        let [x, y] = self.solution(curve.field(), |x| curve.cubic(x));
+        curve.full_point_unchecked([x, y, curve.field().one()])
+    }
+
+    /// A uniform solution of y² = cubic(x), which must have one. About half of all abscissas lift.
+    pub fn solution(&mut self, field: &Field, cubic: impl Fn(&Element) -> Element) -> [Element; 2] {
         loop {
-            let (x, mut sign) = (self.element(curve.field()), [0]);
+            let x = self.element(field);
+            let mut sign = [0];
             self.0.read(&mut sign);
-            let square = curve.cubic(&x);
+            let square = cubic(&x);
             // Public: a rejected abscissa is never used.
             if !square.is_square().declassify() {
                 continue;
             }
-            let y = square.sqrt().0;
+            let mut y = square.sqrt().0;
             let negative = Mask::from_bit(sign[0].into());
             // A point of order 2 is its own negative, and must not come twice as often.
             if !(negative & y.is_zero()).declassify() {
-                let mut point = curve.full_point_unchecked([x, y, curve.field().one()]);
-                point.assign_if(&-&point, negative);
-                return point;
+                y.assign_if(&-&y, negative);
+                return [x, y];
             }
         }
     }
