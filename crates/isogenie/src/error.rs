@@ -82,6 +82,8 @@ pub enum Error {
     NotComposable,
     #[error("the isogeny ends on the quadratic twist of its codomain, so it maps abscissas only")]
     TwistedCodomain,
+    #[error("{0}")]
+    MapLimit(&'static str),
     #[error("the computation was interrupted")]
     Interrupted,
 }

@@ -211,6 +211,11 @@ impl Isogeny {
         chain.plan().degrees().into_iter().enumerate().map(step).collect()
     }
 
+    /// [r, s] of each change of model x ↦ (x − r)/s that follows the last step.
+    pub(crate) fn models(&self) -> Vec<[Element; 2]> {
+        if let Map::Chain(chain) = &*self.map { chain.models() } else { vec![] }
+    }
+
     /// Whether [`Isogeny::codomain`] is the quadratic twist of the quotient curve, whose only Montgomery forms
     /// are B·y² = x³ + A·x² + x with B no square. The j-invariant and the map on abscissas are right either way.
     ///

@@ -25,6 +25,8 @@ mod factors;
 mod isogeny;
 mod morphism;
 mod poly;
+mod quotient;
+mod rope;
 pub mod smooth;
 pub mod theta;
 mod torsion;

@@ -68,6 +68,7 @@ impl Refusal for Error {
             Torsion(_) | TorsionNotRational(_) | NoLogarithm => "TorsionError",
             NotSupersingular(_) => "NotSupersingularError",
             NoCurveWithJ | NoMontgomeryForm | TwistedCodomain => "NoMontgomeryFormError",
+            MapLimit(_) => "LimitError",
             OrderTooLarge(_) | OrderNotSmooth => "LimitError",
             GeneratorOrder(_) | KernelOrder(_) => "KernelError",
             DependentGenerators => "DependentGeneratorsError",

@@ -1,10 +1,11 @@
 //! Maps on either kind of point: compositions, duals and isomorphisms.
 
+use isogenie::curve::rank;
 use isogenie::{Error, Factor, Isomorphism, Morphism};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::convert::{element, to_python, wrong_type};
+use crate::convert::{element, to_python, truth, wrong_type};
 use crate::curve::{PyCurve, PyXPoint, hash};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
@@ -13,7 +14,7 @@ use crate::isogeny::PyIsogeny;
 use crate::points::Points;
 
 /// A composition of isogenies and isomorphisms, made by `psi * phi`, `-phi`, `dual()` or `isomorphism_to`.
-/// Calling it maps a point. Two are equal if they have the same degree and agree on many sample points.
+/// Calling it maps a point. Equality is that of maps, also where all rational points have the same images.
 ///
 /// >>> E = MontgomeryCurve(GF(431, 2), 0)
 /// >>> phi = E.isogeny(E.torsion_basis(12)[0], 12)
@@ -157,14 +158,27 @@ impl PyCurve {
         self.all_isomorphisms(other)
     }
 
-    /// An isomorphism onto another curve over their field; the identity if they are equal.
+    /// An isomorphism onto another curve over their field; the identity if they are equal. With `all`, the list
+    /// of them in the order of Sage's `isomorphisms`.
     ///
     /// >>> K = GF(431, 2)
     /// >>> MontgomeryCurve(K, 6).isomorphism_to(MontgomeryCurve(K, -6)).codomain().A
     /// 425
-    fn isomorphism_to(&self, other: &Bound<PyAny>) -> PyResult<PyMorphism> {
-        let first = self.all_isomorphisms(other)?.into_iter().next();
-        first.ok_or_else(|| exception("MismatchError", Error::NotIsomorphic))
+    #[pyo3(signature = (other, *, all=None))]
+    fn isomorphism_to(&self, other: &Bound<PyAny>, all: Option<&Bound<PyAny>>) -> PyResult<Py<PyAny>> {
+        let mut maps = self.all_isomorphisms(other)?;
+        if truth(all)? {
+            maps.sort_by_cached_key(|map| {
+                let (u, r) = map._parameters().expect("an isomorphism");
+                let own = rank(&u.0);
+                let pair = own.clone().min(rank(&-&u.0));
+                let unit = pair == rank(&u.0.field().one());
+                (!(unit && r.0.is_zero().declassify()), pair, rank(&r.0), own)
+            });
+            return maps.into_py_any(other.py());
+        }
+        let first = maps.into_iter().next();
+        first.ok_or_else(|| exception("MismatchError", Error::NotIsomorphic))?.into_py_any(other.py())
     }
 
     /// The automorphisms over the field, first the identity and then negation.

@@ -2,6 +2,7 @@
 
 use isogenie_field::Element;
 
+use crate::quotient::Germ;
 use crate::{Error, MontgomeryCurve, Point, XPoint};
 
 /// The map (x, y) ↦ ((x − r)/u², y/u³), where r is a root of the domain's cubic f and u⁴ = f′(r). It ends on
@@ -48,6 +49,10 @@ impl Isomorphism {
     /// [u, r].
     pub fn parameters(&self) -> [&Element; 2] {
         [&self.u, &self.r]
+    }
+
+    pub(crate) fn germ(&self) -> Germ {
+        Germ { u: self.u.clone(), r: self.r.clone() }
     }
 
     /// The inverse.

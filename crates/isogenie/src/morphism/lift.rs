@@ -21,8 +21,9 @@ fn candidates(curve: &MontgomeryCurve) -> impl Iterator<Item = Point> {
 /// The first of the candidates whose image has an ordinate other than 0, and that image.
 #[derive(Clone)]
 pub(crate) struct Anchor {
-    point: Point,
-    image: Point,
+    /// Like the image, it has Z = 1.
+    pub(super) point: Point,
+    pub(super) image: Point,
 }
 
 impl Anchor {
@@ -96,7 +97,7 @@ impl Isogeny {
         if self.is_twisted() { Err(Error::TwistedCodomain) } else { Ok(()) }
     }
 
-    fn anchor(&self, monitor: Option<&dyn Monitor>) -> Result<Option<&Anchor>, Error> {
+    pub(super) fn anchor(&self, monitor: Option<&dyn Monitor>) -> Result<Option<&Anchor>, Error> {
         if let Some(known) = self.anchor.get() {
             return Ok(known.as_deref());
         }

@@ -3,19 +3,18 @@
 mod dual;
 mod isomorphism;
 mod lift;
+mod structure;
 
 use std::fmt;
+use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
 
 pub use isomorphism::Isomorphism;
 pub(crate) use lift::Anchor;
 
-use crate::curve::Sampler;
+use crate::rope::{Rope, balanced_product};
 use crate::{Error, Isogeny, Monitor, MontgomeryCurve, Point, XPoint};
-
-/// The sample points that tell two maps apart. Those on which different maps agree are a proper subgroup.
-const SAMPLES: usize = 64;
 
 /// One map of a [`Morphism`].
 #[derive(Clone, Debug)]
@@ -50,51 +49,60 @@ impl Factor {
 /// # Ok::<(), isogenie::Error>(())
 /// ```
 #[derive(Clone)]
-pub struct Morphism(Vec<Factor>);
+pub struct Morphism {
+    list: Rope<Factor>,
+    /// The list in one piece, once [`Morphism::factors`] has been called.
+    factors: OnceLock<Arc<[Factor]>>,
+}
 
 impl From<Isogeny> for Morphism {
     fn from(mut map: Isogeny) -> Self {
         map.images.clear();
-        Morphism(vec![Factor::Isogeny(map)])
+        Morphism::new(Rope::new(Factor::Isogeny(map)))
     }
 }
 
 impl From<Isomorphism> for Morphism {
     fn from(map: Isomorphism) -> Self {
-        Morphism(vec![Factor::Isomorphism(map)])
+        Morphism::new(Rope::new(Factor::Isomorphism(map)))
     }
 }
 
 impl Morphism {
+    fn new(list: Rope<Factor>) -> Self {
+        Morphism { list, factors: OnceLock::new() }
+    }
+
     /// The maps, at least one, in the order they are applied.
     pub fn factors(&self) -> &[Factor] {
-        &self.0
+        self.factors.get_or_init(|| self.list.iter().cloned().collect())
     }
 
     /// The curve it starts from.
     pub fn domain(&self) -> &MontgomeryCurve {
-        self.0[0].curves()[0]
+        self.list.first().curves()[0]
     }
 
     /// The curve it ends on.
     pub fn codomain(&self) -> &MontgomeryCurve {
-        self.0[self.0.len() - 1].curves()[1]
+        self.list.last().curves()[1]
     }
 
     /// The degree.
     pub fn degree(&self) -> BigUint {
-        self.0
-            .iter()
-            .filter_map(|map| if let Factor::Isogeny(map) = map { Some(map.degree()) } else { None })
-            .product()
+        let degrees = self.list.iter().filter_map(|factor| match factor {
+            Factor::Isogeny(map) => Some(map.degree()),
+            Factor::Isomorphism(_) => None,
+        });
+        balanced_product(&degrees.collect::<Vec<_>>())
     }
 
-    /// This map, and then `next`.
+    /// This map, and then `next`. The time does not depend on their lengths, which may add up to 2^24 factors.
     pub fn then(&self, next: &Morphism) -> Result<Morphism, Error> {
         if self.codomain() != next.domain() {
             return Err(Error::NotComposable);
         }
-        Ok(Morphism([&self.0[..], &next.0].concat()))
+        self.list.join(&next.list).map(Morphism::new)
     }
 
     /// The images of points of the domain or of its twist.
@@ -103,7 +111,7 @@ impl Morphism {
         points: &[XPoint],
         monitor: Option<&dyn Monitor>,
     ) -> Result<Vec<XPoint>, Error> {
-        self.0.iter().try_fold(points.to_vec(), |points, factor| match factor {
+        self.list.iter().try_fold(points.to_vec(), |points, factor| match factor {
             Factor::Isogeny(map) => map.evaluate_all(&points, monitor),
             Factor::Isomorphism(map) => points.iter().map(|point| map.map_x(point)).collect(),
         })
@@ -115,62 +123,27 @@ impl Morphism {
         points: &[Point],
         monitor: Option<&dyn Monitor>,
     ) -> Result<Vec<Point>, Error> {
-        self.0.iter().try_fold(points.to_vec(), |points, factor| match factor {
+        self.list.iter().try_fold(points.to_vec(), |points, factor| match factor {
             Factor::Isogeny(map) => map.evaluate_points(&points, monitor),
             Factor::Isomorphism(map) => points.iter().map(|point| map.map(point)).collect(),
         })
-    }
-
-    /// Whether two maps have the same curves and degree, and agree on 64 fixed points and 64 abscissas. Maps
-    /// that agree on all rational points can differ only if their degree is above an eighth of the field's size.
-    /// Two single isogenies are compared by their kernels, which is exact.
-    pub fn agrees_with_vartime(
-        &self,
-        other: &Morphism,
-        monitor: Option<&dyn Monitor>,
-    ) -> Result<bool, Error> {
-        if (self.domain(), self.codomain(), self.degree())
-            != (other.domain(), other.codomain(), other.degree())
-        {
-            return Ok(false);
-        }
-        if let ([Factor::Isogeny(ours)], [Factor::Isogeny(theirs)]) = (self.factors(), other.factors()) {
-            let image = ours.evaluate_all(std::slice::from_ref(theirs.kernel()), monitor)?;
-            return Ok(image[0].is_zero().declassify());
-        }
-        let mut sampler = Sampler::new(b"comparison");
-        let abscissas: Vec<_> = (0..SAMPLES).map(|_| sampler.x_point(self.domain())).collect();
-        if self.evaluate_all(&abscissas, monitor)? != other.evaluate_all(&abscissas, monitor)? {
-            return Ok(false);
-        }
-        // The maps are now equal up to sign, which one image of an order above 2 shows.
-        for _ in 0..SAMPLES {
-            let point = [sampler.point(self.domain())];
-            match [self, other].map(|map| map.evaluate_points(&point, monitor)) {
-                [Ok(ours), Ok(_)] if ours[0] == -&ours[0] => {}
-                [Err(Error::TwistedCodomain), _] | [_, Err(Error::TwistedCodomain)] => break,
-                [ours, theirs] => return Ok(ours? == theirs?),
-            }
-        }
-        Ok(true)
     }
 }
 
 /// The map followed by negation.
 impl std::ops::Neg for Morphism {
     type Output = Morphism;
-    fn neg(mut self) -> Morphism {
+    fn neg(self) -> Morphism {
         let field = self.codomain().field();
         let negation = Isomorphism::new(self.codomain(), &-field.one(), &field.zero());
-        self.0.push(Factor::Isomorphism(negation.expect("every curve has it")));
-        self
+        Morphism::new(self.list.push(Factor::Isomorphism(negation.expect("every curve has it"))))
     }
 }
 
 impl fmt::Debug for Morphism {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match &self.0[..] {
-            [Factor::Isomorphism(map)] => {
+        match self.list.only() {
+            Some(Factor::Isomorphism(map)) => {
                 write!(f, "isomorphism (u, r) = {:?}", <(_, _)>::from(map.parameters()))
             }
             _ => write!(f, "morphism of degree {}", self.degree()),

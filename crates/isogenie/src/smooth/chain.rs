@@ -60,6 +60,15 @@ impl Chain {
         self.twisted
     }
 
+    /// [r, s] of each change of model x ↦ (x − r)/s that follows the last step.
+    pub fn models(&self) -> Vec<[Element; 2]> {
+        let origin = self.trail.detours.last().and_then(|(_, detour)| match detour {
+            Detour::Origin(map) => Some(&map.model),
+            Detour::Odd(_) => None,
+        });
+        origin.into_iter().chain(&self.model).map(|model| [model.root.clone(), model.scale.clone()]).collect()
+    }
+
     /// (a, d) of a step's domain and (X, Z) of its kernel.
     pub fn step(&self, index: usize) -> [Element; 4] {
         self.plan.field().read_array(self.trail.steps.slice(4 * index..4 * index + 4))

@@ -10,7 +10,7 @@ use crate::Error;
 
 /// The map w ↦ (w − r)/s onto a Montgomery curve.
 pub(super) struct Model {
-    root: Element,
+    pub root: Element,
     pub scale: Element,
 }
 

@@ -11,6 +11,7 @@ mod x_point;
 
 pub use change::CoordinateChange;
 pub use curve::EllipticCurve;
+pub(crate) use models::non_square;
 pub use point::EllipticPoint;
 pub use x_point::EllipticXPoint;
 
