@@ -1,10 +1,13 @@
-//! The choice of kernels, and what they cost.
+//! The choice of kernels.
 
 use std::fmt;
 use std::str::FromStr;
 
+use isogenie_circuit::Summation;
+use isogenie_kernels::lanes::LaneBackend;
+use isogenie_kernels::scalar::ScalarBackend;
+
 use crate::Error;
-use crate::scalar::has_adx;
 
 /// A family of kernels. All are in every build, and all give the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,13 +59,22 @@ impl Backend {
 
     /// Whether this CPU runs it.
     pub fn is_supported(self) -> bool {
-        let has = |names: &[&str]| names.iter().all(|&name| cpu_features().contains(&(name, true)));
+        self.lanes().is_none_or(LaneBackend::is_supported) && (self != Backend::Adx || ScalarBackend::adx().is_some())
+    }
+
+    /// Its vector instructions, if it has any.
+    pub(crate) fn lanes(self) -> Option<LaneBackend> {
         match self {
-            Backend::Ifma => has(&["avx2", "avx512f", "avx512vl", "avx512ifma"]),
-            Backend::Avx2 => has(&["avx2"]),
-            Backend::Adx => has_adx(),
-            _ => true,
+            Backend::Ifma => Some(LaneBackend::Ifma),
+            Backend::Avx2 => Some(LaneBackend::Avx2),
+            Backend::IfmaModel => Some(LaneBackend::IfmaModel),
+            Backend::Adx | Backend::Portable | Backend::Pmns => None,
         }
+    }
+
+    /// Its kernels for elements, and for programs that use no lanes.
+    pub(crate) fn scalar(self) -> &'static ScalarBackend {
+        if self == Backend::Portable { ScalarBackend::portable() } else { ScalarBackend::fastest() }
     }
 
     /// The one that the environment variable `ISOGENIE_BACKEND` names, or else the fastest.
@@ -116,30 +128,12 @@ impl FromStr for SumOfProducts {
     }
 }
 
-/// Estimated CPU cycles of one operation in Fp when all lanes are full. They come from the size and shape of
-/// the prime, not from a measurement at run time, so plans are reproducible.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Costs {
-    /// The products that run at once.
-    pub lanes: usize,
-    /// The cost of a batch of at most four products, as a share of a full one.
-    pub half: f64,
-    /// An unreduced product.
-    pub product: f64,
-    /// An unreduced square.
-    pub square: f64,
-    /// A reduction.
-    pub reduction: f64,
-    /// An addition or subtraction.
-    pub addition: f64,
-    /// Moving a value into or out of the lanes.
-    pub transfer: f64,
-}
-
-impl Costs {
-    /// A reduced sum of `terms` products.
-    pub fn dot(&self, terms: usize) -> f64 {
-        terms as f64 * (self.product + 2.0 * self.transfer) + self.reduction + self.transfer
+/// The compiler's name for a method, or for none.
+pub(crate) fn summation(method: Option<SumOfProducts>) -> Summation {
+    match method {
+        None => Summation::Automatic,
+        Some(SumOfProducts::Lazy) => Summation::Lazy,
+        Some(SumOfProducts::Interleaved) => Summation::Interleaved,
+        Some(SumOfProducts::Separate) => Summation::Separate,
     }
 }

@@ -1,20 +1,20 @@
 //! Checks the description of a field and chooses its kernels.
 
-use std::sync::Arc;
-
+use isogenie_circuit::costs::Features;
+use isogenie_circuit::{Machine, Ring};
+use isogenie_context::Context;
+use isogenie_kernels::pmns::{self, Candidate};
+use isogenie_kernels::scalar::Scalar;
+use isogenie_kernels::{MAX_BITS, is_prime_in};
 use isogenie_plan::expression;
 use isogenie_plan::jacobi::jacobi;
+use isogenie_plan::pmns::DEFAULT_MAX_E;
 use num_bigint::{BigInt, BigUint, Sign};
 use num_integer::Integer;
 
-use crate::field::Engine;
-use crate::lanes::Lanes;
-use crate::primality::is_prime;
-use crate::scalar::{Scalar, has_adx};
+use crate::backend::summation;
+use crate::field::Options;
 use crate::{Backend, Error, Field, SumOfProducts};
-
-/// The most bits of a prime.
-pub const MAX_BITS: u64 = 16384;
 
 /// An integer, or text that holds an expression such as `2^216*3^137-1` or a name such as `csidh-512`.
 pub trait IntoInteger {
@@ -104,35 +104,58 @@ impl FieldBuilder {
 
     /// The field, once p has passed the Baillie–PSW test.
     pub fn build(self) -> Result<Field, Error> {
+        self.build_in(&Context::new())
+    }
+
+    /// [`FieldBuilder::build`], which the context can stop.
+    pub fn build_in(self, context: &Context) -> Result<Field, Error> {
         let backend = self.backend.map_or_else(Backend::from_environment, Ok)?;
         if !backend.is_supported() {
             return Err(Error::UnsupportedBackend(backend));
         }
-        let p = odd_prime(self.p?)?;
+        let p = odd_prime(self.p?, context)?;
         let nonresidue = self.quadratic.then(|| nonresidue(&p, self.nonresidue)).transpose()?;
-        let scalar = match backend {
-            Backend::Pmns => Scalar::pmns(&p, self.pmns_coefficients, has_adx())?,
-            _ => Scalar::montgomery(&p, backend != Backend::Portable && has_adx()),
+        let mut scalar = match backend {
+            Backend::Pmns => cheapest_pmns(&p, self.pmns_coefficients)?,
+            _ => Scalar::montgomery(&p, backend.scalar()),
         };
-        let (scalar, counter) = if self.counting {
-            let (scalar, counter) = scalar.counting();
-            (Arc::new(scalar), Some(counter))
-        } else {
-            (Arc::new(scalar), None)
-        };
-        let lanes = if self.counting { None } else { Lanes::new(backend, &p, &scalar).map(Arc::new) };
-        Ok(Field::assemble(Engine { p, backend, sums: self.sums, scalar, lanes, counter }, nonresidue))
+        let mut options = Options { backend, sums: self.sums, counter: None };
+        if self.counting {
+            let (counting, counter) = scalar.counting();
+            scalar = counting;
+            options.counter = Some(counter);
+        }
+        let ring = Ring::prime(p, scalar, summation(self.sums), self.counting);
+        let prime_field = Field::prime(Machine::new(ring, backend.lanes().filter(|_| !self.counting)), options);
+        Ok(match nonresidue {
+            Some(nonresidue) => prime_field.quadratic(nonresidue),
+            None => prime_field,
+        })
     }
 }
 
-fn odd_prime(p: BigInt) -> Result<BigUint, Error> {
+/// The kernels of the special basis with the cheapest product in Fp², among those with so many `coefficients`.
+fn cheapest_pmns(p: &BigUint, coefficients: Option<usize>) -> Result<Scalar, Error> {
+    let cycles = |basis: &Candidate| {
+        let [product, _, reduction, addition, _] = Features::pmns(basis.shape()).cycles();
+        // Karatsuba's additions are mostly inside a complex kernel.
+        let additions = if basis.shape().complex { 2.0 } else { 7.0 };
+        3.0 * product + 2.0 * reduction + additions * addition
+    };
+    let wanted = |basis: &Candidate| coefficients.is_none_or(|n| n == basis.shape().coefficients);
+    let bases = pmns::candidates(p, DEFAULT_MAX_E, Backend::Pmns.scalar()).filter(wanted);
+    let best = bases.min_by(|a, b| cycles(a).total_cmp(&cycles(b)));
+    Ok(best.ok_or(coefficients.map_or(Error::NoPmnsBasis, Error::NoPmnsBasisOfSize))?.scalar())
+}
+
+fn odd_prime(p: BigInt, context: &Context) -> Result<BigUint, Error> {
     let (sign, p) = p.into_parts();
     let fault = match () {
         _ if p.bits() > MAX_BITS => return Err(Error::PrimeTooLarge(p.bits())),
         _ if sign == Sign::Minus => "negative",
         _ if p.bits() < 2 => "below 2",
         _ if p.is_even() => "even",
-        _ if !is_prime(&p) => "composite",
+        _ if !is_prime_in(&p, context)? => "composite",
         _ => return Ok(p),
     };
     Err(Error::NotAnOddPrime(fault))

@@ -4,13 +4,14 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use isogenie_kernels::limbs;
+use isogenie_kernels::wipe::{Words, wipe, with_words};
 use num_bigint::{BigInt, BigUint};
 use zeroize::Zeroize;
 
-use crate::scalar::{limbs, with_words};
 use crate::{Error, Field, Mask};
 
-/// An element of a [`Field`].
+/// An element of a [`Field`]. Its memory is erased when it is dropped.
 ///
 /// The operators panic on elements of different fields, since they cannot return an error. Pass elements
 /// from outside through [`Field::coerce`] first.
@@ -18,7 +19,7 @@ use crate::{Error, Field, Mask};
 pub struct Element {
     field: Field,
     /// The stored form of each coefficient.
-    words: Box<[u64]>,
+    words: Words,
 }
 
 impl Field {
@@ -26,7 +27,7 @@ impl Field {
     pub fn zero(&self) -> Element {
         Element {
             field: self.clone(),
-            words: std::iter::repeat_n(0, self.degree() * self.scalar_engine().words).collect(),
+            words: Words::zeros(self.degree() * self.kernels().words()),
         }
     }
 
@@ -37,16 +38,16 @@ impl Field {
 
     /// An integer modulo p.
     pub fn element(&self, value: impl Into<BigInt>) -> Element {
-        self.with_parts([&self.encode(&self.residue(&value.into()))[..]])
+        self.with_parts([&self.ring().encode(&self.ring().residue(&value.into()))[..]])
     }
 
     /// re + im·i. In Fp, `im` must be zero.
     pub fn pair(&self, re: impl Into<BigInt>, im: impl Into<BigInt>) -> Result<Element, Error> {
-        let [re, im] = [re.into(), im.into()].map(|value| self.residue(&value));
+        let [re, im] = [re.into(), im.into()].map(|value| self.ring().residue(&value));
         if self.degree() == 1 && im != BigUint::ZERO {
             return Err(Error::NotInPrimeField);
         }
-        Ok(self.with_parts([&self.encode(&re)[..], &self.encode(&im)]))
+        Ok(self.with_parts([&self.ring().encode(&re)[..], &self.ring().encode(&im)[..]]))
     }
 
     /// The element with these coefficients in the prime subfield; missing ones are zero.
@@ -75,15 +76,18 @@ impl Field {
         if bytes.len() != self.byte_len() {
             return Err(Error::Length { expected: self.byte_len(), found: bytes.len() });
         }
-        let (scalar, mut element) = (self.scalar_engine(), self.zero());
+        let mut element = self.zero();
+        let mut value = Words::zeros(self.ring().limbs());
         for (out, bytes) in element.parts_mut().zip(bytes.chunks(bytes.len() / self.degree())) {
-            let limb = |bytes: &[u8]| bytes.iter().rev().fold(0, |limb, &byte| limb << 8 | u64::from(byte));
-            let value: Vec<u64> = bytes.chunks(8).map(limb).collect();
+            for (limb, bytes) in value.iter_mut().zip(bytes.chunks(8)) {
+                *limb = bytes.iter().rev().fold(0, |limb, &byte| limb << 8 | u64::from(byte));
+            }
+            // The value is below p exactly if subtracting p borrows.
             let pairs = value.iter().zip(self.characteristic().iter_u64_digits());
             if !Mask::from(pairs.fold(false, |borrow, (&x, p)| x.borrowing_sub(p, borrow).1)).declassify() {
                 return Err(Error::NotCanonical);
             }
-            scalar.codec.encode(scalar, out, &value);
+            self.kernels().encode_into(out, &value);
         }
         Ok(element)
     }
@@ -97,7 +101,7 @@ impl Element {
 
     /// Its one or two coefficients, as integers below p.
     pub fn coefficients(&self) -> Vec<BigUint> {
-        self.decoded().chunks(self.field.limbs()).map(limbs::to_integer).collect()
+        self.decoded().chunks(self.field.ring().limbs()).map(limbs::to_integer).collect()
     }
 
     /// Its one or two coefficients, as elements of the prime subfield.
@@ -108,30 +112,22 @@ impl Element {
     /// Each coefficient, little-endian, in as many bytes as p takes.
     pub fn to_bytes(&self) -> Vec<u8> {
         let len = self.field.byte_len() / self.field.degree();
-        let bytes =
-            |limbs: &[u64]| limbs.iter().flat_map(|limb| limb.to_le_bytes()).take(len).collect::<Vec<_>>();
-        self.decoded().chunks(self.field.limbs()).flat_map(bytes).collect()
+        // Filled at its final size, so that the caller has the only copy to erase.
+        let mut bytes = Vec::with_capacity(self.field.byte_len());
+        for limbs in self.decoded().chunks(self.field.ring().limbs()) {
+            bytes.extend(limbs.iter().flat_map(|limb| limb.to_le_bytes()).take(len));
+        }
+        bytes
     }
 
     /// The limbs of each coefficient.
-    pub(crate) fn decoded(&self) -> Vec<u64> {
-        let (scalar, len) = (self.field.scalar_engine(), self.field.limbs());
-        let mut limbs = vec![0; self.field.degree() * len];
-        limbs
-            .chunks_mut(len)
-            .zip(self.parts())
-            .for_each(|(out, part)| scalar.codec.decode(scalar, out, part));
-        limbs
+    pub(crate) fn decoded(&self) -> Words {
+        self.field.ring().decode(&self.words)
     }
 
     /// Whether it is zero.
     pub fn is_zero(&self) -> Mask {
-        let any = |words: &[u64]| words.iter().fold(0, |any, word| any | word);
-        Mask::is_zero(if self.field.scalar_engine().montgomery {
-            any(&self.words)
-        } else {
-            any(&self.decoded())
-        })
+        self.field.ring().is_zero(&self.words)
     }
 
     /// Whether it equals `other`.
@@ -155,14 +151,14 @@ impl Element {
     /// Replaces it by its square.
     #[doc(hidden)]
     pub fn square_assign(&mut self) {
-        let scalar = self.field.scalar_engine();
+        let scalar = self.field.kernels();
         match self.field.small_nonresidue() {
             _ if self.field.degree() == 1 => scalar.square_assign(&mut self.words),
             Some(-1) if scalar.complex_assign(&mut self.words, None) => {}
             // (a + b)(a − b) + 2ab·i
-            Some(-1) => with_words(2 * scalar.words, |scratch| {
+            Some(-1) => with_words(2 * scalar.words(), |scratch| {
                 let ((a, b), (sum, double)) =
-                    (self.words.split_at_mut(scalar.words), scratch.split_at_mut(scalar.words));
+                    (self.words.split_at_mut(scalar.words()), scratch.split_at_mut(scalar.words()));
                 scalar.add(sum, a, b);
                 scalar.add(double, a, a);
                 scalar.sub_assign(a, b);
@@ -196,11 +192,11 @@ impl Element {
     }
 
     pub(crate) fn parts(&self) -> impl Iterator<Item = &[u64]> {
-        self.words.chunks_exact(self.field.scalar_engine().words)
+        self.words.chunks_exact(self.field.kernels().words())
     }
 
     pub(crate) fn parts_mut(&mut self) -> impl Iterator<Item = &mut [u64]> {
-        self.words.chunks_exact_mut(self.field.scalar_engine().words)
+        self.words.chunks_exact_mut(self.field.kernels().words())
     }
 
     /// Moves it to a field that owns it.
@@ -214,8 +210,8 @@ macro_rules! linear {
         impl $trait<&Element> for Element {
             fn $method(&mut self, other: &Element) {
                 self.field.assert_owns(other);
-                let scalar = self.field.scalar_engine();
-                self.words.chunks_exact_mut(scalar.words).zip(other.parts()).for_each(|(a, b)| scalar.$method(a, b));
+                let scalar = self.field.kernels();
+                self.words.chunks_exact_mut(scalar.words()).zip(other.parts()).for_each(|(a, b)| scalar.$method(a, b));
             }
         }
     )*};
@@ -225,7 +221,7 @@ linear!(AddAssign add_assign, SubAssign sub_assign);
 impl MulAssign<&Element> for Element {
     fn mul_assign(&mut self, other: &Element) {
         self.field.assert_owns(other);
-        let scalar = self.field.scalar_engine();
+        let scalar = self.field.kernels();
         if self.field.degree() == 1 {
             return scalar.mul_assign(&mut self.words, &other.words);
         }
@@ -234,9 +230,9 @@ impl MulAssign<&Element> for Element {
         {
             return;
         }
-        let ((a, b), (c, d)) = (self.words.split_at_mut(scalar.words), other.words.split_at(scalar.words));
-        with_words(2 * scalar.words, |scratch| {
-            let (twisted, result) = scratch.split_at_mut(scalar.words);
+        let ((a, b), (c, d)) = (self.words.split_at_mut(scalar.words()), other.words.split_at(scalar.words()));
+        with_words(2 * scalar.words(), |scratch| {
+            let (twisted, result) = scratch.split_at_mut(scalar.words());
             if self.field.small_nonresidue() == Some(-1) {
                 scalar.sub_assign(twisted, d);
             } else {
@@ -310,7 +306,7 @@ impl Eq for Element {}
 
 impl Hash for Element {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.decoded().hash(state);
+        self.decoded()[..].hash(state);
     }
 }
 
@@ -336,6 +332,6 @@ impl fmt::Debug for Element {
 
 impl Zeroize for Element {
     fn zeroize(&mut self) {
-        self.words.zeroize();
+        wipe(&mut self.words);
     }
 }

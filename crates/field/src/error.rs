@@ -40,4 +40,6 @@ pub enum Error {
     Length { expected: usize, found: usize },
     #[error("the encoded field element is not below p")]
     NotCanonical,
+    #[error(transparent)]
+    Interrupted(#[from] isogenie_context::Interrupted),
 }

@@ -1,20 +1,16 @@
-//! The field: a prime, its kernels, and the programs compiled for it.
+//! The field: a prime, a modulus, and the machine that computes with them.
 
-use std::any::{Any, TypeId};
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use num_bigint::{BigInt, BigUint};
-use num_integer::Integer;
-use num_traits::ToPrimitive;
-use rustc_hash::FxHashMap;
+use isogenie_circuit::costs::table;
+use isogenie_circuit::{Machine, Modulus, Ring};
+use isogenie_kernels::scalar::{Counter, Representation, Scalar};
+use isogenie_kernels::wipe::Words;
+use num_bigint::BigUint;
 
-use crate::circuit::Format;
-use crate::lanes::Lanes;
-use crate::scalar::{Counter, Scalar, limbs};
-use crate::{Backend, Costs, Count, Element, Error, SumOfProducts};
+use crate::{Backend, Count, Element, Error, SumOfProducts};
 
 /// Fp or Fp². Cloning is cheap, and one field can serve many threads.
 ///
@@ -22,14 +18,11 @@ use crate::{Backend, Costs, Count, Element, Error, SumOfProducts};
 #[derive(Clone)]
 pub struct Field(Arc<Inner>);
 
-/// What Fp² shares with Fp.
+/// What the builder was asked for, which an extension shares with its prime field.
 #[derive(Clone)]
-pub(crate) struct Engine {
-    pub p: BigUint,
+pub(crate) struct Options {
     pub backend: Backend,
     pub sums: Option<SumOfProducts>,
-    pub scalar: Arc<Scalar>,
-    pub lanes: Option<Arc<Lanes>>,
     pub counter: Option<Arc<Counter>>,
 }
 
@@ -37,47 +30,43 @@ struct Extension {
     base: Field,
     nonresidue: BigUint,
     small: Option<i64>,
-    stored: Vec<u64>,
+    stored: Words,
 }
 
 struct Inner {
-    engine: Engine,
+    machine: Machine,
+    /// The machine's, one pointer nearer to the elements' operators.
+    scalar: Arc<Scalar>,
+    options: Options,
     extension: Option<Extension>,
-    without_lanes: Option<Field>,
-    format: Format,
-    one: Vec<u64>,
-    /// For each type of computation, a map from its keys to its results.
-    memory: Mutex<FxHashMap<TypeId, Box<dyn Any + Send>>>,
+    one: Words,
 }
 
-/// The most results that a field remembers for one computation.
-const REMEMBERED: usize = 4096;
-
 impl Field {
-    pub(crate) fn assemble(engine: Engine, nonresidue: Option<BigUint>) -> Field {
-        static FIELDS: AtomicU64 = AtomicU64::new(0);
-        let without_lanes = engine
-            .lanes
-            .as_ref()
-            .map(|_| Field::assemble(Engine { lanes: None, ..engine.clone() }, nonresidue.clone()));
-        let extension = nonresidue.map(|nonresidue| {
-            let base = Field::assemble(engine.clone(), None);
-            let small = |x: &BigUint| x.to_i64().filter(|&x| x <= 16);
-            let small = small(&(&engine.p - &nonresidue)).map(|x| -x).or(small(&nonresidue));
-            Extension { stored: base.encode(&nonresidue), base, nonresidue, small }
-        });
-        let stride = engine.lanes.as_ref().map_or(engine.scalar.words, |lanes| lanes.stride);
-        let format = Format {
-            field: FIELDS.fetch_add(1, Relaxed),
-            stride: stride * (1 + usize::from(extension.is_some())),
-        };
-        let one = engine.scalar.encode(&limbs::from_integer(&1u32.into(), engine.p.iter_u64_digits().len()));
-        Field(Arc::new(Inner { engine, extension, without_lanes, format, one, memory: Mutex::default() }))
+    pub(crate) fn prime(machine: Machine, options: Options) -> Field {
+        let scalar = machine.ring().scalar().clone();
+        let one = machine.ring().encode(&1u32.into());
+        Field(Arc::new(Inner { machine, scalar, options, extension: None, one }))
+    }
+
+    /// The extension of this prime field by a root of `nonresidue`.
+    pub(crate) fn quadratic(self, nonresidue: BigUint) -> Field {
+        let modulus = Modulus::new(self.characteristic(), &[nonresidue.clone(), BigUint::ZERO]);
+        let small = modulus.small_square();
+        let stored = self.ring().encode(&nonresidue);
+        Field(Arc::new(Inner {
+            machine: self.machine().extension(modulus),
+            scalar: self.0.scalar.clone(),
+            options: self.0.options.clone(),
+            one: self.0.one.clone(),
+            extension: Some(Extension { base: self, nonresidue, small, stored }),
+        }))
     }
 
     /// p.
+    #[inline]
     pub fn characteristic(&self) -> &BigUint {
-        &self.0.engine.p
+        self.ring().characteristic()
     }
 
     /// 1 for Fp and 2 for Fp².
@@ -97,39 +86,34 @@ impl Field {
 
     /// The backend.
     pub fn backend(&self) -> Backend {
-        self.0.engine.backend
+        self.0.options.backend
     }
 
     /// The method that was asked for, if any.
     #[doc(hidden)]
     pub fn sum_of_products(&self) -> Option<SumOfProducts> {
-        self.0.engine.sums
+        self.0.options.sums
     }
 
-    /// What operations cost in this field's programs.
-    #[doc(hidden)]
-    pub fn costs(&self) -> Costs {
-        self.lane_engine().map_or(self.scalar_engine().costs, |lanes| lanes.costs)
+    /// On [`Backend::Pmns`], the number of coefficients of its basis.
+    pub fn pmns_coefficients(&self) -> Option<usize> {
+        match self.kernels().representation() {
+            Representation::Pmns(shape) => Some(shape.coefficients),
+            Representation::Montgomery { .. } => None,
+        }
     }
 
-    /// The same field, with programs that use no lanes: faster for formulas with few independent products.
-    /// The two share elements, but not vectors.
-    #[doc(hidden)]
-    pub fn scalar(&self) -> &Field {
-        self.0.without_lanes.as_ref().unwrap_or(self)
+    /// What compiles and runs formulas in this field. Its clones share the machine, and equal fields do not.
+    #[inline]
+    pub fn machine(&self) -> &Machine {
+        &self.0.machine
     }
 
-    /// This field or [`Field::scalar`], whichever `cycles` rates lower.
+    /// The estimated cycles of a product of two elements, for [`isogenie_context::Context::advance`].
     #[doc(hidden)]
-    pub fn with_or_without_lanes(&self, cycles: impl Fn(&Field) -> f64) -> &Field {
-        self.0.without_lanes.as_ref().filter(|scalar| cycles(scalar) <= cycles(self)).unwrap_or(self)
-    }
-
-    /// The estimated cycles of loading or reading one element.
-    #[doc(hidden)]
-    pub fn conversion_cycles(&self) -> f64 {
-        let part = |lanes: &Arc<Lanes>| self.scalar_engine().costs.dot(1) + 6.0 * lanes.words as f64;
-        self.lane_engine().map_or(0.0, part) * self.degree() as f64
+    pub fn product_cycles(&self) -> f64 {
+        let costs = self.machine().scalar().costs();
+        costs.dot(1) * costs.extension_factor() + table::ELEMENT
     }
 
     /// In a counting field, all operations so far, of elements and of programs.
@@ -142,41 +126,7 @@ impl Field {
     /// # Ok::<(), isogenie_field::Error>(())
     /// ```
     pub fn count(&self) -> Option<Count> {
-        self.0.engine.counter.as_deref().map(Counter::read)
-    }
-
-    /// `compute(self, &key)`, computed on first use and kept with the field: for plans and programs.
-    /// `compute` cannot capture anything, so that the key determines the result. A result that holds the
-    /// field or one of its elements keeps both alive for ever.
-    #[doc(hidden)]
-    pub fn remember<K, V, F>(&self, key: K, compute: F) -> Arc<V>
-    where
-        K: Hash + Eq + Send + Sync + 'static,
-        V: Send + Sync + 'static,
-        F: FnOnce(&Field, &K) -> V + 'static,
-    {
-        const { assert!(size_of::<F>() == 0, "the closure captures something; put it in the key") };
-        if let Some(known) = self.with_memory::<K, V, F, _>(|results| results.get(&key).cloned()) {
-            return known;
-        }
-        let value = Arc::new(compute(self, &key));
-        self.with_memory::<K, V, F, _>(|results| {
-            if results.len() >= REMEMBERED {
-                results.clear();
-            }
-            results.entry(key).or_insert(value).clone()
-        })
-    }
-
-    fn with_memory<K: Send + 'static, V: Send + Sync + 'static, F: 'static, T>(
-        &self,
-        work: impl FnOnce(&mut FxHashMap<K, Arc<V>>) -> T,
-    ) -> T {
-        let mut memory = self.0.memory.lock().unwrap_or_else(PoisonError::into_inner);
-        let results = memory
-            .entry(TypeId::of::<(K, V, F)>())
-            .or_insert_with(|| Box::new(FxHashMap::<K, Arc<V>>::default()));
-        work(results.downcast_mut().expect("the type is the key"))
+        self.0.options.counter.as_deref().map(Counter::read)
     }
 
     /// `element` as an element of this field, if it belongs to an equal one.
@@ -196,10 +146,7 @@ impl Field {
     #[inline]
     #[doc(hidden)]
     pub fn owns(&self, element: &Element) -> bool {
-        let (ours, theirs) = (self.scalar_engine(), element.field().scalar_engine());
-        Arc::ptr_eq(&self.0, &element.field().0)
-            || self == element.field()
-                && (ours.montgomery && theirs.montgomery || ours.context == theirs.context)
+        Arc::ptr_eq(&self.0, &element.field().0) || self.ring().stores_like(element.field().ring())
     }
 
     #[inline]
@@ -208,16 +155,15 @@ impl Field {
         assert!(self.owns(element), "the operands belong to different fields; use Field::coerce");
     }
 
-    pub(crate) fn scalar_engine(&self) -> &Arc<Scalar> {
-        &self.0.engine.scalar
+    #[inline]
+    pub(crate) fn ring(&self) -> &Ring {
+        self.machine().ring()
     }
 
-    pub(crate) fn lane_engine(&self) -> Option<&Arc<Lanes>> {
-        self.0.engine.lanes.as_ref()
-    }
-
-    pub(crate) fn format(&self) -> Format {
-        self.0.format
+    /// The kernels of a coefficient.
+    #[inline]
+    pub(crate) fn kernels(&self) -> &Scalar {
+        &self.0.scalar
     }
 
     /// i², if it is a small integer.
@@ -231,23 +177,6 @@ impl Field {
 
     pub(crate) fn stored_one(&self) -> &[u64] {
         &self.0.one
-    }
-
-    /// The 64-bit limbs of p.
-    pub(crate) fn limbs(&self) -> usize {
-        self.characteristic().iter_u64_digits().len()
-    }
-
-    pub(crate) fn residue(&self, value: &BigInt) -> BigUint {
-        match value.to_biguint() {
-            Some(small) if &small < self.characteristic() => small,
-            _ => value.mod_floor(&self.characteristic().clone().into()).into_parts().1,
-        }
-    }
-
-    /// The stored form of an integer below p.
-    pub(crate) fn encode(&self, value: &BigUint) -> Vec<u64> {
-        self.scalar_engine().encode(&limbs::from_integer(value, self.limbs()))
     }
 }
 

@@ -1,41 +1,49 @@
 //! Inversion.
 
+use isogenie_context::{Context, Interrupted};
+use isogenie_kernels::{divsteps, limbs};
+
 use crate::power::Exponent;
-use crate::scalar::limbs;
-use crate::{Element, Field, divsteps};
+use crate::{Element, Field};
 
 impl Element {
     /// The inverse, or 0 for 0, by a constant-time GCD.
     pub fn invert(&self) -> Element {
-        self.invert_through_norm(|norm| norm.invert_by_gcd(false))
+        self.over_norm(self.norm().invert_by_gcd(false))
     }
 
     /// [`Element::invert`] by Fermat's little theorem, on an addition chain. It is slower.
     pub fn invert_by_chain(&self) -> Element {
-        self.invert_through_norm(|norm| norm.pow_fixed(Exponent::Inverse))
+        Context::uninterrupted(|context| self.invert_by_chain_in(context))
+    }
+
+    /// [`Element::invert_by_chain`], which the context can stop.
+    #[doc(hidden)]
+    pub fn invert_by_chain_in(&self, context: &Context) -> Result<Element, Interrupted> {
+        Ok(self.over_norm(self.norm().pow_fixed(Exponent::Inverse, context)?))
     }
 
     /// [`Element::invert`] for public data.
     pub fn invert_vartime(&self) -> Element {
-        self.invert_through_norm(|norm| norm.invert_by_gcd(true))
+        self.over_norm(self.norm().invert_by_gcd(true))
     }
 
-    /// 1/(a + b·i) = (a − b·i)/N, given the inversion in Fp.
-    fn invert_through_norm(&self, invert: impl FnOnce(Element) -> Element) -> Element {
-        let scale = invert(self.norm());
+    /// 1/(a + b·i) = (a − b·i)/N, given 1/N in Fp.
+    fn over_norm(&self, inverse_norm: Element) -> Element {
         if self.field().degree() == 1 {
-            return scale;
+            return inverse_norm;
         }
-        let (mut inverse, scalar) = (self.conjugate(), self.field().scalar_engine());
-        inverse.parts_mut().for_each(|part| scalar.mul_assign(part, scale.words()));
+        let mut inverse = self.conjugate();
+        inverse.parts_mut().for_each(|part| self.field().kernels().mul_assign(part, inverse_norm.words()));
         inverse
     }
 
     fn invert_by_gcd(mut self, vartime: bool) -> Element {
-        let (field, mut value) = (self.field().clone(), self.decoded());
-        let (p, scalar) = (field.characteristic(), field.scalar_engine());
-        divsteps::invert(&mut value, &limbs::from_integer(p, field.limbs()), p.bits(), vartime);
-        scalar.codec.encode(scalar, self.words_mut(), &value);
+        let field = self.field().clone();
+        let p = field.characteristic();
+        let mut value = self.decoded();
+        divsteps::invert(&mut value, &limbs::from_integer(p, field.ring().limbs()), p.bits(), vartime);
+        field.kernels().encode_into(self.words_mut(), &value);
         self
     }
 }
@@ -43,23 +51,34 @@ impl Element {
 impl Field {
     /// Inverts each element, with one inversion and 3M each. Zeros stay zero.
     pub fn invert_all(&self, elements: &mut [Element]) {
-        let (one, zero) = (self.one(), self.zero());
+        Context::uninterrupted(|context| self.invert_all_in(elements, context));
+    }
+
+    /// [`Field::invert_all`], which the context can stop. The elements are then meaningless.
+    pub fn invert_all_in(&self, elements: &mut [Element], context: &Context) -> Result<(), Interrupted> {
+        let one = self.one();
+        let zero = self.zero();
+        let cycles = self.product_cycles();
         let zeros: Vec<_> = elements.iter().map(Element::is_zero).collect();
-        let (mut product, mut before) = (one.clone(), Vec::with_capacity(elements.len()));
-        for (element, &is_zero) in elements.iter_mut().zip(&zeros) {
-            self.checkpoint(before.len());
-            element.assign_if(&one, is_zero);
-            before.push(product.clone());
-            product *= element;
-        }
-        let mut inverse = product.invert();
-        for (step, ((element, before), is_zero)) in
-            elements.iter_mut().zip(before).zip(zeros).enumerate().rev()
-        {
-            self.checkpoint(step);
-            let original = std::mem::replace(element, before * &inverse);
-            element.assign_if(&zero, is_zero);
-            inverse *= &original;
-        }
+        context.open_task(|context| {
+            // The product of the elements before each, with 1 in place of a zero.
+            let mut before = Vec::with_capacity(elements.len());
+            let mut product = one.clone();
+            for (element, &is_zero) in elements.iter_mut().zip(&zeros) {
+                context.advance(cycles)?;
+                element.assign_if(&one, is_zero);
+                before.push(product.clone());
+                product *= element;
+            }
+            // The inverse of the product up to the current element.
+            let mut inverse = product.invert();
+            for ((element, before), &is_zero) in elements.iter_mut().zip(before).zip(&zeros).rev() {
+                context.advance(2.0 * cycles)?;
+                let original = std::mem::replace(element, before * &inverse);
+                element.assign_if(&zero, is_zero);
+                inverse *= &original;
+            }
+            Ok(())
+        })
     }
 }

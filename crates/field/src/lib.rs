@@ -16,43 +16,29 @@
 //! Arithmetic is constant-time in the elements, except where a name ends in `_vartime`, and in conversions
 //! to and from big integers. Nothing here is audited.
 //!
-//! Items that this documentation hides, such as the formula compiler and its cost model, serve Isogenie's other
-//! crates and may change in any release.
+//! A new formula runs in lanes through [`Field::machine`] and the module [`circuit`].
+//!
+//! Items that this documentation hides serve Isogenie's other crates, and may change in any release.
+
+#![forbid(unsafe_code)]
 
 mod backend;
 mod builder;
-mod circuit;
-mod divsteps;
 mod element;
 mod error;
 mod field;
-#[doc(hidden)]
-pub mod interrupt;
 mod inverse;
-mod lanes;
-mod mask;
-#[doc(hidden)]
-pub mod memcheck;
-mod ntt;
-mod pmns;
 mod power;
-mod primality;
 mod roots;
-mod scalar;
+mod stored;
 mod sylow;
 
+#[doc(hidden)]
+pub use backend::cpu_features;
 pub use backend::{Backend, SumOfProducts};
-pub use builder::{FieldBuilder, IntoInteger, MAX_BITS};
+pub use builder::{FieldBuilder, IntoInteger};
 pub use element::Element;
 pub use error::Error;
 pub use field::Field;
-pub use mask::Mask;
-pub use primality::is_prime;
-pub use scalar::Count;
-
-#[doc(hidden)]
-pub use backend::{Costs, cpu_features};
-#[doc(hidden)]
-pub use circuit::{Flag, Program, Slice, Tracer, Vector, Wide, Wire, wipe_scratch};
-#[doc(hidden)]
-pub use ntt::{Convolution, Residues};
+pub use isogenie_circuit as circuit;
+pub use isogenie_kernels::{Count, MAX_BITS, Mask, is_prime, is_prime_in, memcheck};

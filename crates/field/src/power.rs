@@ -1,9 +1,12 @@
 //! Powers by public exponents.
 
+use isogenie_circuit::Engine;
+use isogenie_context::{Context, Interrupted};
+use isogenie_kernels::wipe::Words;
 use isogenie_plan::chain::{self, Chain, Options, Step};
 use num_bigint::BigUint;
 
-use crate::{Element, Field};
+use crate::Element;
 
 /// The exponents for which a prime field keeps a chain.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -17,28 +20,37 @@ pub(crate) enum Exponent {
 }
 
 /// The chain for an exponent, unless that is 0.
-fn plan(field: &Field, exponent: Exponent) -> Option<Chain> {
-    let (p, costs) = (field.characteristic(), field.scalar_engine().costs);
+fn plan(engine: Engine, &exponent: &Exponent) -> Option<Chain> {
+    let p = engine.machine().ring().characteristic();
+    let costs = engine.costs();
     let exponent = match exponent {
         Exponent::Inverse => p - 2u32,
         Exponent::Legendre => p >> 1u32,
-        Exponent::Root => p >> (field.two_adicity() + 1),
+        Exponent::Root => p >> (two_adicity(p) + 1),
     };
     let options =
         Options::quick().sqr_cost((costs.square + costs.reduction) / (costs.product + costs.reduction));
     (exponent.bits() > 0).then(|| chain::find(&exponent, &options).expect("the exponent is below p"))
 }
 
-impl Field {
-    /// The exponent of 2 in p − 1.
-    pub(crate) fn two_adicity(&self) -> usize {
-        (self.characteristic() - 1u32).trailing_zeros().unwrap_or(0) as usize
-    }
+/// The exponent of 2 in p − 1.
+pub(crate) fn two_adicity(p: &BigUint) -> usize {
+    (p - 1u32).trailing_zeros().unwrap_or(0) as usize
 }
 
 impl Element {
     /// The power by a public exponent, with sliding windows. 0⁰ is 1.
     pub fn pow(&self, exponent: &BigUint) -> Element {
+        Context::uninterrupted(|context| self.pow_in(exponent, context))
+    }
+
+    /// [`Element::pow`], which the context can stop.
+    pub fn pow_in(&self, exponent: &BigUint, context: &Context) -> Result<Element, Interrupted> {
+        let cycles = self.field().product_cycles();
+        context.task(exponent.bits() as f64 * cycles, |context| self.pow_by_windows(exponent, cycles, context))
+    }
+
+    fn pow_by_windows(&self, exponent: &BigUint, cycles: f64, context: &Context) -> Result<Element, Interrupted> {
         // A table of 2^(w−1) odd powers leaves one multiplication for w + 1 bits, or one for each set bit.
         let cost =
             |width: &u64| (1 << (width - 1)) + (exponent.bits() / (width + 1)).min(exponent.count_ones());
@@ -60,8 +72,8 @@ impl Element {
                     continue;
                 }
             };
-            for bit in start..end {
-                self.field().checkpoint(bit as usize);
+            for _ in start..end {
+                context.advance(cycles)?;
                 power.square_assign();
             }
             if digit > 0 {
@@ -69,19 +81,26 @@ impl Element {
             }
             end = start;
         }
-        power.unwrap_or_else(|| self.field().one())
+        Ok(power.unwrap_or_else(|| self.field().one()))
     }
 
     /// The power of an element of Fp along its field's chain, which is found on first use.
-    pub(crate) fn pow_fixed(&self, exponent: Exponent) -> Element {
+    pub(crate) fn pow_fixed(&self, exponent: Exponent, context: &Context) -> Result<Element, Interrupted> {
         debug_assert_eq!(self.field().degree(), 1);
-        let chain = self.field().remember(exponent, |field, &exponent| plan(field, exponent));
-        let Some(chain) = &*chain else { return self.field().one() };
-        let scalar = self.field().scalar_engine();
-        let mut words = self.words().repeat(chain.registers());
-        let register = |index: usize| index * scalar.words..(index + 1) * scalar.words;
-        for (index, &step) in chain.steps().iter().enumerate() {
-            self.field().checkpoint(index);
+        match &*self.field().machine().scalar().remember(exponent, plan) {
+            Some(chain) => context.open_task(|context| self.pow_along(chain, context)),
+            None => Ok(self.field().one()),
+        }
+    }
+
+    fn pow_along(&self, chain: &Chain, context: &Context) -> Result<Element, Interrupted> {
+        let scalar = self.field().kernels();
+        let cycles = self.field().product_cycles();
+        let register = |index: usize| index * scalar.words()..(index + 1) * scalar.words();
+        let mut words = Words::zeros(chain.registers() * scalar.words());
+        words[register(0)].copy_from_slice(self.words());
+        for &step in chain.steps() {
+            context.advance(cycles)?;
             let (dst, a, b) = match step {
                 Step::Sqr { dst, a } => (dst, a, None),
                 Step::Mul { dst, a, b } if dst == b => (dst, b, Some(a)),
@@ -100,6 +119,6 @@ impl Element {
         }
         let mut power = self.clone();
         power.words_mut().copy_from_slice(&words[register(chain.result())]);
-        power
+        Ok(power)
     }
 }

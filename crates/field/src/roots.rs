@@ -1,22 +1,21 @@
 //! Residue tests and square roots.
 
+use isogenie_context::{Context, Interrupted};
+use isogenie_kernels::wipe::Words;
+use isogenie_kernels::{divsteps, limbs};
+
 use crate::power::Exponent;
-use crate::scalar::limbs;
 use crate::sylow::Sylow;
-use crate::{Element, Field, Mask, divsteps};
+use crate::{Element, Field, Mask};
 
 /// The constants of square roots in Fp², in stored form: 1/2, then c and c/i² for c = √(i²/g).
-struct Constants([Vec<u64>; 3]);
-
-impl Constants {
-    fn new(field: &Field) -> Self {
-        let base = field.prime_subfield();
-        let nonresidue = base.element(field.nonresidue().cloned().unwrap_or_default());
-        // t²·i² = g, so 1/t is c.
-        let c = nonresidue.inverse_root(true).0.invert_vartime();
-        let constants = [base.element(2).invert_vartime(), c.clone(), c * nonresidue.invert_vartime()];
-        Self(constants.map(|constant| constant.words().to_vec()))
-    }
+fn constants((field, context): (&Field, &Context), _: &()) -> Result<[Words; 3], Interrupted> {
+    let base = field.prime_subfield();
+    let nonresidue = base.element(field.nonresidue().cloned().unwrap_or_default());
+    // t²·i² = g, so 1/t is c.
+    let c = nonresidue.inverse_root(true, context)?.0.invert_vartime();
+    let constants = [base.element(2).invert_vartime(), c.clone(), c * nonresidue.invert_vartime()];
+    Ok(constants.map(|constant| constant.words().into()))
 }
 
 impl Element {
@@ -27,8 +26,14 @@ impl Element {
 
     /// [`Element::is_square`] by Euler's criterion, on an addition chain. It is slower.
     pub fn is_square_by_chain(&self) -> Mask {
-        let symbol = self.norm().pow_fixed(Exponent::Legendre);
-        !(symbol.field().one() + symbol).is_zero()
+        Context::uninterrupted(|context| self.is_square_by_chain_in(context))
+    }
+
+    /// [`Element::is_square_by_chain`], which the context can stop.
+    #[doc(hidden)]
+    pub fn is_square_by_chain_in(&self, context: &Context) -> Result<Mask, Interrupted> {
+        let symbol = self.norm().pow_fixed(Exponent::Legendre, context)?;
+        Ok(!(symbol.field().one() + symbol).is_zero())
     }
 
     /// [`Element::is_square`] for public data.
@@ -52,49 +57,61 @@ impl Element {
     /// # Ok::<(), isogenie_field::Error>(())
     /// ```
     pub fn sqrt(&self) -> (Element, Mask) {
-        self.root(false)
+        Context::uninterrupted(|context| self.sqrt_in(context))
+    }
+
+    /// [`Element::sqrt`], which the context can stop.
+    pub fn sqrt_in(&self, context: &Context) -> Result<(Element, Mask), Interrupted> {
+        context.open_task(|context| self.root(false, context))
     }
 
     /// [`Element::sqrt`] for public data.
     pub fn sqrt_vartime(&self) -> Option<Element> {
-        let (root, exists) = self.root(true);
-        exists.declassify().then_some(root)
+        Context::uninterrupted(|context| self.sqrt_vartime_in(context))
     }
 
-    fn root(&self, vartime: bool) -> (Element, Mask) {
+    /// [`Element::sqrt_vartime`], which the context can stop.
+    pub fn sqrt_vartime_in(&self, context: &Context) -> Result<Option<Element>, Interrupted> {
+        let (root, exists) = context.open_task(|context| self.root(true, context))?;
+        Ok(exists.declassify().then_some(root))
+    }
+
+    fn root(&self, vartime: bool, context: &Context) -> Result<(Element, Mask), Interrupted> {
         let norm = self.norm();
-        let (inverse, exists) = norm.inverse_root(vartime);
+        let (inverse, exists) = norm.inverse_root(vartime, context)?;
         let mut root = inverse * norm;
         if self.field().degree() == 2 {
             if vartime && !exists.declassify() {
-                return (self.clone(), exists);
+                return Ok((self.clone(), exists));
             }
-            root = self.root_from_norm(root, vartime);
+            root = self.root_from_norm(root, vartime, context)?;
         }
+        // From the top down, so that the lowest coefficient that is not zero has the last word.
         let (value, mut odd) = (root.decoded(), Mask::from(false));
-        for part in value.chunks(self.field().limbs()).rev() {
+        for part in value.chunks(self.field().ring().limbs()).rev() {
             odd =
                 Mask::from_bit(part[0]) | (odd & Mask::is_zero(part.iter().fold(0, |any, limb| any | limb)));
         }
         root.assign_if(&-&root, odd);
-        (root, exists)
+        Ok((root, exists))
     }
 
     /// For x in Fp: t with t²·x = 1 if x is a nonzero square, and with t²·x = g, the generator of
     /// [`Sylow`], if it is no square; and whether x is a square.
-    fn inverse_root(&self, vartime: bool) -> (Element, Mask) {
+    fn inverse_root(&self, vartime: bool, context: &Context) -> Result<(Element, Mask), Interrupted> {
         // With p − 1 = 2^e·q and t = x^((q−1)/2), t²·x = x^q is a power of g.
-        let mut t = self.pow_fixed(Exponent::Root);
-        let sylow = self.field().remember((), |field, ()| Sylow::new(field));
-        let is_square = sylow.halve(t.square() * self, &mut t, vartime);
-        (t, is_square)
+        let mut t = self.pow_fixed(Exponent::Root, context)?;
+        let engine = self.field().machine().scalar();
+        let sylow = engine.try_remember((self.field(), context), (), |(field, context), ()| Sylow::new(field, context))?;
+        let is_square = sylow.halve(t.square() * self, &mut t, vartime, context)?;
+        Ok((t, is_square))
     }
 
     /// A root x + y·i of a + b·i, from a root s of its norm. With d = (a + s)/2, either x² = d or
     /// y²·i² = d, as d is a square or not, and 2xy = b gives the other coefficient.
-    fn root_from_norm(&self, s: Element, vartime: bool) -> Element {
-        let constants = self.field().remember((), |field, ()| Constants::new(field));
-        let [half, c, c_over_nonresidue] = constants.0.each_ref().map(|words| {
+    fn root_from_norm(&self, s: Element, vartime: bool, context: &Context) -> Result<Element, Interrupted> {
+        let constants = self.field().machine().scalar().try_remember((self.field(), context), (), constants)?;
+        let [half, c, c_over_nonresidue] = constants.each_ref().map(|words| {
             let mut constant = s.clone();
             constant.words_mut().copy_from_slice(words);
             constant
@@ -103,11 +120,11 @@ impl Element {
         let mut d = (s + &a) * &half;
         // Then b = 0 and s = −a; the other root of the norm gives d = a.
         d.assign_if(&a, d.is_zero());
-        let (t, is_square) = d.inverse_root(vartime);
+        let (t, is_square) = d.inverse_root(vartime, context)?;
         let (root, cofactor) = (d * &t, t * b * half);
         let (mut x, mut y) = (c * &cofactor, c_over_nonresidue * &root);
         x.assign_if(&root, is_square);
         y.assign_if(&cofactor, is_square);
-        self.field().from_components(&[x, y])
+        Ok(self.field().from_components(&[x, y]))
     }
 }

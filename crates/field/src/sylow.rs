@@ -3,6 +3,11 @@
 //! Bit by bit that takes e²/2 squarings. Splitting the logarithm in two, recursively, takes about
 //! e·log₂(e)/2, and tables deal with a digit of several bits at once. The steps depend on e alone.
 
+use isogenie_circuit::Footprint;
+use isogenie_context::{Context, Interrupted};
+use isogenie_kernels::wipe::Words;
+
+use crate::power::two_adicity;
 use crate::{Element, Field, Mask};
 
 /// The subgroup of order 2^e, with a generator g.
@@ -15,12 +20,21 @@ pub(crate) struct Sylow {
     /// Row i holds g^−⌊d·2^(i·width − padding)⌋ for each digit d, in stored form.
     rows: Vec<Vec<u64>>,
     /// The inverses of the last row, as integers: the roots of unity that one digit describes.
-    roots: Vec<Vec<u64>>,
+    roots: Vec<Words>,
+    /// The estimated cycles of a product.
+    cycles: f64,
+}
+
+impl Footprint for Sylow {
+    fn heap_bytes(&self) -> usize {
+        self.rows.heap_bytes() + self.roots.heap_bytes()
+    }
 }
 
 impl Sylow {
-    pub fn new(field: &Field) -> Self {
-        let (e, words) = (field.two_adicity(), field.scalar_engine().words);
+    pub fn new(field: &Field, context: &Context) -> Result<Self, Interrupted> {
+        let (e, words) = (two_adicity(field.characteristic()), field.kernels().words());
+        let cycles = field.product_cycles();
         // The tables take 2^width·e/width elements; wide digits only while that is a megabyte or so.
         let width = if e * words <= 1 << 15 { e.min(4) } else { 2 };
         let (digits, padding) = (e.div_ceil(width), e.next_multiple_of(width) - e);
@@ -28,11 +42,11 @@ impl Sylow {
         // 1/g
         let mut base = match e {
             1 => -field.one(),
-            _ => nonresidue().expect("half of Fp* is one").pow(&(field.characteristic() >> e)),
+            _ => nonresidue().expect("half of Fp* is one").pow_in(&(field.characteristic() >> e), context)?,
         };
         let (mut rows, mut roots) = (Vec::new(), Vec::new());
         for i in 0..digits {
-            field.checkpoint(i);
+            context.advance(cycles * f64::from(1 << width))?;
             let (shift, mut power) = (if i == 0 { padding } else { 0 }, field.one());
             let mut row = Vec::new();
             for _ in 0..1 << (width - shift) {
@@ -44,47 +58,48 @@ impl Sylow {
             base = power;
         }
         roots[1..].reverse();
-        Self { width, digits, padding, rows, roots }
+        Ok(Self { width, digits, padding, rows, roots, cycles })
     }
 
     /// For `unit` = g^k, multiplies `target` by g^−⌊k/2⌋ and returns whether k is even. For 0, k is 0.
-    pub fn halve(&self, unit: Element, target: &mut Element, vartime: bool) -> Mask {
-        let (mut log, mut entry) = (vec![0; self.digits + 1], unit.clone());
-        self.logarithm(unit, &mut log[..self.digits], &mut entry, vartime);
+    pub fn halve(&self, unit: Element, target: &mut Element, vartime: bool, context: &Context) -> Result<Mask, Interrupted> {
+        let (mut log, mut entry) = (Words::zeros(self.digits + 1), unit.clone());
+        self.logarithm(unit, &mut log[..self.digits], &mut entry, vartime, context)?;
         if self.digits > 1 || self.width > 1 {
             for (row, pair) in log.windows(2).enumerate() {
+                context.advance(self.cycles)?;
                 self.look_up(row, pair[0] >> 1 | (pair[1] & 1) << (self.width - 1), &mut entry, vartime);
                 *target *= &entry;
             }
         }
-        !Mask::from_bit(log[0] >> self.padding)
+        Ok(!Mask::from_bit(log[0] >> self.padding))
     }
 
     /// The digits of a unit whose logarithm has no others below them.
-    fn logarithm(&self, mut unit: Element, log: &mut [u64], entry: &mut Element, vartime: bool) {
+    fn logarithm(&self, mut unit: Element, log: &mut [u64], entry: &mut Element, vartime: bool, context: &Context) -> Result<(), Interrupted> {
         if let [digit] = log {
             let value = unit.decoded();
             for (candidate, root) in (0..).zip(&self.roots) {
-                let difference = root.iter().zip(&value).fold(0, |any, (a, b)| any | (a ^ b));
+                let difference = root.iter().zip(&*value).fold(0, |any, (a, b)| any | (a ^ b));
                 *digit |= candidate & Mask::is_zero(difference).word();
             }
-            return;
+            return Ok(());
         }
         // A high digit costs `width` squarings here and a low one a multiplication, so more are low.
         let first_row = self.digits - log.len();
         let (low, high) = log.split_at_mut((2 * log.len() / 3).max(1));
         let mut power = unit.clone();
-        for step in 0..high.len() * self.width {
-            unit.field().checkpoint(step);
+        for _ in 0..high.len() * self.width {
+            context.advance(self.cycles)?;
             power.square_assign();
         }
-        self.logarithm(power, low, entry, vartime);
+        self.logarithm(power, low, entry, vartime, context)?;
         for (row, &digit) in (first_row..).zip(&*low) {
-            unit.field().checkpoint(row);
+            context.advance(self.cycles)?;
             self.look_up(row, digit, entry, vartime);
             unit *= entry;
         }
-        self.logarithm(unit, high, entry, vartime);
+        self.logarithm(unit, high, entry, vartime, context)
     }
 
     fn look_up(&self, row: usize, digit: u64, entry: &mut Element, vartime: bool) {

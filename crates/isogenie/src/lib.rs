@@ -38,7 +38,7 @@ mod workers;
 pub use curve::{MontgomeryCurve, Point, XPoint};
 pub use error::Error;
 pub use isogenie_context::{Context, Interrupted, Monitor};
-pub use isogenie_field::{self as field, Backend, Element, Field};
+pub use isogenie_field::{self as field, circuit, Backend, Element, Field};
 pub use isogenie_plan as plan;
 pub use isogeny::{Isogeny, IsogenyOptions};
 pub use morphism::{Factor, Isomorphism, Morphism};

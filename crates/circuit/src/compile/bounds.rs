@@ -1,0 +1,216 @@
+//! Proves that a graph cannot overflow its words, inserting the corrections that make it so.
+//!
+//! Every value is a non-negative integer. A narrow one is below `size`·p and a wide one below `size`·p·R;
+//! its words are below `load`·2^bits in absolute value. A difference adds a multiple of p that covers its
+//! subtrahend. Inputs and outputs have size at most 2 and words that are digits.
+
+use isogenie_kernels::lanes::{Geometry, in_words};
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+use rustc_hash::FxHashMap;
+
+use crate::trace::graph::{Graph, Id, Node, ZERO};
+
+/// The most of R/p that is used, so that a correction's quotient has at most nine bits.
+const ROOM: f64 = 512.0;
+/// The largest load: 2^62 in words of 56 bits, less the carries.
+const LOAD: u32 = 60;
+/// The offset of a wide difference is a multiple of p·R/2^FINE.
+const FINE: u64 = 10;
+
+pub enum Value {
+    Input(usize),
+    Constant(Vec<u64>),
+    /// a + b, or a − b, plus the words at `offset`.
+    Linear {
+        operands: [Id; 2],
+        subtract: bool,
+        offset: u32,
+    },
+    Select(usize, [Id; 2]),
+    /// The transform of every four lanes, plus the words at the offset in the three that subtract.
+    Hadamard(Id, u32),
+    Shuffle([Id; 2], [u8; 4]),
+    /// The same residue below (1 + 2^−8)·p, with its carries made.
+    Tighten(Id),
+    Products(Vec<[Id; 2]>),
+    Reduce(Id),
+}
+
+impl Value {
+    pub fn operands(&self) -> &[Id] {
+        match self {
+            Value::Input(_) | Value::Constant(_) => &[],
+            Value::Linear { operands, .. } | Value::Select(_, operands) | Value::Shuffle(operands, _) => {
+                operands
+            }
+            Value::Tighten(a) | Value::Reduce(a) | Value::Hadamard(a, _) => std::slice::from_ref(a),
+            Value::Products(terms) => terms.as_flattened(),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Bound {
+    pub wide: bool,
+    size: f64,
+    /// 1 means that the words are digits.
+    pub load: u32,
+}
+
+pub struct Bounded<'a> {
+    pub values: Vec<Value>,
+    pub bounds: Vec<Bound>,
+    pub outputs: Vec<Id>,
+    /// The offsets of additions (zero, at the start) and subtractions, which also hold the 1 of each
+    /// word's two's complement.
+    pub offsets: Vec<u64>,
+    known_offsets: FxHashMap<(bool, u64), u32>,
+    tightened: FxHashMap<Id, Id>,
+    /// An upper bound on p/R.
+    ratio: f64,
+    /// The largest size of anything, half of what R allows.
+    limit: f64,
+    p: &'a BigUint,
+    lanes: &'a Geometry,
+}
+
+impl<'a> Bounded<'a> {
+    pub fn new(p: &'a BigUint, lanes: &'a Geometry, graph: &Graph) -> Self {
+        let ratio = (((p << 40u32) >> lanes.r_bits).to_f64().unwrap_or(0.0) + 1.0) / 2f64.powi(40);
+        let mut this = Bounded {
+            values: vec![Value::Constant(vec![])],
+            bounds: vec![Bound { wide: false, size: 0.0, load: 1 }],
+            outputs: vec![],
+            offsets: vec![0; lanes.wide_stride],
+            known_offsets: FxHashMap::default(),
+            tightened: FxHashMap::default(),
+            ratio,
+            limit: ratio.recip().min(ROOM) / 2.0,
+            p,
+            lanes,
+        };
+        let mut ids = vec![ZERO; graph.nodes.len()];
+        for (id, node) in graph.live() {
+            let pair = |pair: &[Id; 2]| pair.map(|id| ids[id as usize]);
+            ids[id as usize] = match node {
+                Node::Zero => ZERO,
+                Node::Input(index) => this.push(Value::Input(*index), false, 2.0, 1),
+                Node::Constant(value) => this.constant(value),
+                Node::Add(operands) => this.linear(pair(operands), false),
+                Node::Sub(operands) => this.linear(pair(operands), true),
+                Node::Select(flag, operands) => this.either(Value::Select(*flag, pair(operands))),
+                Node::Shuffle(operands, lanes) => this.either(Value::Shuffle(pair(operands), *lanes)),
+                Node::Products { terms, wide } => this.products(terms.iter().map(pair).collect(), *wide),
+                Node::Hadamard(operand) => this.hadamard(ids[*operand as usize]),
+                Node::Reduce(wide) => this.reduce(ids[*wide as usize]),
+                Node::Complex(_) | Node::Imaginary(_) => unreachable!("lanes go with Montgomery kernels"),
+            };
+        }
+        for id in graph.outputs.iter().map(|&id| ids[id as usize]) {
+            let Bound { size, load, .. } = this.bound(id);
+            let output = if size <= 2.0 && load == 1 { id } else { this.tighten(id) };
+            this.outputs.push(output);
+        }
+        this
+    }
+
+    fn bound(&self, id: Id) -> Bound {
+        self.bounds[id as usize]
+    }
+
+    fn push(&mut self, value: Value, wide: bool, size: f64, load: u32) -> Id {
+        assert!(size <= self.limit + 2.0 && load <= LOAD);
+        self.values.push(value);
+        self.bounds.push(Bound { wide, size, load });
+        (self.values.len() - 1) as Id
+    }
+
+    /// A value whose every lane is that of one of its operands.
+    fn either(&mut self, value: Value) -> Id {
+        let [a, b] = [0, 1].map(|k| self.bound(value.operands()[k]));
+        self.push(value, false, a.size.max(b.size), a.load.max(b.load))
+    }
+
+    fn constant(&mut self, value: &BigUint) -> Id {
+        let Geometry { r_bits, word_bits, words, .. } = self.lanes;
+        self.push(Value::Constant(in_words(&((value << r_bits) % self.p), *word_bits, *words)), false, 1.0, 1)
+    }
+
+    /// The same residue with a small size and load 1. A wide value is reduced and multiplied by one.
+    fn tighten(&mut self, id: Id) -> Id {
+        if let Some(&tight) = self.tightened.get(&id) {
+            return tight;
+        }
+        let tight = if self.bound(id).wide {
+            let factors = [self.reduce(id), self.constant(&1u32.into())];
+            self.products(vec![factors], true)
+        } else {
+            self.push(Value::Tighten(id), false, 1.004, 1)
+        };
+        self.tightened.insert(id, tight);
+        tight
+    }
+
+    fn linear(&mut self, mut operands: [Id; 2], subtract: bool) -> Id {
+        let [a, b] = operands.map(|id| self.bound(id));
+        let (wide, load) = (a.wide || b.wide, a.load + b.load + u32::from(subtract));
+        let unit = if wide { 1.0 / (1 << FINE) as f64 } else { 1.0 };
+        let multiple = (b.size / unit).ceil();
+        let size = a.size + if subtract { multiple * unit } else { b.size };
+        if size > self.limit || load > LOAD {
+            let larger = usize::from(if size > self.limit { b.size > a.size } else { b.load > a.load });
+            operands[larger] = self.tighten(operands[larger]);
+            return self.linear(operands, subtract);
+        }
+        let offset = if subtract { self.offset(wide, multiple as u64) } else { 0 };
+        self.push(Value::Linear { operands, subtract, offset }, wide, size, load)
+    }
+
+    /// One lane adds four values; the others add two and subtract two.
+    fn hadamard(&mut self, operand: Id) -> Id {
+        let bound = self.bound(operand);
+        let multiple = (2.0 * bound.size).ceil();
+        let (size, load) = (2.0 * bound.size + multiple, 4 * bound.load + 1);
+        if size > self.limit || load > LOAD {
+            let tight = self.tighten(operand);
+            return self.hadamard(tight);
+        }
+        let offset = self.offset(false, multiple as u64);
+        self.push(Value::Hadamard(operand, offset), false, size, load)
+    }
+
+    fn offset(&mut self, wide: bool, multiple: u64) -> u32 {
+        let Geometry { r_bits, word_bits, stride, wide_stride, .. } = self.lanes;
+        *self.known_offsets.entry((wide, multiple)).or_insert_with(|| {
+            let (shift, len) = if wide { (r_bits - FINE, *wide_stride) } else { (0, *stride) };
+            self.offsets
+                .extend(in_words(&((self.p * multiple) << shift), *word_bits, len).iter().map(|word| word + 1));
+            (self.offsets.len() - len) as u32
+        })
+    }
+
+    fn products(&mut self, mut terms: Vec<[Id; 2]>, wide: bool) -> Id {
+        // A term adds at most 2 to the size, and a long sum stays within the limit.
+        let most = (4.0 * self.limit).min(self.limit / self.ratio / terms.len() as f64);
+        for term in &mut terms {
+            while let [a, b] = term.map(|id| self.bound(id).size)
+                && a * b > most
+            {
+                let larger = term[usize::from(b > a)];
+                let tight = self.tighten(larger);
+                *term = term.map(|id| if id == larger { tight } else { id });
+            }
+        }
+        let size =
+            terms.iter().map(|&[a, b]| self.bound(a).size * self.bound(b).size * self.ratio).sum::<f64>();
+        self.push(Value::Products(terms), wide, size + if wide { 0.0 } else { REDUCED }, 1)
+    }
+
+    fn reduce(&mut self, wide: Id) -> Id {
+        self.push(Value::Reduce(wide), false, self.bound(wide).size + REDUCED, 1)
+    }
+}
+
+/// What a reduction adds to the size: p from its last rows, and under p/2^28 from the others.
+const REDUCED: f64 = 1.001;

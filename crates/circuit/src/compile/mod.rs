@@ -1,0 +1,15 @@
+//! From a graph to code for the kernels' interpreters: scalar, packed into lanes, or with a copy in each lane.
+
+mod bounds;
+mod draft;
+mod frame;
+mod layout;
+mod occupancy;
+pub(crate) mod packed;
+pub(crate) mod rows;
+pub(crate) mod scalar;
+mod schedule;
+mod translation;
+
+pub(crate) use layout::Layout;
+pub(crate) use translation::{Code, Translation};

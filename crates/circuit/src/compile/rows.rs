@@ -1,0 +1,255 @@
+//! One copy of a formula in each lane. Values stay transposed from the inputs to the outputs, one register a
+//! digit, so a product needs no transposition and a sum serves all the copies at once.
+
+use std::sync::Arc;
+
+use isogenie_kernels::lanes::{Geometry, LaneInstruction, Lanes, Sum, Tuple};
+use rustc_hash::FxHashMap;
+
+use super::bounds::{Bounded, Value};
+use super::draft::Draft;
+use super::frame::{Access, Frame, Source};
+use super::layout::Layout;
+use super::occupancy::occupancy;
+use super::translation::{Code, Translation};
+use crate::costs::{Costs, table};
+use crate::form::Form;
+use crate::trace::graph::{Graph, Id, ZERO, is_square};
+
+struct Builder<'a> {
+    lanes: &'a Geometry,
+    costs: &'a Costs,
+    /// The lanes in use: all, or four.
+    count: usize,
+    values: Vec<(Id, usize, Source)>,
+    draft: Draft,
+    accesses: Vec<Access>,
+    cycles: f64,
+}
+
+impl Builder<'_> {
+    /// The words of `registers` registers, in whole cache lines.
+    fn words(&self, registers: usize) -> usize {
+        (registers * self.count).next_multiple_of(8)
+    }
+
+    fn value(&mut self, words: usize, source: Source) -> Id {
+        self.values.push((self.values.len() as Id, words, source));
+        self.values.len() as Id - 1
+    }
+
+    /// A stored value for each lane.
+    fn stored(&mut self, source: impl Fn(usize) -> Source) -> Vec<Id> {
+        (0..self.count).map(|lane| self.value(self.lanes.stride, source(lane))).collect()
+    }
+
+    /// Adds a step with one result, which is its first argument.
+    fn push(&mut self, step: LaneInstruction, out: Id, reads: &[Id], numbers: &[u32]) {
+        self.draft.push(step, &[&[out], reads].concat(), numbers);
+        self.account(step, reads, &[out]);
+    }
+
+    fn account(&mut self, step: LaneInstruction, reads: &[Id], writes: &[Id]) {
+        let costs = self.costs;
+        let digits = self.lanes.digits;
+        // The costs are for one lane, and an instruction pays for all.
+        let all = costs.lanes as f64;
+        let share = if self.draft.half { costs.half } else { 1.0 };
+        let cycles = match step {
+            LaneInstruction::Gather { .. } | LaneInstruction::Scatter => costs.transfer * all,
+            LaneInstruction::RowTighten => table::ROW_TIGHTEN.at(digits),
+            LaneInstruction::Flag => table::ROW_FLAG.at(costs.lanes),
+            LaneInstruction::RowSelect | LaneInstruction::Shuffle => table::ROW_SELECT.at(digits),
+            LaneInstruction::RowLinear { carry, wide, .. } => {
+                table::ROW_LINEAR[usize::from(carry)].at(digits << usize::from(wide))
+            }
+            LaneInstruction::Hadamard { carry } => table::ROW_HADAMARD[usize::from(carry)].at(digits),
+            LaneInstruction::Multiply { seeded, terms, result, .. } => {
+                let square = !seeded && is_square(reads.as_chunks().0);
+                let products = if square { costs.square } else { f64::from(terms) * costs.product };
+                let reduction = if result == Sum::Reduced { costs.reduction } else { 0.0 };
+                all * (products + reduction) + table::ROW_STORE[usize::from(result == Sum::Wide)].at(digits)
+            }
+            LaneInstruction::Linears { .. } | LaneInstruction::Select | LaneInstruction::Tighten => unreachable!("copies compute on rows"),
+        };
+        self.cycles += share * cycles;
+        self.accesses.push(Access { reads: reads.to_vec(), writes: writes.to_vec() });
+    }
+
+    /// Sums the products of pairs of `factors` into `out`. With no `out`, returns the columns of the sum.
+    fn multiply(&mut self, out: Option<(Id, bool)>, seed: Option<Id>, factors: &[Id]) -> Id {
+        let columns = self.value(self.words(self.lanes.column_registers), Source::Computed);
+        let (result, out) = (out.map_or(Sum::Columns, |out| Sum::of(out.1)), out.map(|out| out.0));
+        let step = LaneInstruction::Multiply {
+            seeded: seed.is_some(),
+            terms: (factors.len() / 2) as u8,
+            result,
+            stored: false,
+        };
+        let reads = [seed.as_slice(), factors].concat();
+        self.draft.push(step, &[&[columns], &reads[..], out.as_slice()].concat(), &[]);
+        self.account(step, &reads, &[out.as_slice(), &[columns]].concat());
+        columns
+    }
+
+    fn gather(&mut self, row: Id, stored: &[Id]) {
+        self.push(LaneInstruction::Gather { carry: false, wide: false }, row, &tuple(stored), &[]);
+    }
+
+    fn scatter(&mut self, row: Id) -> Vec<Id> {
+        let stored = self.stored(|_| Source::Computed);
+        self.draft.push(LaneInstruction::Scatter, &[&[row], &tuple(&stored)[..]].concat(), &[]);
+        self.account(LaneInstruction::Scatter, &[row], &stored);
+        stored
+    }
+}
+
+fn tuple(stored: &[Id]) -> Tuple {
+    std::array::from_fn(|lane| stored[lane % stored.len()])
+}
+
+/// The digits of some stored words.
+fn split_words(lanes: &Geometry, words: impl Iterator<Item = u64>) -> impl Iterator<Item = u64> {
+    let split = lanes.split as u32;
+    let bits = lanes.word_bits / split;
+    words.flat_map(move |word| (0..split).map(move |k| word >> (k * bits) & ((1 << bits) - 1)))
+}
+
+/// Whether each value needs its carries made. Only sums, transforms and selections take signed digits.
+fn carried(graph: &Bounded) -> Vec<bool> {
+    let mut carried = vec![false; graph.values.len()];
+    for (id, value) in graph.values.iter().enumerate().rev() {
+        let needs = match value {
+            Value::Linear { .. } | Value::Hadamard(..) => false,
+            Value::Select(..) | Value::Shuffle(..) => carried[id],
+            _ => true,
+        };
+        value.operands().iter().for_each(|&operand| carried[operand as usize] |= needs);
+    }
+    carried
+}
+
+/// The first term of some sums of two products.
+#[derive(Default)]
+struct Opening {
+    /// How many sums begin with it.
+    sums: u64,
+    /// Its columns, once they are known.
+    columns: Option<Id>,
+}
+
+fn openings(graph: &Bounded) -> FxHashMap<[Id; 2], Opening> {
+    let mut openings = FxHashMap::<_, Opening>::default();
+    for value in &graph.values {
+        if let &[a, b, _, _] = value.operands() {
+            openings.entry([a, b]).or_default().sums += 1;
+        }
+    }
+    openings
+}
+
+impl Builder<'_> {
+    /// Gives each value of the graph a row, under the same id.
+    fn rows(&mut self, graph: &Bounded) {
+        // Constants are copied into the frame for each run, so an unread zero takes no room.
+        let zero_is_read =
+            graph.outputs.contains(&ZERO) || graph.values.iter().any(|value| value.operands().contains(&ZERO));
+        for (id, (value, bound)) in (0..).zip(graph.values.iter().zip(&graph.bounds)) {
+            let source = match value {
+                Value::Constant(words) => {
+                    let digits = split_words(self.lanes, words.iter().copied());
+                    Source::Constant(digits.flat_map(|digit| std::iter::repeat_n(digit, self.count)).collect())
+                }
+                _ => Source::Computed,
+            };
+            let words = self.lanes.words << usize::from(bound.wide || id == ZERO);
+            self.value(if id != ZERO || zero_is_read { self.words(words * self.lanes.split) } else { 0 }, source);
+        }
+    }
+}
+
+/// The code for `count` lanes, which are all or four. Each lane has so many `flags`.
+pub fn translate(
+    form: &Form,
+    kernels: &Arc<Lanes>,
+    formula: &Graph,
+    flags: usize,
+    count: usize,
+    layout: Layout,
+) -> Translation {
+    let lanes = kernels.geometry();
+    let graph = Bounded::new(&form.ring.p, lanes, formula);
+    graph.outputs.iter().for_each(|&id| assert_eq!(graph.bounds[id as usize].load, 1));
+    let mut draft = Draft::default();
+    draft.half = count < lanes.count;
+    let mut builder = Builder { lanes, costs: &form.costs, count, values: vec![], draft, accesses: vec![], cycles: 0.0 };
+    builder.rows(&graph);
+
+    // Those of subtractions come with the 1 of a two's complement, which is not needed here.
+    let mut offsets: Vec<_> = split_words(lanes, graph.offsets.iter().map(|word| word.saturating_sub(1))).collect();
+    let carried = carried(&graph);
+    let mut openings = openings(&graph);
+    let mut masks = FxHashMap::default();
+    let input_place = |lane, index| layout.place(count, formula.inputs, lane, index);
+    for (id, value) in (0..).zip(&graph.values) {
+        let wide = graph.bounds[id as usize].wide;
+        let carry = carried[id as usize];
+        let operands = value.operands();
+        match *value {
+            Value::Constant(_) => {}
+            Value::Input(index) => {
+                let stored = builder.stored(|lane| Source::Input(input_place(lane, index)));
+                builder.gather(id, &stored);
+            }
+            Value::Linear { subtract, offset, .. } => {
+                let instruction = LaneInstruction::RowLinear { subtract, carry, wide };
+                builder.push(instruction, id, operands, &[offset * lanes.split as u32]);
+            }
+            Value::Hadamard(_, offset) => {
+                builder.push(LaneInstruction::Hadamard { carry }, id, operands, &[offset * lanes.split as u32]);
+            }
+            Value::Select(flag, [a, b]) => {
+                let masks = *masks.entry(flag).or_insert_with(|| {
+                    let masks = builder.value(builder.words(1), Source::Computed);
+                    builder.push(LaneInstruction::Flag, masks, &[], &[flag as u32, flags as u32]);
+                    masks
+                });
+                builder.push(LaneInstruction::RowSelect, id, &[a, b, masks], &[]);
+            }
+            Value::Shuffle(_, from) => {
+                builder.push(LaneInstruction::Shuffle, id, operands, &[offsets.len() as u32]);
+                offsets.extend((0..count).map(|lane| {
+                    // Each quartet shuffles within itself, and a word is two halves with consecutive numbers.
+                    let from = usize::from(from[lane % 4]);
+                    let half = 2 * (from / 4 * count + lane / 4 * 4 + from % 4) as u64;
+                    half | (half + 1) << 32
+                }));
+            }
+            Value::Tighten(_) => builder.push(LaneInstruction::RowTighten, id, operands, &[]),
+            Value::Reduce(unreduced) => _ = builder.multiply(Some((id, wide)), Some(unreduced), &[]),
+            Value::Products(ref terms) => {
+                let shared = openings.get_mut(&terms[0]).filter(|opening| terms.len() == 2 && opening.sums > 1);
+                let seed = shared
+                    .map(|opening| *opening.columns.get_or_insert_with(|| builder.multiply(None, None, &terms[0])));
+                builder.multiply(Some((id, wide)), seed, &operands[2 * usize::from(seed.is_some())..]);
+            }
+        }
+    }
+    let output_layout = layout.of_outputs();
+    let mut outputs = vec![ZERO; output_layout.len(count, graph.outputs.len())];
+    for (index, &id) in graph.outputs.iter().enumerate() {
+        for (lane, stored) in builder.scatter(id).into_iter().enumerate() {
+            outputs[output_layout.place(count, graph.outputs.len(), lane, index)] = stored;
+        }
+    }
+
+    let Builder { values, draft, accesses, cycles, .. } = builder;
+    let (frame, places) = Frame::new(lanes.stride, layout.len(count, formula.inputs), values, &accesses, &outputs);
+    Translation {
+        code: Code::Lanes(draft.place(kernels, &places, offsets, frame.words)),
+        frame,
+        cycles,
+        occupancy: occupancy(&graph, &form.costs, count, input_place),
+        shared_products: openings.values().map(|opening| opening.sums - 1).sum(),
+    }
+}

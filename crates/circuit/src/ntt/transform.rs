@@ -1,0 +1,136 @@
+//! Cyclic convolution modulo one prime just below 2^60, with Harvey's lazy butterflies.
+
+use isogenie_kernels::limbs::negated_inverse;
+use isogenie_kernels::{Mask, is_prime};
+use num_bigint::BigUint;
+
+pub const PRIME_BITS: u32 = 60;
+/// log₂ of the longest transform.
+pub const MAX_ORDER: u32 = 24;
+
+/// A prime m = 1 mod 2^MAX_ORDER.
+#[derive(Clone, Copy)]
+pub struct Modulus {
+    pub m: u64,
+    /// −1/m mod 2^64.
+    inverse: u64,
+}
+
+/// A residue w with Shoup's quotient ⌊w·2^64/m⌋.
+#[derive(Clone, Copy)]
+pub struct Factor(u64, u64);
+
+/// x or x − bound, for x < 2·bound < 2^63.
+#[inline(always)]
+pub fn below(x: u64, bound: u64) -> u64 {
+    let difference = x.wrapping_sub(bound);
+    difference.wrapping_add(bound & Mask::from_sign(difference).word())
+}
+
+impl Modulus {
+    /// The primes from the largest down.
+    pub fn all() -> impl Iterator<Item = Modulus> {
+        let candidates = (1..1u64 << (PRIME_BITS - MAX_ORDER)).rev().map(|c| c << MAX_ORDER | 1);
+        candidates
+            .filter(|&m| is_prime(&BigUint::from(m)))
+            .map(|m| Modulus { m, inverse: negated_inverse(m) })
+    }
+
+    /// For public values.
+    pub fn product(self, a: u64, b: u64) -> u64 {
+        (u128::from(a) * u128::from(b) % u128::from(self.m)) as u64
+    }
+
+    /// For public values.
+    pub fn power(self, base: u64, exponent: u64) -> u64 {
+        (0..64).rev().fold(1, |power, bit| {
+            self.product(self.product(power, power), if exponent >> bit & 1 == 1 { base } else { 1 })
+        })
+    }
+
+    pub fn factor(self, w: u64) -> Factor {
+        Factor(w, ((u128::from(w) << 64) / u128::from(self.m)) as u64)
+    }
+
+    /// x·w, below 2m.
+    #[inline(always)]
+    pub fn times(self, x: u64, Factor(w, quotient): Factor) -> u64 {
+        x.wrapping_mul(w).wrapping_sub(x.carrying_mul(quotient, 0).1.wrapping_mul(self.m))
+    }
+
+    /// x/2^64, below x/2^64 + m, for x below 15·2^124.
+    #[inline(always)]
+    pub fn reduce(self, x: u128) -> u64 {
+        ((x + u128::from((x as u64).wrapping_mul(self.inverse)) * u128::from(self.m)) >> 64) as u64
+    }
+
+    /// The roots that a transform of `size` points multiplies by, in bit-reversed order.
+    pub fn roots(self, size: usize) -> Vec<Factor> {
+        let generator = (2..).find(|&g| self.power(g, self.m / 2) != 1).unwrap_or(0);
+        let mut roots = vec![1];
+        while 2 * roots.len() < size {
+            let root = self.power(generator, self.m / (4 * roots.len() as u64));
+            roots.extend(roots.clone().into_iter().map(|w| self.product(w, root)));
+        }
+        roots.into_iter().map(|w| self.factor(w)).collect()
+    }
+
+    /// Evaluates at the roots of unity. Values stay below 4m.
+    pub fn forward(self, values: &mut [u64], roots: &[Factor]) {
+        let butterfly = |a: u64, b: u64, root| {
+            let (a, b) = (below(a, 2 * self.m), self.times(b, root));
+            (a + b, a + 2 * self.m - b)
+        };
+        let order = values.len().ilog2();
+        if order % 2 == 1 {
+            layer(values, roots[0], butterfly);
+        }
+        for size in (1..=order / 2).rev().map(|k| 1 << (2 * k)) {
+            two_layers(values, size, roots, |[a, b, c, d], [outer, left, right]| {
+                let ((a, c), (b, d)) = (butterfly(a, c, outer), butterfly(b, d, outer));
+                let ((a, b), (c, d)) = (butterfly(a, b, left), butterfly(c, d, right));
+                [a, b, c, d]
+            });
+        }
+    }
+
+    /// The transpose of `forward`: coefficient k, times the size, lands at −k. Values stay below 2m.
+    pub fn backward(self, values: &mut [u64], roots: &[Factor]) {
+        let butterfly =
+            |a: u64, b: u64, root| (below(a + b, 2 * self.m), self.times(a + 2 * self.m - b, root));
+        let order = values.len().ilog2();
+        for size in (1..=order / 2).map(|k| 1 << (2 * k)) {
+            two_layers(values, size, roots, |[a, b, c, d], [outer, left, right]| {
+                let ((a, b), (c, d)) = (butterfly(a, b, left), butterfly(c, d, right));
+                let ((a, c), (b, d)) = (butterfly(a, c, outer), butterfly(b, d, outer));
+                [a, b, c, d]
+            });
+        }
+        if order % 2 == 1 {
+            layer(values, roots[0], butterfly);
+        }
+    }
+}
+
+#[inline(always)]
+fn layer(values: &mut [u64], root: Factor, butterfly: impl Fn(u64, u64, Factor) -> (u64, u64)) {
+    let (low, high) = values.split_at_mut(values.len() / 2);
+    low.iter_mut().zip(high).for_each(|(a, b)| (*a, *b) = butterfly(*a, *b, root));
+}
+
+#[inline(always)]
+fn two_layers(
+    values: &mut [u64],
+    size: usize,
+    roots: &[Factor],
+    step: impl Fn([u64; 4], [Factor; 3]) -> [u64; 4],
+) {
+    for ((block, &outer), &[left, right]) in values.chunks_exact_mut(size).zip(roots).zip(roots.as_chunks().0)
+    {
+        let (low, high) = block.split_at_mut(size / 2);
+        let ((a, b), (c, d)) = (low.split_at_mut(size / 4), high.split_at_mut(size / 4));
+        for (((a, b), c), d) in a.iter_mut().zip(b).zip(c).zip(d) {
+            [*a, *b, *c, *d] = step([*a, *b, *c, *d], [outer, left, right]);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! A compiled formula without its types, and the call that runs it.
+
+use std::sync::Arc;
+
+use isogenie_kernels::{Count, Mask};
+
+use crate::cache::Footprint;
+use crate::compile::{Code, Layout, Translation, packed, rows, scalar};
+use crate::costs::table;
+use crate::form::Form;
+use crate::scratch::Scratch;
+use crate::trace::{Test, Tracer};
+
+/// The length of each list among a program's inputs, and among its outputs. Copies have the same.
+pub(crate) struct Lengths {
+    pub inputs: Box<[usize]>,
+    pub outputs: Box<[usize]>,
+}
+
+/// It runs in a scratch of its frame, then a word for each secret input, then one for each flag.
+pub(crate) struct Program {
+    translation: Translation,
+    pub form: Arc<Form>,
+    pub lengths: Lengths,
+    secrets: usize,
+    tests: Box<[Test]>,
+    pub count: Count,
+}
+
+impl Program {
+    /// Traces and compiles a formula, which takes its inputs and gives its outputs. With `rows`, it runs in each of
+    /// so many lanes, and the values stay transposed.
+    pub fn new(
+        form: &Arc<Form>,
+        rows: Option<(usize, Layout)>,
+        formula: &mut dyn FnMut(&Tracer) -> Lengths,
+    ) -> Program {
+        let tracer = Tracer::new(form, rows.is_some());
+        let lengths = formula(&tracer);
+        let (mut graph, secrets, tests) = tracer.finish();
+        graph.fuse_reductions();
+        let translation = match (&form.lanes, rows) {
+            (Some(lanes), Some((count, layout))) => rows::translate(form, lanes, &graph, tests.len(), count, layout),
+            (Some(lanes), None) => packed::translate(form, lanes, &graph),
+            (None, _) => scalar::translate(form, &graph),
+        };
+        let copies = rows.map_or(1, |(count, _)| count);
+        let mut count = graph.count();
+        count.multiplications -= translation.shared_products;
+        for total in [&mut count.multiplications, &mut count.squarings, &mut count.reductions] {
+            *total *= copies as u64;
+        }
+        // Each lane tests secrets of its own.
+        let of_lane = |lane: usize| tests.iter().map(move |&test| Test { secret: lane * secrets + test.secret, ..test });
+        let tests = (0..copies).flat_map(of_lane).collect();
+        Program { translation, form: form.clone(), lengths, secrets: copies * secrets, tests, count }
+    }
+
+    #[inline]
+    pub fn cycles(&self) -> f64 {
+        self.translation.cycles + table::CALL.at(self.translation.frame.outputs.end)
+    }
+
+    pub fn occupancy(&self) -> f64 {
+        self.translation.occupancy
+    }
+
+    #[inline]
+    pub fn scratch(&self) -> Scratch {
+        Scratch::take(self.translation.frame.words + self.secrets + self.tests.len())
+    }
+
+    /// Where the inputs go, and where the secret ones do.
+    #[inline]
+    pub fn inputs<'s>(&self, scratch: &'s mut Scratch) -> (&'s mut [u64], &'s mut [u64]) {
+        let frame = &self.translation.frame;
+        let (words, rest) = scratch.words_mut().split_at_mut(frame.words);
+        (&mut words[..frame.input_words], &mut rest[..self.secrets])
+    }
+
+    /// Runs on the inputs that are in the scratch.
+    pub fn execute(&self, scratch: &mut Scratch) {
+        let frame = &self.translation.frame;
+        let (words, rest) = scratch.words_mut().split_at_mut(frame.words);
+        let (secrets, rest) = rest.split_at_mut(self.secrets);
+        let flags = &mut rest[..self.tests.len()];
+        for (flag, test) in flags.iter_mut().zip(&self.tests) {
+            *flag = (!Mask::is_zero(secrets[test.secret] & u64::from(test.set))).word();
+        }
+        if !frame.constants.is_empty() {
+            words[frame.input_words..][..frame.constants.len()].copy_from_slice(&frame.constants);
+        }
+        match &self.translation.code {
+            Code::Scalar(code) => code.run(words, flags),
+            Code::Lanes(code) => code.run(words, flags),
+        }
+        for &(from, to) in &frame.copies {
+            words.copy_within(from..from + frame.stride, to);
+        }
+    }
+
+    #[inline]
+    pub fn outputs<'s>(&self, scratch: &'s Scratch) -> &'s [u64] {
+        &scratch.words()[self.translation.frame.outputs.clone()]
+    }
+
+    /// The elements that go in and come out.
+    pub fn elements(&self) -> [usize; 2] {
+        let frame = &self.translation.frame;
+        [frame.input_words, frame.outputs.len()].map(|words| words / self.form.format.stride)
+    }
+}
+
+impl Footprint for Program {
+    fn heap_bytes(&self) -> usize {
+        let frame = &self.translation.frame;
+        let code = match &self.translation.code {
+            Code::Scalar(code) => code.bytes(),
+            Code::Lanes(code) => code.bytes(),
+        };
+        code + frame.constants.heap_bytes() + size_of_val(&*frame.copies) + size_of_val(&*self.tests)
+    }
+}

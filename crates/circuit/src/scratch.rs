@@ -1,0 +1,103 @@
+//! The frames that programs run in, and the type that erases them after work on a secret.
+
+use std::cell::RefCell;
+
+use isogenie_kernels::wipe::{Words, wipe, wipe_stack};
+use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
+
+/// The words of a cache line.
+const LINE: usize = 8;
+
+thread_local! {
+    /// This thread's frames that are not in use. There are as many as results were ever alive at once.
+    static IDLE: RefCell<Vec<Words>> = const { RefCell::new(Vec::new()) };
+}
+
+/// A frame that starts on a cache line, with whatever the last program left in it.
+pub(crate) struct Scratch {
+    block: Words,
+    start: usize,
+}
+
+impl Scratch {
+    /// One of at least so many words.
+    pub fn take(words: usize) -> Self {
+        let idle = IDLE.try_with(|idle| idle.borrow_mut().pop()).ok().flatten();
+        let block = idle.filter(|block| block.len() >= words + LINE).unwrap_or_else(|| Words::zeros(words + LINE));
+        let start = block.as_ptr().addr().wrapping_neg() / size_of::<u64>() % LINE;
+        Scratch { block, start }
+    }
+
+    #[inline]
+    pub fn words(&self) -> &[u64] {
+        &self.block[self.start..]
+    }
+
+    #[inline]
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.block[self.start..]
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // While the thread ends there is no list, and the block is erased and freed.
+        _ = IDLE.try_with(|idle| idle.borrow_mut().push(std::mem::take(&mut self.block)));
+    }
+}
+
+/// A value that is erased on drop, and that can be used only in a way that erases its traces too.
+///
+/// Elements and stored values erase themselves. What is left after work on a secret is in the frames of programs and
+/// on the stack, and erasing those after every program would cost too much. So [`Secret::expose`] does it once.
+#[derive(Clone)]
+pub struct Secret<T: Zeroize>(Zeroizing<T>);
+
+impl<T: Zeroize> Secret<T> {
+    /// The result of `make`, whose traces are erased.
+    pub fn new(make: impl FnOnce() -> T) -> Self {
+        without_traces(|| Secret(Zeroizing::new(make())))
+    }
+
+    /// [`Secret::new`], if `make` succeeds.
+    pub fn try_new<E>(make: impl FnOnce() -> Result<T, E>) -> Result<Self, E> {
+        without_traces(|| Ok(Secret(Zeroizing::new(make()?))))
+    }
+
+    /// Does `work` on this thread, and then erases the thread's frames and the stack that `work` used, down to
+    /// 24 KiB. That happens also if it fails or panics.
+    pub fn expose<'a, R>(&'a self, work: impl FnOnce(&'a T) -> R) -> R {
+        without_traces(|| work(&self.0))
+    }
+}
+
+impl<T: Zeroize> ZeroizeOnDrop for Secret<T> {}
+
+fn without_traces<R>(work: impl FnOnce() -> R) -> R {
+    struct Eraser;
+
+    impl Drop for Eraser {
+        fn drop(&mut self) {
+            _ = IDLE.try_with(|idle| idle.borrow_mut().iter_mut().for_each(|block| wipe(block)));
+            wipe_stack();
+        }
+    }
+
+    /// Keeps the locals of `work` out of the caller's frame, which is not erased.
+    #[inline(never)]
+    fn below<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
+    let _eraser = Eraser;
+    below(work)
+}
+
+#[test]
+fn frames_are_erased_after_a_secret_was_used() {
+    let leave = |&word: &u64| Scratch::take(4).words_mut()[..4].fill(word);
+    leave(&7);
+    assert_eq!(Scratch::take(4).words()[..4], [7; 4]);
+    Secret::new(|| 9).expose(leave);
+    assert_eq!(Scratch::take(4).words()[..4], [0; 4]);
+}

@@ -1,0 +1,228 @@
+//! Lane code: a list of instructions, and their arguments in one array that is read in order, so that a long
+//! program streams through the cache.
+//!
+//! A *stored* value has its words side by side. A *row* holds a value in each lane, one register a digit. A
+//! *tuple* is the places of eight stored values, one for each lane; unused lanes repeat another.
+
+use std::sync::Arc;
+
+use super::{Geometry, Lanes};
+
+/// The stored value of each lane.
+pub type Tuple = [u32; 8];
+
+/// Each instruction is documented by its arguments: places in the frame, then plain numbers.
+#[derive(Clone, Copy)]
+#[allow(missing_docs, reason = "each variant documents its fields")]
+pub enum LaneInstruction {
+    /// `count` times [out, a, b, offset, flip]: out = a + (b ^ flip) + offset, on stored values.
+    Linears { count: u32, wide: bool },
+    /// [out, a, b, flag], on stored values.
+    Select,
+    /// [out, a], on stored values: the same residue below (1 + 2^−8)·p, with its carries made.
+    Tighten,
+    /// [row, tuple]: transposes stored values, making their carries if asked to.
+    Gather { carry: bool, wide: bool },
+    /// [row, tuple]: transposes back.
+    Scatter,
+    /// \[columns\]; a wide row to start from, if `seeded`; a pair of rows for each term; then a tuple if the result
+    /// is `stored`, else a row, unless it stays in the columns.
+    Multiply { seeded: bool, terms: u8, result: Sum, stored: bool },
+    /// [row, flag, flags of a lane]: each lane's mask.
+    Flag,
+    /// [out, a, b, masks], on rows.
+    RowSelect,
+    /// [out, a, b, offset]: a ± b plus the offset, whose digits stay signed unless the carries are made.
+    RowLinear { subtract: bool, carry: bool, wide: bool },
+    /// [out, a, offset]: the transform of every four lanes plus the offset, likewise.
+    Hadamard { carry: bool },
+    /// [out, a, b, offset], on rows. The words at the offset number, for each half of each lane, the half that it
+    /// takes among those of a and then of b.
+    Shuffle,
+    /// [out, a]: [`LaneInstruction::Tighten`] on rows.
+    RowTighten,
+}
+
+/// How far a sum of products is taken.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sum {
+    /// One product with no carries made, which can only seed other sums.
+    Columns,
+    /// With its carries made.
+    Wide,
+    /// Divided by R modulo p.
+    Reduced,
+}
+
+impl Sum {
+    /// A finished sum, wide or not.
+    pub fn of(wide: bool) -> Sum {
+        if wide { Sum::Wide } else { Sum::Reduced }
+    }
+}
+
+/// Instructions that have been checked against the size of their frame.
+pub struct LaneCode {
+    pub(super) lanes: Arc<Lanes>,
+    /// Each with whether it runs on four lanes of eight.
+    pub(super) instructions: Box<[(LaneInstruction, bool)]>,
+    pub(super) arguments: Box<[u32]>,
+    pub(super) offsets: Box<[u64]>,
+    frame_words: usize,
+}
+
+impl LaneCode {
+    /// The code for a frame of so many words. Each instruction comes with whether it runs on four lanes of eight.
+    ///
+    /// # Panics
+    /// If an argument is missing, or reaches outside the frame or the offsets, or a row is not aligned.
+    pub fn new(
+        lanes: &Arc<Lanes>,
+        instructions: Vec<(LaneInstruction, bool)>,
+        arguments: Vec<u32>,
+        offsets: Vec<u64>,
+        frame_words: usize,
+    ) -> Self {
+        let mut check = Check { lanes, arguments: arguments.iter(), frame_words, offsets: offsets.len(), register: 0 };
+        for &(instruction, half) in &instructions {
+            check.register = if half { 4 } else { lanes.geometry.count };
+            check.instruction(instruction);
+        }
+        assert!(check.arguments.next().is_none(), "arguments are left over");
+        LaneCode {
+            lanes: lanes.clone(),
+            instructions: instructions.into(),
+            arguments: arguments.into(),
+            offsets: offsets.into(),
+            frame_words,
+        }
+    }
+
+    /// The bytes that it holds.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.instructions) + size_of_val(&*self.arguments) + size_of_val(&*self.offsets)
+    }
+
+    /// Runs it on a frame that starts on a cache line. Each flag is all ones or zero.
+    #[inline]
+    pub fn run(&self, frame: &mut [u64], flags: &[u64]) {
+        assert!(frame.len() >= self.frame_words && frame.as_ptr().addr().is_multiple_of(64));
+        // SAFETY: the lanes were made for this CPU, and `new` checked the arguments against such a frame.
+        unsafe { (self.lanes.run)(self, frame.as_mut_ptr(), flags) }
+    }
+}
+
+/// Takes the arguments as the interpreter does, and asserts what its `unsafe` relies on.
+struct Check<'a> {
+    lanes: &'a Lanes,
+    arguments: std::slice::Iter<'a, u32>,
+    frame_words: usize,
+    offsets: usize,
+    /// The words of a register in the current instruction.
+    register: usize,
+}
+
+impl Check<'_> {
+    #[inline]
+    fn number(&mut self) -> usize {
+        *self.arguments.next().expect("an argument is missing") as usize
+    }
+
+    /// The next `count` places each hold a stored value.
+    #[inline]
+    fn stored(&mut self, count: usize, wide: bool) {
+        let words = if wide { self.lanes.geometry.wide_stride } else { self.lanes.geometry.stride };
+        for _ in 0..count {
+            assert!(self.number() + words <= self.frame_words, "a misplaced value");
+        }
+    }
+
+    /// The next `count` places each hold so many aligned registers.
+    #[inline]
+    fn rows(&mut self, count: usize, registers: usize) {
+        for _ in 0..count {
+            let place = self.number();
+            // A register has 4 or 8 words.
+            let aligned = place & (self.register - 1) == 0;
+            assert!(aligned && place + registers * self.register <= self.frame_words, "a misplaced row");
+        }
+    }
+
+    #[inline]
+    fn offset(&mut self, words: usize) {
+        assert!(self.number() + words <= self.offsets, "a misplaced offset");
+    }
+
+    fn instruction(&mut self, instruction: LaneInstruction) {
+        let Geometry { digits, split, words, stride, wide_stride, .. } = self.lanes.geometry;
+        match instruction {
+            LaneInstruction::Linears { count, wide } => {
+                for _ in 0..count {
+                    self.stored(3, wide);
+                    self.offset(if wide { wide_stride } else { stride });
+                    self.number();
+                }
+            }
+            LaneInstruction::Select => {
+                self.stored(3, false);
+                self.number();
+            }
+            LaneInstruction::Tighten => {
+                // The interpreter makes a slice of each, and one of them is mutable.
+                let places = self.arguments.as_slice();
+                self.stored(2, false);
+                assert!(places[0].abs_diff(places[1]) as usize >= stride, "overlapping values");
+            }
+            LaneInstruction::Gather { wide, .. } => {
+                // Whole words are split, so the last digit may be a spare one.
+                self.rows(1, split * if wide { self.lanes.wide_words } else { words });
+                self.stored(8, wide);
+            }
+            LaneInstruction::Scatter => {
+                self.rows(1, digits);
+                self.stored(8, false);
+            }
+            LaneInstruction::Multiply { seeded, terms, result, stored } => {
+                self.rows(1, self.lanes.geometry.column_registers);
+                self.rows(seeded.into(), 2 * digits);
+                self.rows(2 * usize::from(terms), digits);
+                match (result, stored) {
+                    (Sum::Columns, _) => {}
+                    (_, true) => self.stored(8, result == Sum::Wide),
+                    (_, false) => self.rows(1, digits << usize::from(result == Sum::Wide)),
+                }
+            }
+            LaneInstruction::Flag => {
+                self.rows(1, 1);
+                self.number();
+                self.number();
+            }
+            LaneInstruction::RowSelect => {
+                self.rows(3, digits);
+                self.rows(1, 1);
+            }
+            LaneInstruction::RowLinear { wide, .. } => {
+                self.rows(3, digits << usize::from(wide));
+                self.offset(digits << usize::from(wide));
+            }
+            LaneInstruction::Hadamard { .. } => {
+                self.rows(2, digits);
+                self.offset(digits);
+            }
+            LaneInstruction::Shuffle => {
+                self.rows(3, digits);
+                self.offset(self.register);
+            }
+            LaneInstruction::RowTighten => self.rows(2, digits),
+        }
+    }
+}
+
+#[test]
+#[should_panic(expected = "a misplaced row")]
+fn a_row_must_be_aligned() {
+    let p = 101u32.into();
+    let scalar = Arc::new(crate::scalar::Scalar::montgomery(&p, crate::scalar::ScalarBackend::portable()));
+    let lanes = Arc::new(Lanes::new(super::LaneBackend::IfmaModel, &p, &scalar));
+    LaneCode::new(&lanes, vec![(LaneInstruction::RowTighten, false)], vec![0, 36], vec![], 64);
+}

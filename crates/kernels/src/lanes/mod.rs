@@ -1,0 +1,298 @@
+//! Several products at a time in the lanes of vector registers.
+//!
+//! A value is stored on its own, as signed words of 52 or 56 bits in Montgomery form with R ≥ 2^6·p. Sums
+//! and differences are word-wise, with no carries. The scheduler packs independent products into lanes,
+//! and each multiplication transposes its operands on the way in and its results on the way out.
+
+mod blocks;
+mod code;
+mod run;
+mod simd;
+mod strips;
+mod transpose;
+mod unrolled;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::sync::Arc;
+
+pub use code::{LaneCode, LaneInstruction, Sum, Tuple};
+use num_bigint::BigUint;
+use num_traits::{One, ToPrimitive};
+use simd::{Model, Simd};
+
+use crate::scalar::Scalar;
+use crate::wipe::with_words;
+use crate::{Mask, limbs};
+
+/// A set of vector instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LaneBackend {
+    /// AVX-512 IFMA, in 8 lanes and in 4.
+    Ifma,
+    /// AVX2, in 4 lanes.
+    Avx2,
+    /// The code of [`LaneBackend::Ifma`] on a software model of its instructions.
+    IfmaModel,
+}
+
+impl LaneBackend {
+    /// Whether this CPU runs it.
+    pub fn is_supported(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        {
+            use std::arch::is_x86_feature_detected as has;
+            match self {
+                LaneBackend::Ifma => has!("avx2") && has!("avx512f") && has!("avx512vl") && has!("avx512ifma"),
+                LaneBackend::Avx2 => has!("avx2"),
+                LaneBackend::IfmaModel => true,
+            }
+        }
+        #[cfg(not(target_arch = "x86_64"))]
+        matches!(self, LaneBackend::IfmaModel)
+    }
+}
+
+/// The sizes of one prime's values in lanes, and what decides the cost of its kernels.
+#[derive(Clone, Copy, Debug)]
+pub struct Geometry {
+    /// The instructions.
+    pub backend: LaneBackend,
+    /// The lanes of a register. Where there are eight, an instruction may also run on four.
+    pub count: usize,
+    /// The digits of R. A digit is what the multiplier takes.
+    pub digits: usize,
+    /// The digits of a stored word.
+    pub split: usize,
+    /// The bits of a stored word.
+    pub word_bits: u32,
+    /// The bits of R.
+    pub r_bits: u64,
+    /// The words of a narrow value.
+    pub words: usize,
+    /// The same, rounded up to whole blocks of four.
+    pub stride: usize,
+    /// The words of a wide value, rounded up likewise.
+    pub wide_stride: usize,
+    /// The registers that the columns of a product need.
+    pub column_registers: usize,
+    /// Whether this number of digits has kernels of its own.
+    pub unrolled: bool,
+    /// The digits of the prime's multiple that a row of a reduction multiplies by.
+    pub reduction_row: usize,
+    /// The fewest digits at which a product takes Karatsuba.
+    pub karatsuba: usize,
+}
+
+/// log₂(R/p) is at least this. With nine bits, sums of 16 stored values are multiplied as they are; with fewer,
+/// the compiler inserts more corrections, which cost less than another digit.
+const SPARE_BITS: u64 = 6;
+
+/// The lane arithmetic of one prime.
+pub struct Lanes {
+    run: run::Runner,
+    geometry: Geometry,
+    /// The digits of a strip.
+    width: usize,
+    /// The words of a wide value.
+    wide_words: usize,
+    prime_words: Vec<u64>,
+    /// For 4 and for 8 lanes, each digit in every lane: p, −1/p modulo a digit, 2·digits zeros, the
+    /// multiple, and more zeros.
+    tables: [Vec<Line>; 2],
+    /// The digits of the multiple: (m + 1) without its `zeros` zero digits, where m is p if p is `friendly`,
+    /// and −1/p times p otherwise. Reducing by m takes each quotient digit straight from its column.
+    multiple: usize,
+    zeros: usize,
+    friendly: bool,
+    /// The digits of `multiple` that are added while the quotient is found.
+    low_digits: usize,
+    /// `(shift, μ)` such that (top two words >> shift)·μ >> 48 is at most one below value/p.
+    estimate: (u32, u64),
+    /// `(skipped, μ, scale)` such that (value >> skipped)·μ >> scale is the same, with factors below 2^27.
+    row_estimate: (u32, u64, u32),
+    /// That of [`blocks::reduce`], if it applies.
+    window: Option<usize>,
+    scalar: Arc<Scalar>,
+    /// The scalar factors that change the Montgomery constant on the way in and out.
+    entry: Vec<u64>,
+    exit: Vec<u64>,
+}
+
+#[repr(align(64))]
+struct Line(#[allow(dead_code, reason = "read as registers")] [u64; 8]);
+
+fn broadcast(digits: &[u64], lanes: usize) -> Vec<Line> {
+    digits
+        .chunks(8 / lanes)
+        .map(|chunk| Line(std::array::from_fn(|k| chunk[k / lanes % chunk.len()])))
+        .collect()
+}
+
+/// The width of the fewest equal strips that cover `len`.
+fn even_width(len: usize, limit: usize) -> usize {
+    len.div_ceil(len.div_ceil(limit))
+}
+
+impl Lanes {
+    /// The lanes of `backend` for the prime of `scalar`.
+    ///
+    /// # Panics
+    /// Unless this CPU runs the backend and `scalar` is in Montgomery form.
+    pub fn new(backend: LaneBackend, p: &BigUint, scalar: &Arc<Scalar>) -> Self {
+        assert!(backend.is_supported() && scalar.is_montgomery() && p.bit(0));
+        match backend {
+            #[cfg(target_arch = "x86_64")]
+            LaneBackend::Ifma => Self::on::<x86::Ifma8, x86::Ifma4>(backend, p, scalar),
+            #[cfg(target_arch = "x86_64")]
+            LaneBackend::Avx2 => Self::on::<x86::Avx2, x86::Avx2>(backend, p, scalar),
+            _ => Self::on::<Model<8>, Model<4>>(backend, p, scalar),
+        }
+    }
+
+    /// Its sizes.
+    #[inline]
+    pub fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    fn on<S: Simd, Half: Simd>(backend: LaneBackend, p: &BigUint, scalar: &Arc<Scalar>) -> Self {
+        let (digit, word_bits) = (u64::from(S::DIGIT), S::DIGIT * S::SPLIT as u32);
+        let digits = ((p.bits() + SPARE_BITS).div_ceil(digit) as usize).max(S::SPLIT + 1);
+        let (words, wide_words) = (digits.div_ceil(S::SPLIT), (2 * digits).div_ceil(S::SPLIT));
+        let inverse = limbs::negated_inverse(p.iter_u64_digits().next().unwrap_or(1)) & ((1 << digit) - 1);
+        let friendly = inverse == 1;
+        let above = p * inverse + 1u32;
+        let zeros = if friendly {
+            ((above.bits() - 1).min(above.trailing_zeros().unwrap_or(0)) / digit) as usize
+        } else {
+            1
+        };
+        let multiple = above >> (digit * zeros as u64);
+        let multiple = in_words(&multiple, S::DIGIT, multiple.bits().div_ceil(digit) as usize);
+        let gap = vec![0; 2 * digits];
+        let table = [&in_words(p, S::DIGIT, digits)[..], &[inverse], &gap, &multiple, &gap[..4]].concat();
+        let unrolled = S::UNROLLED.contains(&digits);
+        let window = blocks::window(digits, zeros).filter(|_| unrolled && friendly && S::SPLIT > 1);
+        let skipped = p.bits().saturating_sub(18);
+        let (leading, scale) = ((p >> skipped).to_u64().unwrap_or(1), p.bits().min(18) + 24);
+
+        let top = p >> (word_bits as usize * (words - 2));
+        let shift = top.bits().saturating_sub(24);
+        let divisor = (top >> shift).to_u64().unwrap_or(1) + u64::from(shift > 0);
+        let (r_bits, scalar_bits) = (digit * digits as u64, 64 * scalar.words as u64);
+        let r = (BigUint::one() << r_bits) % p;
+        let exit = (BigUint::one() << (2 * scalar_bits)) * r.modinv(p).unwrap_or_default() % p;
+        let wide_stride = wide_words.next_multiple_of(4);
+        let geometry = Geometry {
+            backend,
+            count: S::LANES,
+            digits,
+            split: S::SPLIT,
+            word_bits,
+            r_bits,
+            words,
+            stride: words.next_multiple_of(4),
+            wide_stride,
+            column_registers: wide_stride * S::SPLIT + strips::scratch_len::<S>(digits),
+            unrolled,
+            reduction_row: window.unwrap_or(multiple.len()),
+            karatsuba: S::KARATSUBA,
+        };
+        Lanes {
+            run: run::runner::<S, Half>(digits),
+            geometry,
+            width: even_width(digits, S::WIDTH),
+            wide_words,
+            tables: [4, 8].map(|lanes| broadcast(&table, lanes)),
+            prime_words: in_words(p, word_bits, words),
+            low_digits: even_width(multiple.len(), S::WIDTH),
+            multiple: multiple.len(),
+            zeros,
+            friendly,
+            estimate: (shift as u32, (1 << 48) / divisor),
+            row_estimate: (skipped as u32, (1 << scale) / (leading + u64::from(skipped > 0)), scale as u32),
+            window,
+            scalar: scalar.clone(),
+            entry: limbs::from_integer(&r, scalar.words),
+            exit: limbs::from_integer(&exit, scalar.words),
+        }
+    }
+
+    /// The rows of p, then that of −1/p modulo a digit.
+    #[inline(always)]
+    fn table<S: Simd>(&self) -> *const S {
+        self.tables[usize::from(S::LANES == 8)].as_ptr().cast()
+    }
+
+    /// The columns of zero.
+    #[inline(always)]
+    fn zero_table<S: Simd>(&self) -> *const S {
+        self.table::<S>().wrapping_add(self.geometry.digits + 1)
+    }
+
+    #[inline(always)]
+    fn multiple_table<S: Simd>(&self) -> *const S {
+        self.table::<S>().wrapping_add(3 * self.geometry.digits + 1)
+    }
+
+    /// Subtracts the multiple of p that the top two words call for, making the carries on the way.
+    fn tighten(&self, out: &mut [u64], value: &[u64]) {
+        let (bits, words, (shift, reciprocal)) = (self.geometry.word_bits, self.geometry.words, self.estimate);
+        // The lower words can borrow at most 64 from the top two.
+        let slack = if words > 2 { 64 } else { 0 };
+        let top = (i128::from(value[words - 1] as i64) << bits) + i128::from(value[words - 2] as i64) - slack;
+        let top = (top >> shift) as u64;
+        let quotient = ((top & !Mask::from_bit(top >> 63).word()) * reciprocal) >> 48;
+        let (mut carry, mut high) = (0i64, 0u64);
+        for ((out, &word), &p) in out.iter_mut().zip(value).zip(&self.prime_words) {
+            let (low, next) = (p << (64 - bits)).carrying_mul(quotient, 0);
+            let sum = (word.wrapping_sub(low >> (64 - bits)).wrapping_sub(high) as i64).wrapping_add(carry);
+            (*out, carry, high) = (sum as u64 & ((1 << bits) - 1), sum >> bits, next);
+        }
+        out[words..].iter_mut().for_each(|word| *word = 0);
+    }
+
+    /// Sets `out` to the stored form of a scalar value.
+    pub fn load(&self, out: &mut [u64], value: &[u64]) {
+        with_words(value.len(), |scaled| {
+            self.scalar.mul(scaled, value, &self.entry);
+            self.set_integer(out, scaled);
+        });
+    }
+
+    /// Sets `out` to the stored value whose integer is `limbs`.
+    pub fn set_integer(&self, out: &mut [u64], limbs: &[u64]) {
+        let (words, padding) = out.split_at_mut(self.geometry.words);
+        limbs::repack(words, self.geometry.word_bits, limbs, 64);
+        padding.fill(0);
+    }
+
+    /// Whether a stored value, which is below 2p, is 0 or p.
+    pub fn is_zero(&self, value: &[u64]) -> Mask {
+        let words = value.iter().zip(&self.prime_words);
+        let (any, other) = words.fold((0, 0), |(any, other), (x, p)| (any | x, other | (x ^ p)));
+        Mask::is_zero(any) | Mask::is_zero(other)
+    }
+
+    /// The scalar value of a stored one, which is below 2p.
+    pub fn read(&self, out: &mut [u64], value: &[u64]) {
+        with_words(self.geometry.words, |reduced| {
+            let mut borrow = 0;
+            for ((word, &x), &p) in reduced.iter_mut().zip(value).zip(&self.prime_words) {
+                let difference = x.wrapping_sub(p).wrapping_sub(borrow);
+                (*word, borrow) = (difference & ((1 << self.geometry.word_bits) - 1), difference >> 63);
+            }
+            Mask::from_bit(borrow).assign(reduced, &value[..self.geometry.words]);
+            limbs::repack(out, 64, reduced, self.geometry.word_bits);
+        });
+        self.scalar.mul_assign(out, &self.exit);
+    }
+}
+
+/// The low `len` words of `bits` bits.
+pub fn in_words(x: &BigUint, bits: u32, len: usize) -> Vec<u64> {
+    let mut words = vec![0; len];
+    limbs::repack(&mut words, bits, &x.to_u64_digits(), 64);
+    words
+}

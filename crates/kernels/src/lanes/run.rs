@@ -1,0 +1,372 @@
+//! Executes lane code. `D` is the number of digits if the kernels are unrolled for it, and 0 otherwise.
+//!
+//! Every function needs the CPU features of `S` and the code's own frame. `LaneCode::new` has checked that each
+//! value has a place of its width there, and each row an aligned place.
+
+use super::simd::{Block, Simd};
+use super::code::{LaneCode, LaneInstruction, Sum, Tuple};
+use super::transpose::{gather, scatter, store_carried};
+use super::{Lanes, blocks, strips, unrolled};
+
+pub(super) type Runner = unsafe fn(&LaneCode, *mut u64, &[u64]);
+
+/// The instance for a number of digits.
+pub(super) fn runner<S: Simd, Half: Simd>(digits: usize) -> Runner {
+    macro_rules! instances {
+        ($($n:literal)*) => {$(
+            if const { *S::UNROLLED.start() <= $n && $n <= *S::UNROLLED.end() } {
+                if digits == $n {
+                    return run::<S, Half, $n>;
+                }
+            }
+        )*};
+    }
+    instances!(2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20);
+    run::<S, Half, 0>
+}
+
+struct Interpreter<'a, const D: usize> {
+    lanes: &'a Lanes,
+    frame: *mut u64,
+    offsets: *const u64,
+    /// The arguments that are still to be read.
+    next: *const u32,
+}
+
+impl<'a, const D: usize> Interpreter<'a, D> {
+    #[inline(always)]
+    fn digits(&self) -> usize {
+        if D > 0 { D } else { self.lanes.geometry.digits }
+    }
+
+    #[inline(always)]
+    fn words<S: Simd>(&self) -> usize {
+        if D > 0 { D.div_ceil(S::SPLIT) } else { self.lanes.geometry.words }
+    }
+
+    #[inline(always)]
+    fn wide_words<S: Simd>(&self) -> usize {
+        if D > 0 { 2 * D / S::SPLIT } else { self.lanes.wide_words }
+    }
+
+    /// Whether the kernels are those of [`unrolled`], which take signed columns and ignore the bits above a digit.
+    const fn in_registers<S: Simd>() -> bool {
+        D > 0 && S::SPLIT == 1
+    }
+
+    #[inline(always)]
+    unsafe fn take<const N: usize>(&mut self) -> &'a [u32; N] {
+        // SAFETY: `LaneCode::new` checked that each instruction finds its arguments.
+        unsafe {
+            self.next = self.next.add(N);
+            &*self.next.sub(N).cast()
+        }
+    }
+
+    /// Takes a place.
+    #[inline(always)]
+    unsafe fn place<T>(&mut self) -> *mut T {
+        // SAFETY: see the module's comment.
+        unsafe { self.frame.add(self.take::<1>()[0] as usize).cast() }
+    }
+
+    #[inline(always)]
+    unsafe fn number(&mut self) -> u32 {
+        // SAFETY: see the module's comment.
+        unsafe { self.take::<1>()[0] }
+    }
+
+    #[inline(always)]
+    unsafe fn linears<S: Simd>(&mut self, count: u32, words: usize) {
+        // SAFETY: see the module's comment.
+        unsafe {
+            for _ in 0..count {
+                let [out, a, b] = [self.place::<Block>(), self.place(), self.place()];
+                let offset = self.offsets.add(self.number() as usize).cast::<Block>();
+                let flip = self.number() as i32 as u64;
+                for i in 0..words.div_ceil(4) {
+                    S::linear(out.add(i), a.add(i), b.add(i), flip, offset.add(i));
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn gather<S: Simd>(&mut self, carry: bool, wide: bool) {
+        // SAFETY: see the module's comment.
+        unsafe {
+            let (row, from) = (self.place::<S>(), self.take::<8>());
+            if wide && Self::in_registers::<S>() {
+                gather::<S, false>(row, self.frame, from, self.wide_words::<S>(), false);
+            } else if wide {
+                gather::<S, true>(row, self.frame, from, self.wide_words::<S>(), false);
+            } else if carry {
+                gather::<S, true>(row, self.frame, from, self.words::<S>(), Self::in_registers::<S>());
+            } else {
+                gather::<S, false>(row, self.frame, from, self.words::<S>(), false);
+            }
+        }
+    }
+
+    /// Makes the carries of a result, and puts it where the next arguments say.
+    #[inline(always)]
+    unsafe fn finish<S: Simd>(&mut self, columns: *const S, digits: usize, stored: bool) {
+        // SAFETY: see the module's comment.
+        unsafe {
+            if stored {
+                let to: &Tuple = self.take();
+                scatter::<S, true>(self.frame, to, columns, digits);
+            } else {
+                store_carried::<S, false>(
+                    self.place(),
+                    digits,
+                    #[inline(always)]
+                    |k| *columns.add(k),
+                );
+            }
+        }
+    }
+
+    /// Whether the next two rows are the same, and the only term.
+    #[inline(always)]
+    unsafe fn is_square(&self, seeded: bool, terms: u8) -> bool {
+        // SAFETY: a term has two arguments.
+        !seeded && terms == 1 && unsafe { *self.next == *self.next.add(1) }
+    }
+
+    #[inline(always)]
+    unsafe fn multiply_in_registers<S: Simd>(&mut self, seeded: bool, terms: u8, result: Sum, stored: bool) {
+        // SAFETY: see the module's comment.
+        unsafe {
+            let (spare, mut columns) = (self.place::<S>(), unrolled::Columns::<S, D>::zero());
+            if self.is_square(seeded, terms) {
+                self.number();
+                columns = unrolled::Columns::square(self.place());
+            } else {
+                if seeded {
+                    columns = unrolled::Columns::load(self.place());
+                }
+                for _ in 0..terms {
+                    columns.multiply(self.place(), self.place());
+                }
+            }
+            if result == Sum::Reduced {
+                return self.finish(columns.reduce(self.lanes).as_ptr(), D, stored);
+            }
+            columns.store(spare);
+            if result == Sum::Wide {
+                self.finish(spare, 2 * self.lanes.geometry.digits, stored);
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn multiply_in_memory<S: Simd>(&mut self, seeded: bool, terms: u8, result: Sum, stored: bool) {
+        // SAFETY: see the module's comment.
+        unsafe {
+            let (digits, sum) = (self.digits(), self.place::<S>());
+            let mut columns =
+                strips::Columns::new(sum, self.lanes, if seeded && terms > 0 { digits } else { 0 });
+            if self.is_square(seeded, terms) {
+                self.number();
+                if const { D == 0 } {
+                    strips::clear(sum, 2 * digits);
+                    columns.square(self.place());
+                } else {
+                    blocks::square::<S, D>(sum, self.place());
+                }
+            } else {
+                let mut from = if seeded { self.place() } else { self.lanes.zero_table::<S>() };
+                if D == 0 && !seeded {
+                    strips::clear(sum, 2 * digits);
+                } else if (D == 0 || terms == 0) && from != sum {
+                    sum.copy_from(from, 2 * self.lanes.geometry.digits);
+                }
+                for _ in 0..terms {
+                    if const { D == 0 } {
+                        columns.multiply(self.place(), self.place());
+                    } else {
+                        columns.reserve(0, D);
+                        blocks::multiply::<S, D>(sum, from, self.place(), self.place());
+                        from = sum;
+                    }
+                }
+            }
+            if result == Sum::Wide {
+                self.finish(sum, 2 * digits, stored);
+            } else if result == Sum::Reduced {
+                if const { D == 0 } {
+                    self.finish(columns.reduce(), digits, stored);
+                } else {
+                    columns.reserve(0, D + 1);
+                    let out = if stored { sum.add(D) } else { self.place() };
+                    blocks::reduce::<S, D>(out, sum, self.lanes);
+                    if stored {
+                        scatter::<S, false>(self.frame, self.take(), out, D);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Subtracts the multiple of p that the leading bits call for.
+    #[inline(always)]
+    unsafe fn tighten<S: Simd>(&mut self) {
+        // SAFETY: see the module's comment.
+        unsafe {
+            let ([out, a], prime) = ([self.place::<S>(), self.place()], self.lanes.table::<S>());
+            let (zero, (skipped, reciprocal, scale)) = (S::splat(0), self.lanes.row_estimate);
+            let (index, shift) = ((skipped / S::DIGIT) as usize, skipped % S::DIGIT);
+            let mut top = (*a.add(index)).shift_right(shift);
+            if index + 1 < self.digits() {
+                top = top.add((*a.add(index + 1)).shift_left(S::DIGIT - shift));
+            }
+            let q = zero.add_low(top, S::splat(reciprocal)).shift_right(scale);
+            store_carried::<S, true>(
+                out,
+                self.digits(),
+                #[inline(always)]
+                |k| {
+                    let high = if k > 0 { zero.add_high(q, *prime.add(k - 1)) } else { zero };
+                    (*a.add(k)).sub(high.add_low(q, *prime.add(k)))
+                },
+            );
+        }
+    }
+
+    /// Stores a row, with its carries made or not.
+    #[inline(always)]
+    unsafe fn store<S: Simd>(out: *mut S, digits: usize, carry: bool, column: impl Fn(usize) -> S) {
+        // SAFETY: see the module's comment.
+        unsafe {
+            if carry {
+                store_carried::<S, true>(out, digits, column);
+            } else {
+                for k in 0..digits {
+                    *out.add(k) = column(k);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn row_linear<S: Simd>(&mut self, subtract: bool, carry: bool, digits: usize) {
+        // SAFETY: see the module's comment.
+        unsafe {
+            let [out, a, b] = [self.place::<S>(), self.place(), self.place()];
+            let offset = self.offsets.add(self.number() as usize);
+            if subtract {
+                Self::store(
+                    out,
+                    digits,
+                    carry,
+                    #[inline(always)]
+                    |k| (*a.add(k)).sub(*b.add(k)).add(S::splat(*offset.add(k))),
+                );
+            } else {
+                Self::store(
+                    out,
+                    digits,
+                    carry,
+                    #[inline(always)]
+                    |k| (*a.add(k)).add(*b.add(k)),
+                );
+            }
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn step<S: Simd>(&mut self, step: LaneInstruction, flags: &[u64]) {
+        // SAFETY: see the module's comment.
+        unsafe {
+            match step {
+                LaneInstruction::Linears { count, wide: false } => self.linears::<S>(count, self.words::<S>()),
+                LaneInstruction::Linears { count, wide: true } => self.linears::<S>(count, self.wide_words::<S>()),
+                LaneInstruction::Select => {
+                    let [out, a, b] = [self.place::<Block>(), self.place(), self.place()];
+                    let mask = flags[self.number() as usize];
+                    for i in 0..self.words::<S>().div_ceil(4) {
+                        let (a, b) = (*a.add(i), *b.add(i));
+                        *out.add(i) = std::array::from_fn(|k| a[k] ^ (a[k] ^ b[k]) & mask);
+                    }
+                }
+                LaneInstruction::Tighten => {
+                    let ([out, value], stride) = ([self.place(), self.place()], self.lanes.geometry.stride);
+                    let out = std::slice::from_raw_parts_mut(out, stride);
+                    self.lanes.tighten(out, std::slice::from_raw_parts(value, stride));
+                }
+                LaneInstruction::Gather { carry, wide } => self.gather::<S>(carry, wide),
+                LaneInstruction::Scatter => {
+                    let (row, to) = (self.place(), self.take());
+                    scatter::<S, false>(self.frame, to, row, self.digits());
+                }
+                LaneInstruction::Multiply { seeded, terms, result, stored } => {
+                    if const { Self::in_registers::<S>() } {
+                        self.multiply_in_registers::<S>(seeded, terms, result, stored)
+                    } else {
+                        self.multiply_in_memory::<S>(seeded, terms, result, stored)
+                    }
+                }
+                LaneInstruction::Flag => {
+                    let (out, &[flag, count]) = (self.place::<u64>(), self.take());
+                    for lane in 0..S::LANES {
+                        *out.add(lane) = flags[lane * count as usize + flag as usize];
+                    }
+                }
+                LaneInstruction::RowSelect => {
+                    let [out, a, b, masks] = [self.place::<S>(), self.place(), self.place(), self.place()];
+                    let masks = *masks;
+                    for k in 0..self.digits() {
+                        *out.add(k) = (*a.add(k)).add((*b.add(k)).sub(*a.add(k)).and(masks));
+                    }
+                }
+                LaneInstruction::RowLinear { subtract, carry, wide: false } => {
+                    self.row_linear::<S>(subtract, carry, self.digits())
+                }
+                LaneInstruction::RowLinear { subtract, carry, wide: true } => {
+                    self.row_linear::<S>(subtract, carry && !Self::in_registers::<S>(), 2 * self.lanes.geometry.digits)
+                }
+                LaneInstruction::Hadamard { carry } => {
+                    let [out, a] = [self.place::<S>(), self.place()];
+                    let offset = self.offsets.add(self.number() as usize);
+                    let differences = [[0, !0, !0, !0u64]; 2].as_ptr().cast::<S>().read_unaligned();
+                    Self::store(
+                        out,
+                        self.digits(),
+                        carry,
+                        #[inline(always)]
+                        |k| (*a.add(k)).hadamard().add(S::splat(*offset.add(k)).and(differences)),
+                    );
+                }
+                LaneInstruction::Shuffle => {
+                    let [out, a, b] = [self.place::<S>(), self.place(), self.place()];
+                    let choice = self.offsets.add(self.number() as usize).cast::<S>().read_unaligned();
+                    for k in 0..self.digits() {
+                        *out.add(k) = (*a.add(k)).shuffle(*b.add(k), choice);
+                    }
+                }
+                LaneInstruction::RowTighten => self.tighten::<S>(),
+            }
+        }
+    }
+}
+
+unsafe fn run<S: Simd, Half: Simd, const D: usize>(code: &LaneCode, frame: *mut u64, flags: &[u64]) {
+    // SAFETY: see the module's comment.
+    unsafe {
+        S::enter(
+            #[inline(always)]
+            move || {
+                let (offsets, next) = (code.offsets.as_ptr(), code.arguments.as_ptr());
+                let mut interpreter = Interpreter::<D> { lanes: &code.lanes, frame, offsets, next };
+                for &(step, half) in &code.instructions {
+                    if const { Half::LANES < S::LANES } && half {
+                        interpreter.step::<Half>(step, flags);
+                    } else {
+                        interpreter.step::<S>(step, flags);
+                    }
+                }
+            },
+        )
+    }
+}

@@ -1,0 +1,115 @@
+//! Carries, and the transpositions between stored values and rows.
+//!
+//! Every function needs the CPU features of `S`, and pointers to as many words or digits as it names.
+
+use super::simd::Simd;
+use super::code::Tuple;
+
+/// The running carry of a pass over words of either sign, below 2^62. AVX2 has no signed shift, so there a bias
+/// of 2^62 in each word keeps the sums positive.
+pub(super) struct Carry<S> {
+    carry: S,
+    bits: u32,
+}
+
+impl<S: Simd> Carry<S> {
+    #[inline(always)]
+    pub unsafe fn new(bits: u32) -> Self {
+        // SAFETY: see the module's comment.
+        Carry { carry: unsafe { S::splat(if S::SIGNED { 0 } else { 1 << (62 - bits) }) }, bits }
+    }
+
+    /// A register whose low `bits` bits are those of the next word of the number.
+    #[inline(always)]
+    pub unsafe fn next(&mut self, word: S) -> S {
+        // SAFETY: see the module's comment.
+        unsafe {
+            let word = if S::SIGNED { word } else { word.add(S::splat((1 << 62) - (1 << (62 - self.bits)))) };
+            let sum = word.add(self.carry);
+            self.carry = sum.shift_right(self.bits);
+            sum
+        }
+    }
+}
+
+/// Transposes `words` words of each lane into digits. With `CARRY` they are signed. A `loose` digit may keep the
+/// bits that the multiplier ignores.
+#[inline(always)]
+pub(super) unsafe fn gather<S: Simd, const CARRY: bool>(
+    mut to: *mut S,
+    frame: *mut u64,
+    from: &Tuple,
+    words: usize,
+    loose: bool,
+) {
+    // SAFETY: see the module's comment.
+    unsafe {
+        let (mask, from) = (S::splat((1 << S::DIGIT) - 1), *from);
+        let mut carry = Carry::<S>::new(S::DIGIT * S::SPLIT as u32);
+        for block in 0..words.div_ceil(4) {
+            let gathered = S::gather(|lane| frame.add(from[lane] as usize + 4 * block));
+            #[allow(clippy::needless_range_loop, reason = "an iterator would not be inlined")]
+            for k in 0..4 {
+                if 4 * block + k >= words {
+                    break;
+                }
+                let word = if CARRY { carry.next(gathered[k]) } else { gathered[k] };
+                *to = if CARRY && !loose || S::SPLIT > 1 { word.and(mask) } else { word };
+                if S::SPLIT > 1 {
+                    let high = word.shift_right(S::DIGIT);
+                    *to.add(1) = if CARRY { high.and(mask) } else { high };
+                }
+                to = to.add(S::SPLIT);
+            }
+        }
+    }
+}
+
+/// Transposes `digits` columns into the words of each lane. With `CARRY` it makes their carries first.
+#[inline(always)]
+pub(super) unsafe fn scatter<S: Simd, const CARRY: bool>(
+    frame: *mut u64,
+    to: &Tuple,
+    columns: *const S,
+    digits: usize,
+) {
+    // SAFETY: see the module's comment.
+    unsafe {
+        let (zero, mask, to) = (S::splat(0), S::splat((1 << S::DIGIT) - 1), *to);
+        let mut carry = zero;
+        for block in 0..digits.div_ceil(4 * S::SPLIT) {
+            let mut words = [zero; 4];
+            for k in 0..4 * S::SPLIT {
+                if 4 * block * S::SPLIT + k >= digits {
+                    break;
+                }
+                let mut digit = *columns.add(4 * block * S::SPLIT + k);
+                if CARRY {
+                    let column = digit.add(carry);
+                    (digit, carry) = (column.and(mask), column.shift_right(S::DIGIT));
+                }
+                let word = &mut words[k / S::SPLIT];
+                *word = if k % S::SPLIT == 0 { digit } else { word.add(digit.shift_left(S::DIGIT)) };
+            }
+            S::scatter(words, |lane| frame.add(to[lane] as usize + 4 * block));
+        }
+    }
+}
+
+/// Stores the number of `digits` digits whose columns are `column(k)`, which may be negative if `SIGNED`.
+#[inline(always)]
+pub(super) unsafe fn store_carried<S: Simd, const SIGNED: bool>(
+    out: *mut S,
+    digits: usize,
+    column: impl Fn(usize) -> S,
+) {
+    // SAFETY: see the module's comment.
+    unsafe {
+        let (mask, mut signed) = (S::splat((1 << S::DIGIT) - 1), Carry::<S>::new(S::DIGIT));
+        let mut carry = S::splat(0);
+        for k in 0..digits {
+            let sum = if SIGNED { signed.next(column(k)) } else { column(k).add(carry) };
+            (*out.add(k), carry) = (sum.and(mask), sum.shift_right(S::DIGIT));
+        }
+    }
+}

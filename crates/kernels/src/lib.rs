@@ -1,0 +1,23 @@
+//! Arithmetic modulo a prime given at run time, on words: one value at a time, or one in each lane of a vector.
+//!
+//! This is the only crate of Isogenie with `unsafe`, and its interface is safe. A backend exists only if the CPU
+//! runs it, and code for the interpreters is checked against its frame when it is made.
+//!
+//! It serves Isogenie's other crates. Only what they re-export is stable.
+
+#![allow(unsafe_code)]
+
+mod count;
+pub mod divsteps;
+pub mod lanes;
+pub mod limbs;
+mod mask;
+pub mod memcheck;
+pub mod pmns;
+mod primality;
+pub mod scalar;
+pub mod wipe;
+
+pub use count::Count;
+pub use mask::Mask;
+pub use primality::{MAX_BITS, is_prime, is_prime_in};

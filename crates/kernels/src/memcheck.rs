@@ -1,0 +1,65 @@
+//! Tells valgrind's Memcheck which bytes are secret, so that a protocol can be checked for constant time.
+//!
+//! Memcheck reports each branch and address that depends on undefined bytes, so secrets are marked undefined.
+//! A request is five instructions that do nothing on a real CPU. They are in every build, so that the code
+//! which is checked is the code which ships.
+
+use std::sync::LazyLock;
+
+const RUNNING_ON_VALGRIND: u64 = 0x1001;
+const MAKE_UNDEFINED: u64 = 0x4d43_0001;
+const MAKE_DEFINED: u64 = 0x4d43_0002;
+
+/// The value of `ISOGENIE_MEMCHECK` under valgrind. Without it nothing is marked secret.
+static MODE: LazyLock<Option<String>> = LazyLock::new(|| {
+    (request(RUNNING_ON_VALGRIND, &mut ()) != 0).then(|| std::env::var("ISOGENIE_MEMCHECK").ok()).flatten()
+});
+
+#[inline(always)]
+fn request<T: ?Sized>(code: u64, value: &mut T) -> u64 {
+    let len = size_of_val(value) as u64;
+    let arguments = [code, std::ptr::from_mut(value).cast::<u8>().expose_provenance() as u64, len, 0, 0, 0];
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    {
+        let mut answer = 0;
+        // SAFETY: rdi is rotated by 128 bits in all and rbx is exchanged with itself. Valgrind recognises
+        // the sequence, reads the six words at rax and answers in rdx; it changes no byte of memory.
+        unsafe {
+            std::arch::asm!(
+                "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
+                in("rax") arguments.as_ptr(), inout("rdx") answer, out("rdi") _, options(nostack),
+            )
+        };
+        answer
+    }
+    #[cfg(not(all(target_arch = "x86_64", not(miri))))]
+    {
+        _ = arguments;
+        0
+    }
+}
+
+/// Whether this process is being checked.
+pub fn is_active() -> bool {
+    MODE.is_some()
+}
+
+/// Valgrind runs ADX but hides it from CPUID.
+#[cfg(all(target_arch = "x86_64", unix, not(miri)))]
+pub(crate) fn forces_adx() -> bool {
+    MODE.as_deref() == Some("adx")
+}
+
+/// Marks bytes as secret.
+pub fn classify(bytes: &mut [u8]) {
+    if is_active() {
+        request(MAKE_UNDEFINED, bytes);
+    }
+}
+
+/// The same word, marked as public.
+#[inline(always)]
+pub(crate) fn declassify(mut word: u64) -> u64 {
+    request(MAKE_DEFINED, &mut word);
+    word
+}

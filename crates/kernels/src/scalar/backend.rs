@@ -1,0 +1,55 @@
+//! The families of scalar kernels. Another CPU needs another table, and a line in [`ScalarBackend::fastest`].
+
+use isogenie_plan::pmns::Layout;
+use num_bigint::BigUint;
+
+use super::Kernels;
+use crate::pmns::Table;
+
+/// The scalar kernels of one instruction set. There is a reference to one only if this CPU runs it.
+pub struct ScalarBackend {
+    /// Its name in the table of costs.
+    pub name: &'static str,
+    /// Whether a sum of products stays in registers, which then beats adding up unreduced products.
+    pub interleaves: bool,
+    /// The kernels in Montgomery form for p, its limbs, and the zero low limbs of p + 1.
+    pub(crate) montgomery: fn(&BigUint, usize, usize) -> Kernels,
+    /// The kernels made for a PMNS layout with e > 0 and several words a coefficient, if there are any.
+    pub(crate) pmns: fn(&Layout) -> Option<Table>,
+}
+
+static PORTABLE: ScalarBackend = ScalarBackend {
+    name: "portable",
+    interleaves: false,
+    montgomery: |_, limbs, _| super::portable::kernels(limbs),
+    pmns: |_| None,
+};
+
+#[cfg(all(target_arch = "x86_64", unix, not(miri)))]
+static ADX: ScalarBackend = ScalarBackend {
+    name: "adx",
+    interleaves: true,
+    montgomery: super::adx::kernels,
+    pmns: crate::pmns::adx::kernels,
+};
+
+impl ScalarBackend {
+    /// Plain Rust.
+    pub fn portable() -> &'static Self {
+        &PORTABLE
+    }
+
+    /// The MULX/ADX assembly, if this CPU runs it.
+    pub fn adx() -> Option<&'static Self> {
+        #[cfg(all(target_arch = "x86_64", unix, not(miri)))]
+        if is_x86_feature_detected!("bmi2") && (is_x86_feature_detected!("adx") || crate::memcheck::forces_adx()) {
+            return Some(&ADX);
+        }
+        None
+    }
+
+    /// The best that this CPU runs.
+    pub fn fastest() -> &'static Self {
+        Self::adx().unwrap_or(&PORTABLE)
+    }
+}
