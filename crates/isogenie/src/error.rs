@@ -37,7 +37,7 @@ pub enum Error {
     DegreeTooLarge,
     #[error("this isogeny needs about {} MB, above the memory limit of {} MB", needed >> 20, limit >> 20)]
     MemoryLimit { needed: u64, limit: u64 },
-    #[error("the number of threads must be from 1 to {limit}, not {0}", limit = crate::workers::MAX_THREADS)]
+    #[error("the number of threads must be from 1 to {limit}, not {0}", limit = isogenie_context::MAX_THREADS)]
     Threads(usize),
     #[error("could not start threads: {0}")]
     ThreadStart(String),

@@ -17,7 +17,6 @@
 //! Nothing here is audited. Items that this documentation hides serve Isogenie's other crates, and may change in
 //! any release.
 
-#[doc(hidden)]
 pub mod curve;
 mod degree;
 mod error;
@@ -32,9 +31,9 @@ pub mod theta;
 mod torsion;
 pub mod velu;
 mod weierstrass;
-mod workers;
+pub mod walker;
 
-#[doc(inline)]
+#[doc(no_inline)]
 pub use curve::{MontgomeryCurve, Point, XPoint};
 pub use error::Error;
 pub use isogenie_context::{Context, Interrupted, Monitor};

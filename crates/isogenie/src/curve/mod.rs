@@ -2,13 +2,17 @@
 
 pub mod formula;
 mod invariant;
+mod ladder;
 mod montgomery;
+mod operators;
 mod point;
 mod rank;
 mod roots;
 mod sample;
+mod three_points;
 mod x_point;
 
+pub use ladder::three_point_ladder;
 pub use montgomery::MontgomeryCurve;
 pub use point::Point;
 pub(crate) use point::{along, chord};

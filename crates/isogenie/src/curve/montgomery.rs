@@ -1,10 +1,12 @@
 //! The curve y² = x³ + A·x² + x.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use isogenie_field::{Element, Field};
 
+use super::formula::Curve;
 use crate::Error;
 
 /// The non-singular curve y² = x³ + A·x² + x. It is kept projective, so only reading A or j inverts.
@@ -19,7 +21,6 @@ impl MontgomeryCurve {
     }
 
     /// The curve with (a : d) = (A + 2 : A − 2).
-    #[doc(hidden)]
     pub fn from_edwards([a, d]: [Element; 2]) -> Result<Self, Error> {
         let d = if a.field().owns(&d) { d } else { a.field().coerce(&d)? };
         // Public: it is never set for a valid curve.
@@ -30,9 +31,13 @@ impl MontgomeryCurve {
     }
 
     /// (a : d) = (A + 2 : A − 2).
-    #[doc(hidden)]
     pub fn edwards(&self) -> &[Element; 2] {
         &self.0
+    }
+
+    /// [`MontgomeryCurve::edwards`], as the input of a program.
+    pub fn record(&self) -> Curve<&Element> {
+        self.0.each_ref().into()
     }
 
     /// The field of definition.
@@ -70,7 +75,20 @@ pub(super) fn same_ratio([a, b]: &[Element; 2], other: &[Element; 2]) -> bool {
     a * d == b * c
 }
 
+/// Of A, so it takes an inversion.
+impl Hash for MontgomeryCurve {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.coefficient().hash(state);
+    }
+}
+
 impl fmt::Debug for MontgomeryCurve {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl fmt::Display for MontgomeryCurve {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "y^2 = x^3 + ({})*x^2 + x over {}", self.coefficient(), self.field())
     }

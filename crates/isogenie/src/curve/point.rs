@@ -1,13 +1,17 @@
 //! Points with both coordinates, and the group law.
 
 use std::fmt;
-use std::ops::{Add, Neg, Sub};
+use std::hash::{Hash, Hasher};
 
-use isogenie_field::{Element, Mask, Tracer, Wire};
+use isogenie_context::{Context, Interrupted};
+use isogenie_field::circuit::{Compiled, Flag, Tracer, Value, Wire};
+use isogenie_field::{Element, Mask};
 use num_bigint::BigUint;
 
 use super::formula::{Curve, Xyz, Xz};
-use super::{MontgomeryCurve, XPoint};
+use super::ladder;
+use super::montgomery::MontgomeryCurve;
+use super::x_point::XPoint;
 use crate::Error;
 
 /// A point (X : Y : Z) of a curve. The group law is complete and constant-time.
@@ -19,7 +23,7 @@ use crate::Error;
 ///
 /// let field = Field::new(83)?;
 /// let point = MontgomeryCurve::new(&field.zero())?.point(&field.element(2), &field.element(33))?;
-/// assert_eq!(&point + &point + &point, point.multiply(&3u32.into()));
+/// assert_eq!(&point + &point + &point, 3 * &point);
 /// assert!(point.multiply(&84u32.into()).is_zero().declassify());
 /// # Ok::<(), isogenie::Error>(())
 /// ```
@@ -39,11 +43,12 @@ impl MontgomeryCurve {
     pub fn projective_point(&self, [x, y, z]: &[Element; 3]) -> Result<Point, Error> {
         let field = self.field();
         let xyz = [field.coerce(x)?, field.coerce(y)?, field.coerce(z)?];
-        let equation = |t: &Tracer, _: &()| {
-            let (Xyz { x, y, z }, [a, c]) = (Xyz::input(t), Curve::input(t).montgomery());
-            t.output([x * t.dot([(c, x * x + z * z), (a, x * z)]) - c * z * y * y]);
-        };
-        let defect = &field.evaluate((), equation, xyz.iter().chain(self.edwards()))[0];
+        let equation: Compiled<(Xyz, Curve), Value> =
+            field.machine().program((), &[], |t, (Xyz { x, y, z }, curve): (Xyz<_>, Curve<_>), ()| {
+                let [a, c] = curve.montgomery();
+                x * t.dot([(c, x * x + z * z), (a, x * z)]) - c * z * y * y
+            });
+        let defect = field.read(equation.run((&Xyz::from(xyz.each_ref()), &self.record())).get());
         // Public: it is always set for a point.
         if (defect.is_zero() & !(xyz[1].is_zero() & xyz[2].is_zero())).declassify() {
             Ok(self.full_point_unchecked(xyz))
@@ -79,32 +84,49 @@ impl XPoint {
     /// One of the two points with this abscissa, or `None` if they lie on the twist only. Its ordinate is
     /// the root that [`Element::sqrt`] chooses.
     pub fn lift(&self) -> Option<Point> {
-        let (curve, Some(x)) = (self.curve(), self.x()) else { return Some(self.curve().zero()) };
-        let (y, exists) = curve.cubic(&x).sqrt();
-        exists.declassify().then(|| curve.full_point_unchecked([x, y, curve.field().one()]))
+        Context::uninterrupted(|context| self.lift_in(context))
+    }
+
+    /// [`XPoint::lift`], which the context can stop.
+    pub fn lift_in(&self, context: &Context) -> Result<Option<Point>, Interrupted> {
+        let curve = self.curve();
+        let Some(x) = self.x() else { return Ok(Some(curve.zero())) };
+        let (y, exists) = curve.cubic(&x).sqrt_in(context)?;
+        Ok(exists.declassify().then(|| curve.full_point_unchecked([x, y, curve.field().one()])))
     }
 }
 
 /// The slope of the chord through two finite points, as a fraction.
-pub(crate) fn chord<'t>(p: Xyz<'t>, q: Xyz<'t>) -> [Wire<'t>; 2] {
+pub(crate) fn chord<'t>(p: Xyz<Wire<'t>>, q: Xyz<Wire<'t>>) -> [Wire<'t>; 2] {
     [q.y * p.z - p.y * q.z, q.x * p.z - p.x * q.z]
 }
 
-/// P + Q for finite points, from the slope of the line through them.
-pub(crate) fn along<'t>(curve: Curve<'t>, p: Xyz<'t>, q: Xyz<'t>, [rise, run]: [Wire<'t>; 2]) -> Xyz<'t> {
+/// P + Q for finite points, from the slope λ of the line through them.
+pub(crate) fn along<'t>(
+    curve: Curve<Wire<'t>>,
+    p: Xyz<Wire<'t>>,
+    q: Xyz<Wire<'t>>,
+    [rise, run]: [Wire<'t>; 2],
+) -> Xyz<Wire<'t>> {
     let [a, c] = curve.montgomery();
-    let (scale, square) = (p.z * q.z, c * run.square());
+    let scale = p.z * q.z;
+    let square = c * run.square();
+    // λ² − A − x(P) − x(Q), times square·scale.
     let x = scale * (c * rise.square() - a * run.square()) - square * (p.x * q.z + q.x * p.z);
+    // λ·(x(P) − x) − y(P), times run·square·scale.
     let y = rise * (square * (p.x * q.z) - x) - square * run * (p.y * q.z);
     Xyz { x: run * x, y, z: square * run * scale }
 }
 
-/// [`along`] a chord, or along the tangent if the flag is set.
-fn sum(t: &Tracer, _: &()) {
-    let ([rise, run], p, q, curve) = (t.inputs(), Xyz::input(t), Xyz::input(t), Curve::input(t));
-    let ([a, c], equal) = (curve.montgomery(), t.flag());
-    let rise = rise.select(t.dot([(c, (p.x * p.x).times(3) + p.z * p.z), (a.times(2), p.x * p.z)]), equal);
-    t.output(along(curve, p, q, [rise, run.select(c.times(2) * (p.y * p.z), equal)]).wires());
+/// The chord's slope, two points, their curve, and whether they are equal.
+type Summands<'t> = ([Wire<'t>; 2], [Xyz<Wire<'t>>; 2], Curve<Wire<'t>>, Flag<'t>);
+
+/// [`along`] the chord, or along the tangent for equal points.
+fn sum<'t>(t: &'t Tracer, ([rise, run], [p, q], curve, equal): Summands<'t>, _: &()) -> Xyz<Wire<'t>> {
+    // The tangent's slope is (3x² + 2Ax + 1)/2y.
+    let [a, c] = curve.montgomery();
+    let derivative = t.dot([(c, (p.x * p.x).times(3) + p.z * p.z), (a.times(2), p.x * p.z)]);
+    along(curve, p, q, [rise.select(derivative, equal), run.select(c.times(2) * (p.y * p.z), equal)])
 }
 
 impl Point {
@@ -116,6 +138,11 @@ impl Point {
     /// (X : Y : Z).
     pub fn projective(&self) -> &[Element; 3] {
         &self.xyz
+    }
+
+    /// (X : Y : Z), as the input of a program.
+    pub fn record(&self) -> Xyz<&Element> {
+        self.xyz.each_ref().into()
     }
 
     /// Whether it is the point at infinity.
@@ -141,26 +168,29 @@ impl Point {
         self.xyz.iter_mut().zip(&other.xyz).for_each(|(own, other)| own.assign_if(other, condition));
     }
 
-    /// Q from (X : Z) of Q and then of Q + P, where P is this point. Q, Q + P and 2P must not be zero.
-    pub(crate) fn recover<'a>(&'a self, abscissas: impl IntoIterator<Item = &'a Element>) -> Point {
-        let formula = |t: &Tracer, _: &()| {
-            let (p, q, sum) = (Xyz::input(t), Xz::input(t), Xz::input(t));
-            t.output(Curve::input(t).recover(p, q, sum).wires());
-        };
-        let inputs = self.xyz.iter().chain(abscissas).chain(self.curve.edwards());
-        let xyz = self.curve.field().evaluate((), formula, inputs);
-        self.curve.full_point_unchecked(xyz.try_into().expect("three outputs"))
+    /// Q from Q and Q + P up to sign, where P is this point. Q, Q + P and 2P must not be zero.
+    pub(crate) fn recover(&self, abscissas: [Xz<&Element>; 2]) -> Point {
+        let field = self.curve.field();
+        let recovery: Compiled<(Xyz, [Xz; 2], Curve), Xyz> = field
+            .machine()
+            .program((), &[], |_, (p, [q, sum], curve): (_, [_; 2], Curve<_>), ()| curve.recover(p, q, sum));
+        let point = field.read(recovery.run((&self.record(), &abscissas, &self.curve.record())).get());
+        self.curve.full_point_unchecked(point.into_array())
     }
 
     /// P + Q.
     pub fn try_add(&self, other: &Point) -> Result<Point, Error> {
-        let (field, other) = (self.curve.field().scalar(), self.curve.own_point(other)?);
-        let points = field.load(self.xyz.iter().chain(&other.xyz).chain(self.curve.edwards()));
-        let slope = field.program((), |t, _| t.output(chord(Xyz::input(t), Xyz::input(t))));
-        let mut state = slope.run(&[points.slice(..6)]);
-        let [rise, run] = field.read_array(state.all());
-        field.program((), sum).update(&mut state, 0, &[points.all()], &[rise.is_zero() & run.is_zero()]);
-        let mut sum = self.curve.full_point_unchecked(self.curve.field().read_array(state.all()));
+        let other = self.curve.own_point(other)?;
+        let field = self.curve.field();
+        let engine = field.machine().scalar();
+        let points = [self.record(), other.record()];
+        let slope: Compiled<[Xyz; 2], [Value; 2]> = engine.program((), &[], |_, [p, q]: [_; 2], ()| chord(p, q));
+        let slope = slope.run(&points);
+        // The chord is 0/0 exactly for equal points, if both are finite.
+        let equal = engine.is_zero(slope.get());
+        let addition: Compiled<([Value; 2], [Xyz; 2], Curve, Mask), Xyz> = engine.program((), &[], sum);
+        let sum = field.read(addition.run((slope.get(), &points, &self.curve.record(), equal)).get());
+        let mut sum = self.curve.full_point_unchecked(sum.into_array());
         sum.assign_if(self, other.is_zero());
         sum.assign_if(&other, self.is_zero());
         Ok(sum)
@@ -168,69 +198,36 @@ impl Point {
 
     /// n·P, in time that depends only on the bit length of n.
     pub fn multiply(&self, n: &BigUint) -> Point {
-        self.multiply_bits(&n.to_u64_digits(), n.bits() as usize)
+        Context::uninterrupted(|context| self.multiply_in(n, context))
+    }
+
+    /// [`Point::multiply`], which the context can stop.
+    pub fn multiply_in(&self, n: &BigUint, context: &Context) -> Result<Point, Interrupted> {
+        self.times(&n.to_u64_digits(), n.bits() as usize, context)
     }
 
     /// n·P for the secret n in the low `bits` bits of `limbs`, little-endian; missing limbs are zero.
     pub fn multiply_bits(&self, limbs: &[u64], bits: usize) -> Point {
-        let (curve, (ladder, odd)) = (&self.curve, self.x_point().ladder(limbs, bits));
-        let mut multiple = self.recover(&ladder);
+        Context::uninterrupted(|context| self.times(limbs, bits, context))
+    }
+
+    fn times(&self, limbs: &[u64], bits: usize, context: &Context) -> Result<Point, Interrupted> {
+        let [own, next] = ladder::montgomery(self.curve.record(), self.x_point().record(), limbs, bits, context)?;
+        let mut multiple = self.recover([own.each_ref(), next.each_ref()]);
         // The recovery fails if nP, (n + 1)P or 2P is zero.
         let two_torsion = self.xyz[1].is_zero() | self.is_zero();
-        multiple.assign_if(&-self, ladder[3].is_zero());
-        multiple.assign_if(&curve.zero(), ladder[1].is_zero() | two_torsion);
+        let odd = Mask::from_limbs(limbs, 0) & (bits > 0).into();
+        multiple.assign_if(&self.negated(), next.z.is_zero());
+        multiple.assign_if(&self.curve.zero(), own.z.is_zero() | two_torsion);
         multiple.assign_if(self, two_torsion & odd);
-        multiple
+        Ok(multiple)
     }
-}
 
-impl Neg for &Point {
-    type Output = Point;
-    fn neg(self) -> Point {
+    pub(super) fn negated(&self) -> Point {
         let [x, y, z] = self.xyz.clone();
         self.curve.full_point_unchecked([x, -y, z])
     }
 }
-
-impl Neg for Point {
-    type Output = Point;
-    fn neg(self) -> Point {
-        -&self
-    }
-}
-
-impl Add for &Point {
-    type Output = Point;
-    fn add(self, other: &Point) -> Point {
-        self.try_add(other).expect("the points lie on one curve")
-    }
-}
-
-impl Sub for &Point {
-    type Output = Point;
-    fn sub(self, other: &Point) -> Point {
-        self + &-other
-    }
-}
-
-macro_rules! by_value {
-    ($($trait:ident $method:ident),*) => {$(
-        impl $trait<&Point> for Point {
-            type Output = Point;
-            fn $method(self, other: &Point) -> Point {
-                (&self).$method(other)
-            }
-        }
-
-        impl $trait for Point {
-            type Output = Point;
-            fn $method(self, other: Point) -> Point {
-                (&self).$method(&other)
-            }
-        }
-    )*};
-}
-by_value!(Add add, Sub sub);
 
 /// Makes the answer public.
 impl PartialEq for Point {
@@ -243,7 +240,20 @@ impl PartialEq for Point {
 
 impl Eq for Point {}
 
+/// Of the affine coordinates, so it takes an inversion.
+impl Hash for Point {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.affine().hash(state);
+    }
+}
+
 impl fmt::Debug for Point {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.affine() {
             Some([x, y]) => write!(f, "({x} : {y} : 1)"),

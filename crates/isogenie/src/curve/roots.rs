@@ -34,7 +34,6 @@ fn gcd_with_power(f: &[Element], shift: Element, exponent: &BigUint, subtrahend:
     };
     let base = [shift, field.one()];
     let mut power = (0..exponent.bits()).rev().fold(vec![field.one()], |power, bit| {
-        field.checkpoint(bit as usize);
         let square = product(&power, &power);
         if exponent.bit(bit) { product(&square, &base) } else { square }
     });

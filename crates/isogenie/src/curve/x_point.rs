@@ -1,15 +1,17 @@
-//! Points known by their abscissa, and the Montgomery ladder.
+//! Points known by their abscissa.
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use isogenie_field::{Element, Field, Mask, Program};
+use isogenie_context::{Context, Interrupted};
+use isogenie_field::{Element, Mask};
 use num_bigint::BigUint;
 
-use super::MontgomeryCurve;
-use super::formula::{Curve, Xz};
-use super::montgomery::same_ratio;
+use super::formula::Xz;
+use super::ladder;
+use super::montgomery::{MontgomeryCurve, same_ratio};
 use crate::Error;
 
 /// A point up to sign, on a curve or on its quadratic twist, as (X : Z).
@@ -53,15 +55,6 @@ impl MontgomeryCurve {
     }
 }
 
-/// (R₀, R₁) ← (2·R₀, R₀ + R₁) after a conditional swap, from R₁ − R₀ and the curve. 8M + 4S.
-fn ladder_step(field: &Field) -> Arc<Program> {
-    field.program((), |t, _| {
-        let ([low, high, difference], curve) = ([(); 3].map(|_| Xz::input(t)), Curve::input(t));
-        let doubled = curve.double(low.select(high, t.flag()));
-        t.output([doubled, low.add(high, difference)].into_iter().flat_map(Xz::wires));
-    })
-}
-
 impl XPoint {
     /// The curve.
     pub fn curve(&self) -> &MontgomeryCurve {
@@ -71,6 +64,11 @@ impl XPoint {
     /// (X : Z).
     pub fn projective(&self) -> &[Element; 2] {
         &self.xz
+    }
+
+    /// (X : Z), as the input of a program.
+    pub fn record(&self) -> Xz<&Element> {
+        self.xz.each_ref().into()
     }
 
     /// Whether it is the point at infinity.
@@ -85,43 +83,32 @@ impl XPoint {
 
     /// n·P, in time that depends only on the bit length of n.
     pub fn multiply(&self, n: &BigUint) -> XPoint {
-        let limbs = n.to_u64_digits();
-        self.multiply_bits(&limbs, n.bits() as usize)
+        Context::uninterrupted(|context| self.multiply_in(n, context))
     }
 
-    /// n·P and (n + 1)·P unless the abscissa is 0 or infinity, and whether n is odd.
-    pub(super) fn ladder(&self, limbs: &[u64], bits: usize) -> ([Element; 4], Mask) {
-        let own = self.curve.field();
-        let field = own.with_or_without_lanes(|field| {
-            bits as f64 * ladder_step(field).cycles() + 8.0 * field.conversion_cycles()
-        });
-        let (step, infinity) = (ladder_step(field), [own.one(), own.zero()]);
-        let (mut state, fixed) = (
-            field.load(infinity.iter().chain(&*self.xz)),
-            field.load(self.xz.iter().chain(self.curve.edwards())),
-        );
-        let mut previous = Mask::from(false);
-        for index in (0..bits).rev() {
-            field.checkpoint(index);
-            let current = Mask::from_limbs(limbs, index);
-            step.update(&mut state, 0, &[fixed.all()], &[current ^ previous]);
-            previous = current;
-        }
-        state.swap_if(0, 2, 2, previous);
-        (own.read_array(state.all()), previous)
+    /// [`XPoint::multiply`], which the context can stop.
+    pub fn multiply_in(&self, n: &BigUint, context: &Context) -> Result<XPoint, Interrupted> {
+        self.times(&n.to_u64_digits(), n.bits() as usize, context)
     }
 
     /// n·P for the secret n in the low `bits` bits of `limbs`, little-endian; missing limbs are zero.
     pub fn multiply_bits(&self, limbs: &[u64], bits: usize) -> XPoint {
-        let (([x, z, ..], parity), field) = (self.ladder(limbs, bits), self.curve.field());
-        let (mut xz, infinity) = ([x, z], [field.one(), field.zero()]);
+        Context::uninterrupted(|context| self.times(limbs, bits, context))
+    }
+
+    fn times(&self, limbs: &[u64], bits: usize, context: &Context) -> Result<XPoint, Interrupted> {
+        let [multiple, _] = ladder::montgomery(self.curve.record(), self.record(), limbs, bits, context)?;
+        let mut xz = multiple.into_array();
+        let field = self.curve.field();
+        let infinity = [field.one(), field.zero()];
+        let parity = Mask::from_limbs(limbs, 0) & (bits > 0).into();
         // The ladder fails on the abscissas 0 and infinity, whose multiples follow from the parity of n.
         let degenerate = self.xz[0].is_zero() | self.is_zero();
         for ((coordinate, even), odd) in xz.iter_mut().zip(&infinity).zip(&*self.xz) {
             coordinate.assign_if(even, degenerate);
             coordinate.assign_if(odd, degenerate & parity);
         }
-        self.curve.point_unchecked(xz)
+        Ok(self.curve.point_unchecked(xz))
     }
 }
 
@@ -134,7 +121,20 @@ impl PartialEq for XPoint {
 
 impl Eq for XPoint {}
 
+/// Of the abscissa, so it takes an inversion.
+impl Hash for XPoint {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.x().hash(state);
+    }
+}
+
 impl fmt::Debug for XPoint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl fmt::Display for XPoint {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.x() {
             Some(x) => write!(f, "({x} : 1)"),

@@ -54,7 +54,7 @@ impl Anchor {
     fn recover(&self, images: &[XPoint]) -> Vec<Point> {
         let curve = self.image.curve();
         let recover = |pair: &[XPoint]| {
-            let mut image = self.image.recover(pair.iter().flat_map(XPoint::projective));
+            let mut image = self.image.recover([pair[0].record(), pair[1].record()]);
             image.assign_if(&-&self.image, pair[1].is_zero());
             image.assign_if(&curve.zero(), pair[0].is_zero());
             image

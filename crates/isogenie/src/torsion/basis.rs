@@ -1,5 +1,6 @@
 //! Bases of the torsion of supersingular curves.
 
+use isogenie_field::circuit::Compiled;
 use isogenie_field::{Element, Field};
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -7,7 +8,7 @@ use num_integer::Integer;
 use super::group::full_order;
 use super::{check_order, factor, proceed};
 use crate::curve::Sampler;
-use crate::curve::formula::doubling;
+use crate::curve::formula::{Curve, Xz};
 use crate::factors::product;
 use crate::{Error, Monitor, MontgomeryCurve, Point};
 
@@ -27,15 +28,14 @@ pub(crate) fn supersingular_exponent(field: &Field) -> BigUint {
 /// The abscissa of (n/2)·P for an even n, with doublings for its trailing zeros.
 fn half_multiple(point: &Point, n: &BigUint) -> Option<Element> {
     let (curve, zeros) = (point.curve(), n.trailing_zeros().unwrap_or(0));
-    let field = curve.field().scalar();
-    let double = field.program((), doubling);
-    let (mut state, fixed) =
-        (field.load(point.x_point().multiply(&(n >> zeros)).projective()), field.load(curve.edwards()));
-    for index in 1..zeros {
-        field.checkpoint(index as usize);
-        double.update(&mut state, 0, &[fixed.all()], &[]);
+    let engine = curve.field().machine().scalar();
+    let double: Compiled<(Xz, Curve), Xz> = engine.program((), &[], |_, (p, curve): (_, Curve<_>), ()| curve.double(p));
+    let mut multiple = engine.load(&point.x_point().multiply(&(n >> zeros)).record());
+    let stored_curve = engine.load(&curve.record());
+    for _ in 1..zeros {
+        multiple.assign(double.run((&multiple, &stored_curve)).get());
     }
-    curve.point_unchecked(curve.field().read_array(state.all())).x()
+    curve.point_unchecked(curve.field().read(&multiple).into_array()).x()
 }
 
 impl MontgomeryCurve {

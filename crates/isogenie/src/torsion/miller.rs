@@ -79,7 +79,6 @@ pub(super) fn miller(p: &Point, q: &Point, n: &BigUint) -> Option<[Element; 2]> 
     let Some(at) = q.affine() else { return p.multiply(n).is_zero().declassify().then_some(fraction) };
     let (mut value, mut multiple) = (Evaluation { coefficient: curve.coefficient(), at, fraction }, None);
     for bit in (0..n.bits()).rev() {
-        curve.field().checkpoint(bit as usize);
         value.fraction.iter_mut().for_each(Element::square_assign);
         multiple = value.add(&multiple, &multiple);
         if n.bit(bit) {
