@@ -169,7 +169,10 @@ impl Cache {
         }
         let value = Arc::new(compute(&key)?);
         let bytes = ENTRY_BYTES + size_of::<K>() + value.heap_bytes();
-        self.insert(hash, Entry { key: Box::new(Key::<K, F>(key, PhantomData)), value: value.clone(), bytes, used: 0 });
+        self.insert(
+            hash,
+            Entry { key: Box::new(Key::<K, F>(key, PhantomData)), value: value.clone(), bytes, used: 0 },
+        );
         Ok(value)
     }
 

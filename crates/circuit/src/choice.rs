@@ -43,7 +43,10 @@ impl Choice {
 
     /// The chosen one of `values`, all of which are read.
     pub fn of(self, values: impl IntoIterator<Item = u64>) -> u64 {
-        values.into_iter().enumerate().fold(0, |chosen, (index, value)| chosen | value & self.is(index).word())
+        values
+            .into_iter()
+            .enumerate()
+            .fold(0, |chosen, (index, value)| chosen | value & self.is(index).word())
     }
 
     pub(crate) fn bit(index: usize) -> u32 {

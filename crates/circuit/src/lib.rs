@@ -42,6 +42,6 @@ pub use ring::{Modulus, Ring, Summation};
 pub use scratch::Secret;
 pub use trace::{Flag, Selector, Tracer, Wide, Wire};
 pub use typed::{
-    Argument, Compiled, Copies, CopyResults, Input, Leaf, Operand, Output, Place, Record, Results, Stored, Value,
-    View, ViewMut,
+    Argument, Compiled, Copies, CopyResults, Input, Leaf, Operand, Output, Place, Record, Results, Stored,
+    Value, View, ViewMut,
 };

@@ -40,7 +40,9 @@ impl Program {
         let (mut graph, secrets, tests) = tracer.finish();
         graph.fuse_reductions();
         let translation = match (&form.lanes, rows) {
-            (Some(lanes), Some((count, layout))) => rows::translate(form, lanes, &graph, tests.len(), count, layout),
+            (Some(lanes), Some((count, layout))) => {
+                rows::translate(form, lanes, &graph, tests.len(), count, layout)
+            }
             (Some(lanes), None) => packed::translate(form, lanes, &graph),
             (None, _) => scalar::translate(form, &graph),
         };
@@ -51,7 +53,9 @@ impl Program {
             *total *= copies as u64;
         }
         // Each lane tests secrets of its own.
-        let of_lane = |lane: usize| tests.iter().map(move |&test| Test { secret: lane * secrets + test.secret, ..test });
+        let of_lane = |lane: usize| {
+            tests.iter().map(move |&test| Test { secret: lane * secrets + test.secret, ..test })
+        };
         let tests = (0..copies).flat_map(of_lane).collect();
         Program { translation, form: form.clone(), lengths, secrets: copies * secrets, tests, count }
     }

@@ -23,7 +23,8 @@ impl Scratch {
     /// One of at least so many words.
     pub fn take(words: usize) -> Self {
         let idle = IDLE.try_with(|idle| idle.borrow_mut().pop()).ok().flatten();
-        let block = idle.filter(|block| block.len() >= words + LINE).unwrap_or_else(|| Words::zeros(words + LINE));
+        let block =
+            idle.filter(|block| block.len() >= words + LINE).unwrap_or_else(|| Words::zeros(words + LINE));
         let start = block.as_ptr().addr().wrapping_neg() / size_of::<u64>() % LINE;
         Scratch { block, start }
     }

@@ -59,7 +59,8 @@ impl Backend {
 
     /// Whether this CPU runs it.
     pub fn is_supported(self) -> bool {
-        self.lanes().is_none_or(LaneBackend::is_supported) && (self != Backend::Adx || ScalarBackend::adx().is_some())
+        self.lanes().is_none_or(LaneBackend::is_supported)
+            && (self != Backend::Adx || ScalarBackend::adx().is_some())
     }
 
     /// Its vector instructions, if it has any.

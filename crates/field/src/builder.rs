@@ -126,7 +126,8 @@ impl FieldBuilder {
             options.counter = Some(counter);
         }
         let ring = Ring::prime(p, scalar, summation(self.sums), self.counting);
-        let prime_field = Field::prime(Machine::new(ring, backend.lanes().filter(|_| !self.counting)), options);
+        let prime_field =
+            Field::prime(Machine::new(ring, backend.lanes().filter(|_| !self.counting)), options);
         Ok(match nonresidue {
             Some(nonresidue) => prime_field.quadratic(nonresidue),
             None => prime_field,

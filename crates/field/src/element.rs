@@ -25,10 +25,7 @@ pub struct Element {
 impl Field {
     /// 0.
     pub fn zero(&self) -> Element {
-        Element {
-            field: self.clone(),
-            words: Words::zeros(self.degree() * self.kernels().words()),
-        }
+        Element { field: self.clone(), words: Words::zeros(self.degree() * self.kernels().words()) }
     }
 
     /// 1.
@@ -157,8 +154,8 @@ impl Element {
             Some(-1) if scalar.complex_assign(&mut self.words, None) => {}
             // (a + b)(a − b) + 2ab·i
             Some(-1) => with_words(2 * scalar.words(), |scratch| {
-                let ((a, b), (sum, double)) =
-                    (self.words.split_at_mut(scalar.words()), scratch.split_at_mut(scalar.words()));
+                let (a, b) = self.words.split_at_mut(scalar.words());
+                let (sum, double) = scratch.split_at_mut(scalar.words());
                 scalar.add(sum, a, b);
                 scalar.add(double, a, a);
                 scalar.sub_assign(a, b);
@@ -230,7 +227,8 @@ impl MulAssign<&Element> for Element {
         {
             return;
         }
-        let ((a, b), (c, d)) = (self.words.split_at_mut(scalar.words()), other.words.split_at(scalar.words()));
+        let (a, b) = self.words.split_at_mut(scalar.words());
+        let (c, d) = other.words.split_at(scalar.words());
         with_words(2 * scalar.words(), |scratch| {
             let (twisted, result) = scratch.split_at_mut(scalar.words());
             if self.field.small_nonresidue() == Some(-1) {

@@ -47,10 +47,16 @@ impl Element {
     /// [`Element::pow`], which the context can stop.
     pub fn pow_in(&self, exponent: &BigUint, context: &Context) -> Result<Element, Interrupted> {
         let cycles = self.field().product_cycles();
-        context.task(exponent.bits() as f64 * cycles, |context| self.pow_by_windows(exponent, cycles, context))
+        context
+            .task(exponent.bits() as f64 * cycles, |context| self.pow_by_windows(exponent, cycles, context))
     }
 
-    fn pow_by_windows(&self, exponent: &BigUint, cycles: f64, context: &Context) -> Result<Element, Interrupted> {
+    fn pow_by_windows(
+        &self,
+        exponent: &BigUint,
+        cycles: f64,
+        context: &Context,
+    ) -> Result<Element, Interrupted> {
         // A table of 2^(w−1) odd powers leaves one multiplication for w + 1 bits, or one for each set bit.
         let cost =
             |width: &u64| (1 << (width - 1)) + (exponent.bits() / (width + 1)).min(exponent.count_ones());
@@ -60,7 +66,8 @@ impl Element {
             let square = self.square();
             (1..1 << (width - 1)).for_each(|i| odd_powers.push(&odd_powers[i - 1] * &square));
         }
-        let (mut power, mut end) = (None::<Element>, exponent.bits());
+        let mut power = None::<Element>;
+        let mut end = exponent.bits();
         while end > 0 {
             let window = end.saturating_sub(if exponent.bit(end - 1) { width } else { 1 })..end;
             let start = window.clone().find(|&bit| exponent.bit(bit)).unwrap_or(window.start);

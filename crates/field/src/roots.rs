@@ -42,7 +42,8 @@ impl Element {
     }
 
     fn norm_is_square(&self, vartime: bool) -> Mask {
-        let (p, value) = (self.field().characteristic(), self.norm().decoded());
+        let p = self.field().characteristic();
+        let value = self.norm().decoded();
         divsteps::is_square(&value, &limbs::from_integer(p, value.len()), p.bits(), vartime)
     }
 
@@ -87,7 +88,8 @@ impl Element {
             root = self.root_from_norm(root, vartime, context)?;
         }
         // From the top down, so that the lowest coefficient that is not zero has the last word.
-        let (value, mut odd) = (root.decoded(), Mask::from(false));
+        let value = root.decoded();
+        let mut odd = Mask::from(false);
         for part in value.chunks(self.field().ring().limbs()).rev() {
             odd =
                 Mask::from_bit(part[0]) | (odd & Mask::is_zero(part.iter().fold(0, |any, limb| any | limb)));
@@ -102,7 +104,8 @@ impl Element {
         // With p − 1 = 2^e·q and t = x^((q−1)/2), t²·x = x^q is a power of g.
         let mut t = self.pow_fixed(Exponent::Root, context)?;
         let engine = self.field().machine().scalar();
-        let sylow = engine.try_remember((self.field(), context), (), |(field, context), ()| Sylow::new(field, context))?;
+        let sylow = engine
+            .try_remember((self.field(), context), (), |(field, context), ()| Sylow::new(field, context))?;
         let is_square = sylow.halve(t.square() * self, &mut t, vartime, context)?;
         Ok((t, is_square))
     }
@@ -110,7 +113,8 @@ impl Element {
     /// A root x + y·i of a + b·i, from a root s of its norm. With d = (a + s)/2, either x² = d or
     /// y²·i² = d, as d is a square or not, and 2xy = b gives the other coefficient.
     fn root_from_norm(&self, s: Element, vartime: bool, context: &Context) -> Result<Element, Interrupted> {
-        let constants = self.field().machine().scalar().try_remember((self.field(), context), (), constants)?;
+        let constants =
+            self.field().machine().scalar().try_remember((self.field(), context), (), constants)?;
         let [half, c, c_over_nonresidue] = constants.each_ref().map(|words| {
             let mut constant = s.clone();
             constant.words_mut().copy_from_slice(words);
@@ -121,8 +125,10 @@ impl Element {
         // Then b = 0 and s = −a; the other root of the norm gives d = a.
         d.assign_if(&a, d.is_zero());
         let (t, is_square) = d.inverse_root(vartime, context)?;
-        let (root, cofactor) = (d * &t, t * b * half);
-        let (mut x, mut y) = (c * &cofactor, c_over_nonresidue * &root);
+        let root = d * &t;
+        let cofactor = t * b * half;
+        let mut x = c * &cofactor;
+        let mut y = c_over_nonresidue * &root;
         x.assign_if(&root, is_square);
         y.assign_if(&cofactor, is_square);
         Ok(self.field().from_components(&[x, y]))

@@ -34,7 +34,10 @@ impl Field {
     }
 
     /// [`Field::read`] for a list of records.
-    pub fn read_list<'v, R: Record<Leaf = Value>>(&self, list: impl Into<View<'v, Vec<R>>>) -> Vec<R::With<Element>> {
+    pub fn read_list<'v, R: Record<Leaf = Value>>(
+        &self,
+        list: impl Into<View<'v, Vec<R>>>,
+    ) -> Vec<R::With<Element>> {
         list.into().iter().map(|record| self.read(record)).collect()
     }
 

@@ -33,21 +33,25 @@ impl Footprint for Sylow {
 
 impl Sylow {
     pub fn new(field: &Field, context: &Context) -> Result<Self, Interrupted> {
-        let (e, words) = (two_adicity(field.characteristic()), field.kernels().words());
+        let e = two_adicity(field.characteristic());
+        let words = field.kernels().words();
         let cycles = field.product_cycles();
         // The tables take 2^width·e/width elements; wide digits only while that is a megabyte or so.
         let width = if e * words <= 1 << 15 { e.min(4) } else { 2 };
-        let (digits, padding) = (e.div_ceil(width), e.next_multiple_of(width) - e);
+        let digits = e.div_ceil(width);
+        let padding = e.next_multiple_of(width) - e;
         let nonresidue = || (2u32..).map(|n| field.element(n)).find(|n| !n.is_square_vartime());
         // 1/g
         let mut base = match e {
             1 => -field.one(),
             _ => nonresidue().expect("half of Fp* is one").pow_in(&(field.characteristic() >> e), context)?,
         };
-        let (mut rows, mut roots) = (Vec::new(), Vec::new());
+        let mut rows = Vec::new();
+        let mut roots = Vec::new();
         for i in 0..digits {
             context.advance(cycles * f64::from(1 << width))?;
-            let (shift, mut power) = (if i == 0 { padding } else { 0 }, field.one());
+            let shift = if i == 0 { padding } else { 0 };
+            let mut power = field.one();
             let mut row = Vec::new();
             for _ in 0..1 << (width - shift) {
                 row.extend(power.words().repeat(1 << shift));
@@ -62,8 +66,15 @@ impl Sylow {
     }
 
     /// For `unit` = g^k, multiplies `target` by g^−⌊k/2⌋ and returns whether k is even. For 0, k is 0.
-    pub fn halve(&self, unit: Element, target: &mut Element, vartime: bool, context: &Context) -> Result<Mask, Interrupted> {
-        let (mut log, mut entry) = (Words::zeros(self.digits + 1), unit.clone());
+    pub fn halve(
+        &self,
+        unit: Element,
+        target: &mut Element,
+        vartime: bool,
+        context: &Context,
+    ) -> Result<Mask, Interrupted> {
+        let mut log = Words::zeros(self.digits + 1);
+        let mut entry = unit.clone();
         self.logarithm(unit, &mut log[..self.digits], &mut entry, vartime, context)?;
         if self.digits > 1 || self.width > 1 {
             for (row, pair) in log.windows(2).enumerate() {
@@ -76,7 +87,14 @@ impl Sylow {
     }
 
     /// The digits of a unit whose logarithm has no others below them.
-    fn logarithm(&self, mut unit: Element, log: &mut [u64], entry: &mut Element, vartime: bool, context: &Context) -> Result<(), Interrupted> {
+    fn logarithm(
+        &self,
+        mut unit: Element,
+        log: &mut [u64],
+        entry: &mut Element,
+        vartime: bool,
+        context: &Context,
+    ) -> Result<(), Interrupted> {
         if let [digit] = log {
             let value = unit.decoded();
             for (candidate, root) in (0..).zip(&self.roots) {
@@ -103,7 +121,8 @@ impl Sylow {
     }
 
     fn look_up(&self, row: usize, digit: u64, entry: &mut Element, vartime: bool) {
-        let (out, row) = (entry.words_mut(), &self.rows[row]);
+        let out = entry.words_mut();
+        let row = &self.rows[row];
         if vartime {
             return out.copy_from_slice(&row[digit as usize * out.len()..][..out.len()]);
         }

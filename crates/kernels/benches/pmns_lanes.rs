@@ -197,7 +197,8 @@ impl<const N: usize, const D: usize, const E: u64, const R: usize, const Z: usiz
     fn time(&self) -> f64 {
         use std::hint::black_box;
         self.check::<x86::Ifma>();
-        let (a, mut best) = ([[x86::Ifma::splat(1); D]; N], f64::INFINITY);
+        let a = [[x86::Ifma::splat(1); D]; N];
+        let mut best = f64::INFINITY;
         for _ in 0..200 {
             let start = std::time::Instant::now();
             for _ in 0..1000 {

@@ -93,7 +93,8 @@ impl Writer {
 
     fn compute(&mut self, place: Place) {
         let Some(index) = self.deferred.iter().position(|deferred| deferred.0 == place) else { return };
-        let (terms, value) = (self.deferred.remove(index).1, &SUM[..self.w]);
+        let terms = self.deferred.remove(index).1;
+        let value = &SUM[..self.w];
         terms.iter().for_each(|term| self.compute(term.1));
         for (i, (sign, term)) in terms.into_iter().enumerate() {
             self.chain(if i == 0 { ["mov"; 2] } else { sign }, value, term);
@@ -153,7 +154,8 @@ impl Writer {
 
     /// e times the coefficients 1..n of `source`, with e in `rdx`.
     fn wrapped(&mut self, source: Place) -> Vec<Place> {
-        let (n, w) = (self.n, self.w);
+        let n = self.n;
+        let w = self.w;
         let wrap = |j| {
             self.scale(&SUM[..w], source.skip(j * w), w);
             self.spill(&SUM[..w])
@@ -164,7 +166,9 @@ impl Writer {
     /// The product modulo Xⁿ − e is c_i = Σ h_(i+j)·v_j, for v the reverse of a and h = (e·b_1, …, e·b_(n−1),
     /// b_0, …, b_(n−1)).
     fn product(&mut self) {
-        let (n, w, b) = (self.n, self.w, Place("rcx", 0));
+        let n = self.n;
+        let w = self.w;
+        let b = Place("rcx", 0);
         emit!(self.code, "mov rax, rdx; mov rdx, {}; mov rcx, rax", Place("rcx", context::E).word(0));
         let mut h = self.wrapped(b);
         h.extend((0..n).map(|j| b.skip(j * w)));
@@ -176,13 +180,15 @@ impl Writer {
     /// The rows that add each Σ h_(i+j)·v_j to `out`. Cut into s × s blocks H, the matrix takes s(s+1)/2 block
     /// products in place of s²: c_I = (Σ_J H_(I+J))·v_I + Σ_(J>I) P_IJ − Σ_(J<I) P_JI, P_IJ = H_(I+J)·(v_J − v_I).
     fn hankel(&mut self, h: &[Place], v: &[Place], mut out: Vec<Row>) -> Vec<Row> {
-        let (n, w) = (v.len(), self.w);
+        let n = v.len();
+        let w = self.w;
         // A product of two words by two costs less than the additions that would save it.
         let Some(blocks) = [2, 3].into_iter().find(|s| n % s == 0 && w * n > 2 * s) else {
             let terms = |i: usize| v.iter().copied().zip(h[i..].iter().copied()).collect();
             return out.into_iter().enumerate().map(|(i, row)| Row { terms: terms(i), ..row }).collect();
         };
-        let (size, mut rows) = (n / blocks, Vec::new());
+        let size = n / blocks;
+        let mut rows = Vec::new();
         for (low, high) in (0..blocks).flat_map(|high| (0..high).map(move |low| (low * size, high * size))) {
             let difference = |j| self.combined(&[(ADD, v[high + j]), (SUB, v[low + j])]);
             let differences: Vec<_> = (0..size).map(difference).collect();
@@ -213,7 +219,8 @@ impl Writer {
 
     /// Each pair of coefficients once, with the later one doubled.
     fn square(&mut self) {
-        let (n, w) = (self.n, self.w);
+        let n = self.n;
+        let w = self.w;
         let a = |j| Place("rsi", j * w);
         emit!(self.code, "mov rdx, {}", Place("rcx", context::E).word(0));
         let wrapped = self.wrapped(a(0));
@@ -231,11 +238,13 @@ impl Writer {
     /// Algorithm 3 on a combination of wide values. Its quotients satisfy q_i = c_i + r_i·q_(i+1) modulo 2^ω,
     /// with indices modulo n. As 2^64 divides each radix r, w − 1 turns of that recurrence give the top one.
     fn reduce(&mut self, out: Place, c: &Combination) {
-        let (n, w) = (self.n, self.w);
+        let n = self.n;
+        let w = self.w;
         let radices = Place("rcx", self.at.radices);
         let radix = |i: usize| radices.skip(i * w + 1);
         let add_combination = |this: &mut Self, value: &[&str], i: usize| {
-            let (first, skip) = (c[0].1, 2 * w * i);
+            let first = c[0].1;
+            let skip = 2 * w * i;
             emit!(this.code, "mov {}, {}", value[0], first.word(skip));
             this.chain(ADD, &value[1..], first.skip(skip + 1));
             c[1..].iter().for_each(|&(sign, place)| this.chain(sign, value, place.skip(skip)));
@@ -257,7 +266,8 @@ impl Writer {
             add_combination(self, &next[..len], i);
             (q, next) = (next, q);
         }
-        let (mut quotient, sum) = (self.spill(q), &SUM[..2 * w]);
+        let mut quotient = self.spill(q);
+        let sum = &SUM[..2 * w];
         for i in (0..n - 1).rev().chain([n - 1]) {
             self.dot(&sum[1..], &[(radix(i), quotient)], w - 1);
             add_combination(self, sum, i);
@@ -270,9 +280,12 @@ impl Writer {
 
     /// A sum or difference, normalised in the upper w words of each coefficient's `low` + w.
     fn linear(&mut self, low: usize, sign: [&'static str; 2]) {
-        let (n, w, constants) = (self.n, self.w, Place("rcx", 0));
+        let n = self.n;
+        let w = self.w;
+        let constants = Place("rcx", 0);
         // rbp is the second operand, and r8 the carry from the coefficient before.
-        let (value, multiple) = (&SUM[1..=w], &SUM[w + 1..2 * w]);
+        let value = &SUM[1..=w];
+        let multiple = &SUM[w + 1..2 * w];
         emit!(self.code, "mov rbp, rdx");
         for i in 0..n {
             let [out, a, b] = ["rdi", "rsi", "rbp"].map(|base| Place(base, i * (low + w)));
@@ -341,7 +354,8 @@ pub fn kernels() -> String {
         ("WIDE_SUB", KERNEL, |writer| writer.linear(writer.w, SUB)),
         ("REDUCE_COMPLEX", COMPLEX, Writer::reduce_complex),
     ];
-    let (mut source, mut arms) = (String::new(), String::new());
+    let mut source = String::new();
+    let mut arms = String::new();
     for (n, w) in (2..=4).flat_map(|w| (2..=6.min(16 / w)).map(move |n| (n, w))) {
         let mut constants = format!("type Shape = Shape<{n}, {w}>;\n");
         for (constant, signature, body) in bodies {

@@ -91,12 +91,14 @@ fn store_reduced(code: &mut Assembly, value: &[&str], carry: Option<&str>, targe
 
 /// Addition or subtraction modulo p·2^(64·low). The borrow stays in CF while p is added back on OF.
 fn linear(n: usize, low: usize, subtract: bool) -> Assembly {
-    let (mut code, value) =
-        (Assembly::default(), &["r8", "r9", "r10", "r11", "rbx", "rbp", "r12", "r13"][..n]);
+    let mut code = Assembly::default();
+    let value = &["r8", "r9", "r10", "r11", "rbx", "rbp", "r12", "r13"][..n];
     let [first, rest] = if subtract { ["sub", "sbb"] } else { ["add", "adc"] };
     let [out, a, b] = ["rdi", "rsi", "rdx"].map(|base| format!("{base} + {}", 8 * low));
     for j in 0..low {
-        let (step, a, b) = (if j == 0 { first } else { rest }, word("rsi", j), word("rdx", j));
+        let step = if j == 0 { first } else { rest };
+        let a = word("rsi", j);
+        let b = word("rdx", j);
         emit!(code, "mov rax, {a}; {step} rax, {b}; mov {}, rax", word("rdi", j));
     }
     emit!(code, "mov eax, 0");
@@ -134,7 +136,8 @@ fn product(code: &mut Assembly, n: usize, b: &str, target: &str) {
 fn square(code: &mut Assembly, n: usize, target: &str) {
     for i in 0..n - 1 {
         let window: Vec<_> = (2 * i + 1..=i + n).map(|column| ACCUMULATORS[(column - 1) % n]).collect();
-        let (source, len) = (format!("rsi + {}", 8 * (i + 1)), n - 1 - i);
+        let source = format!("rsi + {}", 8 * (i + 1));
+        let len = n - 1 - i;
         emit!(code, "mov rdx, {}", word("rsi", i));
         if i == 0 {
             first_row(code, &window, &source, len)
@@ -156,7 +159,8 @@ fn square(code: &mut Assembly, n: usize, target: &str) {
 
 /// `rdi = source[..2n] / R mod p`, for a value below p·R.
 fn reduce(code: &mut Assembly, shape: Shape, source: &str) {
-    let (n, mut window) = (shape.n, ACCUMULATORS[..=shape.n].to_vec());
+    let n = shape.n;
+    let mut window = ACCUMULATORS[..=shape.n].to_vec();
     load(code, &window[..n], source);
     (0..n).for_each(|_| reduction_row(code, &mut window, "rcx", shape, true));
     emit!(code, "xor eax, eax");
@@ -168,7 +172,8 @@ fn reduce(code: &mut Assembly, shape: Shape, source: &str) {
 /// Interleaved Montgomery multiplication of one pair of operands, or of a list of two pairs.
 /// Needs (terms + 1)·p ≤ R, which keeps the accumulator within n + 1 words and the result below 2p.
 fn interleaved(shape: Shape, terms: usize) -> Assembly {
-    let (mut code, n) = (Assembly::default(), shape.n);
+    let mut code = Assembly::default();
+    let n = shape.n;
     let mut window = ACCUMULATORS[..=n].to_vec();
     emit!(code, "mov [rsp], rdi; mov rdi, {}", if terms == 1 { "rdx" } else { "rsi" });
     for i in 0..n {
@@ -193,7 +198,8 @@ fn interleaved(shape: Shape, terms: usize) -> Assembly {
 /// shape, unreduced. The accumulator has n + 2 words. It ends below (1 + terms·p/R)·p, and 2^k·p, …, 2p, p
 /// are taken from it where they fit.
 fn long_dot(n: usize, shape: Option<Shape>) -> Assembly {
-    let (mut code, mut window) = (Assembly::default(), ACCUMULATORS[..n + 2].to_vec());
+    let mut code = Assembly::default();
+    let mut window = ACCUMULATORS[..n + 2].to_vec();
     let [out, first, end, context, step, top] = [0, 1, 2, 3, 4, 5].map(|slot| word("rsp", slot));
     emit!(code, "mov {out}, rdi; mov {first}, rsi; mov {context}, rcx");
     emit!(code, "mov rax, rdx; shl rax, 4; add rax, rsi; mov {end}, rax");
@@ -211,7 +217,9 @@ fn long_dot(n: usize, shape: Option<Shape>) -> Assembly {
             window.rotate_left(1);
         }
     }
-    let (value, stride, multiples) = (&window[..n], 8 * (n + 1), 8 * (PRIME + 2 * n));
+    let value = &window[..n];
+    let stride = 8 * (n + 1);
+    let multiples = 8 * (PRIME + 2 * n);
     emit!(code, "mov rdi, {out}; add rsi, {multiples}; imul rdx, {step}, {stride}; add rdx, rsi; 3:");
     store(&mut code, value, "rdi");
     emit!(code, "mov {top}, {}", window[n]);
@@ -224,7 +232,8 @@ fn long_dot(n: usize, shape: Option<Shape>) -> Assembly {
 
 /// The kernels that involve a reduction, and their entry in the table.
 fn shaped(source: &mut String, shape: Shape) -> String {
-    let (n, id) = (shape.n, format!("{}_{}", shape.n, shape.zeros));
+    let n = shape.n;
+    let id = format!("{}_{}", shape.n, shape.zeros);
     let [mut reduced, mut squared, mut multiplied] = [(); 3].map(|_| Assembly::default());
     reduce(&mut reduced, shape, "rsi");
     square(&mut squared, n, "rsp");
@@ -249,7 +258,8 @@ fn shaped(source: &mut String, shape: Shape) -> String {
 
 /// All kernels, and `GENERATED[n - 1][zeros]`.
 pub fn kernels() -> String {
-    let (mut source, mut table) = (String::new(), String::new());
+    let mut source = String::new();
+    let mut table = String::new();
     for n in 1..=8 {
         for (name, low, subtract) in
             [("add", 0, false), ("sub", 0, true), ("wide_add", n, false), ("wide_sub", n, true)]

@@ -26,7 +26,8 @@ fn row(code: &mut Assembly, window: &[&str], strip: &str, addend: Option<&str>) 
 /// With `reduce`, the strip is the quotient that clears the accumulator's lowest words, and the second
 /// argument points at −1/p mod 2^64.
 fn strip(width: usize, reduce: bool) -> Assembly {
-    let (mut code, window) = (Assembly::default(), &WINDOW[..width]);
+    let mut code = Assembly::default();
+    let window = &WINDOW[..width];
     emit!(code, "mov {ZERO}, 0; mov {CARRY}, r8; mov rbp, rdx");
     for (j, limb) in window.iter().enumerate() {
         if reduce { emit!(code, "mov {limb}, {}", word("rdi", j)) } else { emit!(code, "xor {limb}, {limb}") }
@@ -42,7 +43,8 @@ fn strip(width: usize, reduce: bool) -> Assembly {
     row(&mut code, window, if reduce { "rsp" } else { "rsi" }, Some("qword ptr [rdi + 8*rcx]"));
     emit!(code, "inc rcx; jnz 2b; xor eax, eax");
     for (j, limb) in window.iter().enumerate() {
-        let (place, carry) = (word("rdi", j), if j == 0 { CARRY } else { "rcx" });
+        let place = word("rdi", j);
+        let carry = if j == 0 { CARRY } else { "rcx" };
         emit!(code, "adox {limb}, {carry}; adcx {limb}, {place}; mov {place}, {limb}");
     }
     emit!(code, "adox rax, rcx; adcx rax, rcx");

@@ -46,12 +46,16 @@ impl State {
     /// with its row of the matrix, in bits 21 and 42 on, so one operation updates all three.
     #[inline(always)]
     fn short_batch<const SYMBOL: bool>(&mut self, steps: u32, f: i64, g: i64) -> (Matrix, i64) {
-        let (mut f, mut g) = ((f & 0xf_ffff) + (1 << (21 + steps)), (g & 0xf_ffff) + (1 << (42 + steps)));
-        let (mut odd, mut halvings, mut turns) = (negative(g << 63), 0, 0);
+        let mut f = (f & 0xf_ffff) + (1 << (21 + steps));
+        let mut g = (g & 0xf_ffff) + (1 << (42 + steps));
+        let mut odd = negative(g << 63);
+        let mut halvings = 0;
+        let mut turns = 0;
         for _ in 0..steps {
             let ahead = negative(self.zeta);
             let swap = ahead & odd;
-            let (sum, change) = ((g - swap) + ((f ^ ahead) & odd), (f ^ g) & swap);
+            let sum = (g - swap) + ((f ^ ahead) & odd);
+            let change = (f ^ g) & swap;
             if SYMBOL {
                 // Reciprocity for (−f/|g|), then (2/|f|), which is bit 1 plus bit 2 of the new f.
                 self.flips ^= g & change;
@@ -72,7 +76,8 @@ impl State {
     /// `BITS` steps, on the low 64 bits of f and g.
     #[inline(always)]
     fn batch<const BITS: u32, const SYMBOL: bool>(&mut self, mut f: i64, mut g: i64) -> Matrix {
-        let (mut total, mut turns) = ([[1, 0], [0, 1]], 0);
+        let mut total = [[1, 0], [0, 1]];
+        let mut turns = 0;
         for _ in 0..3 {
             let (matrix, more) = self.short_batch::<SYMBOL>(BITS / 3, f, g);
             [f, g] = matrix.map(|[a, b]| a.wrapping_mul(f).wrapping_add(b.wrapping_mul(g)) >> (BITS / 3));
@@ -92,10 +97,13 @@ fn apply<const BITS: u32>(
     b: &mut [u64],
     addends: impl Fn(usize) -> [i128; 2],
 ) {
-    let (len, mut carries) = (a.len(), [0i128; 2]);
+    let len = a.len();
+    let mut carries = [0i128; 2];
     let b = &mut b[..len];
     for i in 0..len {
-        let (x, y, addends) = (i128::from(a[i] as i64), i128::from(b[i] as i64), addends(i));
+        let x = i128::from(a[i] as i64);
+        let y = i128::from(b[i] as i64);
+        let addends = addends(i);
         let sums = [0, 1]
             .map(|k| i128::from(matrix[k][0]) * x + i128::from(matrix[k][1]) * y + addends[k] + carries[k]);
         if i > 0 {
@@ -167,7 +175,8 @@ pub fn invert(x: &mut [u64], p: &[u64], bits: u64, vartime: bool) {
         });
         // Into (−p, p) and times the sign of f; then into [0, p).
         for sign in [sign, 0] {
-            let (lift, mut carry) = (negative(top(d)), 0);
+            let lift = negative(top(d));
+            let mut carry = 0;
             for (limb, &p) in d.iter_mut().zip(&*modulus) {
                 let sum = carry + (((*limb as i64 + (p as i64 & lift)) ^ sign) - sign);
                 (*limb, carry) = ((sum & LOW) as u64, sum >> BITS);

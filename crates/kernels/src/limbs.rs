@@ -22,7 +22,9 @@ pub fn negated_inverse(x: u64) -> u64 {
 /// Rewrites an integer from `from` bits a word to `to` bits a word, dropping what does not fit.
 #[inline]
 pub fn repack(out: &mut [u64], to: u32, words: &[u64], from: u32) {
-    let (mut words, mut buffer, mut held) = (words.iter(), 0u128, 0);
+    let mut words = words.iter();
+    let mut buffer = 0u128;
+    let mut held = 0;
     for word in out {
         while held < to {
             buffer |= u128::from(words.next().copied().unwrap_or(0)) << held;
@@ -39,7 +41,8 @@ pub fn step<const SUBTRACT: bool>(a: u64, b: u64, carry: bool) -> (u64, bool) {
     #[cfg(target_arch = "x86_64")]
     {
         use std::arch::x86_64::{_addcarry_u64, _subborrow_u64};
-        let (mut out, carry) = (0, u8::from(carry));
+        let mut out = 0;
+        let carry = u8::from(carry);
         let carry = if SUBTRACT {
             _subborrow_u64(carry, a, b, &mut out)
         } else {

@@ -154,7 +154,8 @@ impl<'a> Bounded<'a> {
 
     fn linear(&mut self, mut operands: [Id; 2], subtract: bool) -> Id {
         let [a, b] = operands.map(|id| self.bound(id));
-        let (wide, load) = (a.wide || b.wide, a.load + b.load + u32::from(subtract));
+        let wide = a.wide || b.wide;
+        let load = a.load + b.load + u32::from(subtract);
         let unit = if wide { 1.0 / (1 << FINE) as f64 } else { 1.0 };
         let multiple = (b.size / unit).ceil();
         let size = a.size + if subtract { multiple * unit } else { b.size };
@@ -171,7 +172,8 @@ impl<'a> Bounded<'a> {
     fn hadamard(&mut self, operand: Id) -> Id {
         let bound = self.bound(operand);
         let multiple = (2.0 * bound.size).ceil();
-        let (size, load) = (2.0 * bound.size + multiple, 4 * bound.load + 1);
+        let size = 2.0 * bound.size + multiple;
+        let load = 4 * bound.load + 1;
         if size > self.limit || load > LOAD {
             let tight = self.tighten(operand);
             return self.hadamard(tight);
@@ -184,8 +186,9 @@ impl<'a> Bounded<'a> {
         let Geometry { r_bits, word_bits, stride, wide_stride, .. } = self.lanes;
         *self.known_offsets.entry((wide, multiple)).or_insert_with(|| {
             let (shift, len) = if wide { (r_bits - FINE, *wide_stride) } else { (0, *stride) };
-            self.offsets
-                .extend(in_words(&((self.p * multiple) << shift), *word_bits, len).iter().map(|word| word + 1));
+            self.offsets.extend(
+                in_words(&((self.p * multiple) << shift), *word_bits, len).iter().map(|word| word + 1),
+            );
             (self.offsets.len() - len) as u32
         })
     }

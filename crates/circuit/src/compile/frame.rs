@@ -43,8 +43,10 @@ impl Frame {
         outputs: &[Id],
     ) -> (Frame, Vec<u32>) {
         let count = values.iter().map(|value| value.0 as usize + 1).max().unwrap_or(0);
-        let (mut places, mut widths) = (vec![UNPLACED; count], vec![0; count]);
-        let (input_words, mut constants) = (inputs * stride, Vec::new());
+        let mut places = vec![UNPLACED; count];
+        let mut widths = vec![0; count];
+        let input_words = inputs * stride;
+        let mut constants = Vec::new();
         for (id, words, source) in values {
             widths[id as usize] = words;
             match source {
@@ -57,7 +59,8 @@ impl Frame {
                 Source::Computed => {}
             }
         }
-        let (start, mut copies) = (input_words + constants.len(), Vec::new());
+        let start = input_words + constants.len();
+        let mut copies = Vec::new();
         for (index, &id) in outputs.iter().enumerate() {
             match places[id as usize] {
                 UNPLACED => places[id as usize] = (start + index * stride) as u32,
@@ -72,7 +75,8 @@ impl Frame {
                 step.reads.iter().chain(&step.writes).filter(|&&id| places[id as usize] == UNPLACED);
             temporaries.for_each(|&id| last_use[id as usize] = index);
         }
-        let (mut words, mut free) = (outputs.end, Vec::<(usize, u32)>::new());
+        let mut words = outputs.end;
+        let mut free = Vec::<(usize, u32)>::new();
         for (index, step) in steps.iter().enumerate() {
             for id in step.writes.iter().map(|&id| id as usize) {
                 if places[id] != UNPLACED {

@@ -36,7 +36,10 @@ fn names(graph: &Bounded, input_place: impl Fn(usize, usize) -> usize) -> Vec<Na
             Value::Hadamard(operand, _) => name((id, lane % 4, &all[operand as usize][lane / 4 * 4..][..4])),
             // Each lane has a flag of its own.
             Value::Select(..) => name((id, lane)),
-            _ => value.operands().iter().fold(name(id), |sum, &operand| name((sum, all[operand as usize][lane]))),
+            _ => value
+                .operands()
+                .iter()
+                .fold(name(id), |sum, &operand| name((sum, all[operand as usize][lane]))),
         };
         all.push(std::array::from_fn(of_lane));
     }
@@ -66,7 +69,12 @@ fn live_lanes(graph: &Bounded, lanes: usize) -> Vec<u8> {
 }
 
 /// The useful share of the multiplier's work, when a program runs in so many `lanes` and all its inputs differ.
-pub fn occupancy(graph: &Bounded, costs: &Costs, lanes: usize, input_place: impl Fn(usize, usize) -> usize) -> f64 {
+pub fn occupancy(
+    graph: &Bounded,
+    costs: &Costs,
+    lanes: usize,
+    input_place: impl Fn(usize, usize) -> usize,
+) -> f64 {
     let names = names(graph, input_place);
     let live = live_lanes(graph, lanes);
     let mut useful = 0.0;

@@ -42,12 +42,14 @@ impl Builder<'_> {
     }
 
     fn single(&mut self, out: Id) {
-        let (value, addition) = (&self.graph.values[out as usize], self.costs.addition);
+        let value = &self.graph.values[out as usize];
+        let addition = self.costs.addition;
         self.accesses.push(Access { reads: value.operands().to_vec(), writes: vec![out] });
         self.fresh.push(out);
         match *value {
             Value::Linear { operands: [a, b], subtract, offset } => {
-                let (words, wide) = (self.values[out as usize].1, self.graph.bounds[out as usize].wide);
+                let words = self.values[out as usize].1;
+                let wide = self.graph.bounds[out as usize].wide;
                 match self.draft.instructions.last_mut() {
                     Some((LaneInstruction::Linears { count, wide: last }, _)) if *last == wide => *count += 1,
                     _ => self.draft.push(LaneInstruction::Linears { count: 1, wide }, &[], &[]),
@@ -68,7 +70,8 @@ impl Builder<'_> {
     }
 
     fn batch(&mut self, class: Class, ids: &[Id]) {
-        let (graph, costs) = (self.graph, self.costs);
+        let graph = self.graph;
+        let costs = self.costs;
         let half = costs.half < 1.0 && ids.len() <= 4;
         let out: Tuple = std::array::from_fn(|lane| *ids.get(lane).unwrap_or(&ids[0]));
         let operand = |index: usize| {
@@ -76,7 +79,8 @@ impl Builder<'_> {
         };
         let columns = self.transposed(self.lanes.column_registers.next_multiple_of(self.lanes.split));
         let mut access = Access { reads: vec![], writes: [ids, &[columns]].concat() };
-        let (mut gathers, mut factors) = (0, Vec::new());
+        let mut gathers = 0;
+        let mut factors = Vec::new();
         self.batches += 1;
         self.draft.half = half;
         for tuple in (0..2 * class.terms).map(operand) {
@@ -109,7 +113,8 @@ impl Builder<'_> {
         self.accesses.push(access);
         self.cycles +=
             (class.arithmetic(costs) + f64::from(gathers) * costs.transfer) * costs.paid_lanes(ids.len());
-        let (terms, result) = (class.terms as u8, Sum::of(class.wide));
+        let terms = class.terms as u8;
+        let result = Sum::of(class.wide);
         let step = LaneInstruction::Multiply { seeded: terms == 0, terms, result, stored: true };
         self.draft.push(step, &[&[columns], &factors[..], &out].concat(), &[]);
         self.draft.half = false;
@@ -117,37 +122,37 @@ impl Builder<'_> {
 }
 
 pub fn translate(form: &Form, kernels: &Arc<Lanes>, formula: &Graph) -> Translation {
-        let lanes = kernels.geometry();
-        let graph = Bounded::new(&form.ring.p, lanes, formula);
-        let (items, occupancy) = schedule(&graph, &form.costs);
-        let values = (0..).zip(graph.values.iter().zip(&graph.bounds)).map(|(id, (value, bound))| {
-            let source = match value {
-                Value::Input(index) => Source::Input(*index),
-                Value::Constant(words) => Source::Constant(words.clone()),
-                _ => Source::Computed,
-            };
-            (id, if bound.wide || id == ZERO { lanes.wide_stride } else { lanes.stride }, source)
-        });
-        let mut builder = Builder {
-            lanes,
-            costs: &form.costs,
-            graph: &graph,
-            values: values.collect(),
-            accesses: vec![],
-            draft: Draft::default(),
-            gathered: FxHashMap::default(),
-            batches: 0,
-            fresh: vec![],
-            cycles: 0.0,
+    let lanes = kernels.geometry();
+    let graph = Bounded::new(&form.ring.p, lanes, formula);
+    let (items, occupancy) = schedule(&graph, &form.costs);
+    let values = (0..).zip(graph.values.iter().zip(&graph.bounds)).map(|(id, (value, bound))| {
+        let source = match value {
+            Value::Input(index) => Source::Input(*index),
+            Value::Constant(words) => Source::Constant(words.clone()),
+            _ => Source::Computed,
         };
-        for item in items {
-            match item {
-                Item::Single(id) => builder.single(id),
-                Item::Batch(class, ids) => builder.batch(class, &ids),
-            }
+        (id, if bound.wide || id == ZERO { lanes.wide_stride } else { lanes.stride }, source)
+    });
+    let mut builder = Builder {
+        lanes,
+        costs: &form.costs,
+        graph: &graph,
+        values: values.collect(),
+        accesses: vec![],
+        draft: Draft::default(),
+        gathered: FxHashMap::default(),
+        batches: 0,
+        fresh: vec![],
+        cycles: 0.0,
+    };
+    for item in items {
+        match item {
+            Item::Single(id) => builder.single(id),
+            Item::Batch(class, ids) => builder.batch(class, &ids),
         }
-        let Builder { values, accesses, draft, cycles, .. } = builder;
-        let (frame, places) = Frame::new(lanes.stride, formula.inputs, values, &accesses, &graph.outputs);
+    }
+    let Builder { values, accesses, draft, cycles, .. } = builder;
+    let (frame, places) = Frame::new(lanes.stride, formula.inputs, values, &accesses, &graph.outputs);
     let code = Code::Lanes(draft.place(kernels, &places, graph.offsets, frame.words));
     Translation { code, frame, cycles, occupancy, shared_products: 0 }
 }

@@ -70,7 +70,9 @@ impl Builder<'_> {
                 let reduction = if result == Sum::Reduced { costs.reduction } else { 0.0 };
                 all * (products + reduction) + table::ROW_STORE[usize::from(result == Sum::Wide)].at(digits)
             }
-            LaneInstruction::Linears { .. } | LaneInstruction::Select | LaneInstruction::Tighten => unreachable!("copies compute on rows"),
+            LaneInstruction::Linears { .. } | LaneInstruction::Select | LaneInstruction::Tighten => {
+                unreachable!("copies compute on rows")
+            }
         };
         self.cycles += share * cycles;
         self.accesses.push(Access { reads: reads.to_vec(), writes: writes.to_vec() });
@@ -79,7 +81,8 @@ impl Builder<'_> {
     /// Sums the products of pairs of `factors` into `out`. With no `out`, returns the columns of the sum.
     fn multiply(&mut self, out: Option<(Id, bool)>, seed: Option<Id>, factors: &[Id]) -> Id {
         let columns = self.value(self.words(self.lanes.column_registers), Source::Computed);
-        let (result, out) = (out.map_or(Sum::Columns, |out| Sum::of(out.1)), out.map(|out| out.0));
+        let result = out.map_or(Sum::Columns, |out| Sum::of(out.1));
+        let out = out.map(|out| out.0);
         let step = LaneInstruction::Multiply {
             seeded: seed.is_some(),
             terms: (factors.len() / 2) as u8,
@@ -152,18 +155,23 @@ impl Builder<'_> {
     /// Gives each value of the graph a row, under the same id.
     fn rows(&mut self, graph: &Bounded) {
         // Constants are copied into the frame for each run, so an unread zero takes no room.
-        let zero_is_read =
-            graph.outputs.contains(&ZERO) || graph.values.iter().any(|value| value.operands().contains(&ZERO));
+        let zero_is_read = graph.outputs.contains(&ZERO)
+            || graph.values.iter().any(|value| value.operands().contains(&ZERO));
         for (id, (value, bound)) in (0..).zip(graph.values.iter().zip(&graph.bounds)) {
             let source = match value {
                 Value::Constant(words) => {
                     let digits = split_words(self.lanes, words.iter().copied());
-                    Source::Constant(digits.flat_map(|digit| std::iter::repeat_n(digit, self.count)).collect())
+                    Source::Constant(
+                        digits.flat_map(|digit| std::iter::repeat_n(digit, self.count)).collect(),
+                    )
                 }
                 _ => Source::Computed,
             };
             let words = self.lanes.words << usize::from(bound.wide || id == ZERO);
-            self.value(if id != ZERO || zero_is_read { self.words(words * self.lanes.split) } else { 0 }, source);
+            self.value(
+                if id != ZERO || zero_is_read { self.words(words * self.lanes.split) } else { 0 },
+                source,
+            );
         }
     }
 }
@@ -182,11 +190,13 @@ pub fn translate(
     graph.outputs.iter().for_each(|&id| assert_eq!(graph.bounds[id as usize].load, 1));
     let mut draft = Draft::default();
     draft.half = count < lanes.count;
-    let mut builder = Builder { lanes, costs: &form.costs, count, values: vec![], draft, accesses: vec![], cycles: 0.0 };
+    let mut builder =
+        Builder { lanes, costs: &form.costs, count, values: vec![], draft, accesses: vec![], cycles: 0.0 };
     builder.rows(&graph);
 
     // Those of subtractions come with the 1 of a two's complement, which is not needed here.
-    let mut offsets: Vec<_> = split_words(lanes, graph.offsets.iter().map(|word| word.saturating_sub(1))).collect();
+    let mut offsets: Vec<_> =
+        split_words(lanes, graph.offsets.iter().map(|word| word.saturating_sub(1))).collect();
     let carried = carried(&graph);
     let mut openings = openings(&graph);
     let mut masks = FxHashMap::default();
@@ -206,7 +216,12 @@ pub fn translate(
                 builder.push(instruction, id, operands, &[offset * lanes.split as u32]);
             }
             Value::Hadamard(_, offset) => {
-                builder.push(LaneInstruction::Hadamard { carry }, id, operands, &[offset * lanes.split as u32]);
+                builder.push(
+                    LaneInstruction::Hadamard { carry },
+                    id,
+                    operands,
+                    &[offset * lanes.split as u32],
+                );
             }
             Value::Select(flag, [a, b]) => {
                 let masks = *masks.entry(flag).or_insert_with(|| {
@@ -228,9 +243,11 @@ pub fn translate(
             Value::Tighten(_) => builder.push(LaneInstruction::RowTighten, id, operands, &[]),
             Value::Reduce(unreduced) => _ = builder.multiply(Some((id, wide)), Some(unreduced), &[]),
             Value::Products(ref terms) => {
-                let shared = openings.get_mut(&terms[0]).filter(|opening| terms.len() == 2 && opening.sums > 1);
-                let seed = shared
-                    .map(|opening| *opening.columns.get_or_insert_with(|| builder.multiply(None, None, &terms[0])));
+                let shared =
+                    openings.get_mut(&terms[0]).filter(|opening| terms.len() == 2 && opening.sums > 1);
+                let seed = shared.map(|opening| {
+                    *opening.columns.get_or_insert_with(|| builder.multiply(None, None, &terms[0]))
+                });
                 builder.multiply(Some((id, wide)), seed, &operands[2 * usize::from(seed.is_some())..]);
             }
         }
@@ -244,7 +261,8 @@ pub fn translate(
     }
 
     let Builder { values, draft, accesses, cycles, .. } = builder;
-    let (frame, places) = Frame::new(lanes.stride, layout.len(count, formula.inputs), values, &accesses, &outputs);
+    let (frame, places) =
+        Frame::new(lanes.stride, layout.len(count, formula.inputs), values, &accesses, &outputs);
     Translation {
         code: Code::Lanes(draft.place(kernels, &places, offsets, frame.words)),
         frame,

@@ -40,7 +40,8 @@ impl Builder<'_> {
 
     fn products(&mut self, out: Id, terms: &[[Id; 2]], wide: bool) {
         if let [operands] = *terms {
-            let operations = [[Operation::Mul, Operation::Square], [Operation::WideMul, Operation::WideSquare]];
+            let operations =
+                [[Operation::Mul, Operation::Square], [Operation::WideMul, Operation::WideSquare]];
             self.call(operations[usize::from(wide)][usize::from(is_square(terms))], out, operands);
         } else if !wide || self.form.ring.scalar.has_wide_dot() {
             let costs = &self.form.costs;
@@ -75,8 +76,12 @@ impl Builder<'_> {
                 self.value(out + 1, false, Source::Computed);
                 self.instructions.push(ScalarInstruction::Complex { out: [out, out + 1], factors });
             }
-            Node::Add(operands) => self.call(if wide { Operation::WideAdd } else { Operation::Add }, out, operands),
-            Node::Sub(operands) => self.call(if wide { Operation::WideSub } else { Operation::Sub }, out, operands),
+            Node::Add(operands) => {
+                self.call(if wide { Operation::WideAdd } else { Operation::Add }, out, operands)
+            }
+            Node::Sub(operands) => {
+                self.call(if wide { Operation::WideSub } else { Operation::Sub }, out, operands)
+            }
             Node::Select(flag, operands) => {
                 self.cycles += costs.addition;
                 self.instructions.push(ScalarInstruction::Select { flag: flag as u32, out, operands });
@@ -90,7 +95,8 @@ impl Builder<'_> {
 }
 
 pub fn translate(form: &Form, graph: &Graph) -> Translation {
-    let mut builder = Builder { form, instructions: vec![], values: vec![], unused: graph.nodes.len() as Id, cycles: 0.0 };
+    let mut builder =
+        Builder { form, instructions: vec![], values: vec![], unused: graph.nodes.len() as Id, cycles: 0.0 };
     for (id, node) in graph.live() {
         builder.node(id, node, graph.wide[id as usize]);
     }

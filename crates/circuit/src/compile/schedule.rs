@@ -75,7 +75,8 @@ pub fn schedule(graph: &Bounded, costs: &Costs) -> (Vec<Item>, f64) {
     let values = &graph.values;
     let classes: Vec<_> =
         values.iter().zip(&graph.bounds).map(|(value, bound)| Class::of(value, bound.wide)).collect();
-    let (mut path, mut readers) = (vec![0u64; values.len()], vec![Vec::new(); values.len()]);
+    let mut path = vec![0u64; values.len()];
+    let mut readers = vec![Vec::new(); values.len()];
     for (id, value) in values.iter().enumerate().rev() {
         path[id] += classes[id].map_or(0, |class| class.cycles(costs) as u64);
         for &operand in value.operands() {
@@ -86,8 +87,10 @@ pub fn schedule(graph: &Bounded, costs: &Costs) -> (Vec<Item>, f64) {
     let mut waiting: Vec<_> = values.iter().map(|value| value.operands().len()).collect();
     let mut done: std::collections::VecDeque<Id> =
         (0..).zip(&waiting).filter(|pair| *pair.1 == 0).map(|pair| pair.0).collect();
-    let (mut items, mut ready) = (Vec::new(), BTreeMap::<Class, Queue>::new());
-    let (mut useful, mut paid) = (0.0, 0.0);
+    let mut items = Vec::new();
+    let mut ready = BTreeMap::<Class, Queue>::new();
+    let mut useful = 0.0;
+    let mut paid = 0.0;
     loop {
         while let Some(id) = done.pop_front() {
             for &reader in readers[id as usize].iter().rev() {

@@ -37,7 +37,10 @@ impl Features {
         let (threshold, exponent) = table::SCALAR_KARATSUBA;
         let product = n * n * (n / threshold).max(1.0).powf(-exponent);
         Features {
-            family: family(scalar.backend().name, if scalar.words() <= table::SHORT_LIMBS { "short" } else { "long" }),
+            family: family(
+                scalar.backend().name,
+                if scalar.words() <= table::SHORT_LIMBS { "short" } else { "long" },
+            ),
             lanes: 1,
             sizes: [[product, n], [product, n], [n * (n - zeros), n], [0.0, n], [0.0, 0.0]],
         }
@@ -119,7 +122,8 @@ impl Costs {
         let features = geometry.map_or_else(|| Features::scalar(&ring.scalar), Features::lanes);
         let [product, square, reduction, addition, transfer] = features.cycles();
         let degree = ring.modulus.degree();
-        let conversion = |geometry: &Geometry| Costs::new(ring, None).dot(1) + table::REPACK.at(geometry.words);
+        let conversion =
+            |geometry: &Geometry| Costs::new(ring, None).dot(1) + table::REPACK.at(geometry.words);
         Costs {
             features,
             lanes: features.lanes,

@@ -27,7 +27,11 @@ fn trace<'t, In: Input, Out: Output>(
 }
 
 impl Engine<'_> {
-    fn build<In, Out>(self, rows: Option<(usize, Layout)>, mut formula: impl FnMut(&Tracer) -> Lengths) -> Compiled<In, Out> {
+    fn build<In, Out>(
+        self,
+        rows: Option<(usize, Layout)>,
+        mut formula: impl FnMut(&Tracer) -> Lengths,
+    ) -> Compiled<In, Out> {
         Compiled::new(Arc::new(Program::new(self.form, rows, &mut formula)))
     }
 
@@ -106,7 +110,12 @@ impl Engine<'_> {
         self.cached_program(key, lengths.to_vec(), formula)
     }
 
-    fn cached_program<In: Input, Out: Output, K, F>(self, key: K, lengths: Vec<usize>, formula: F) -> Compiled<In, Out>
+    fn cached_program<In: Input, Out: Output, K, F>(
+        self,
+        key: K,
+        lengths: Vec<usize>,
+        formula: F,
+    ) -> Compiled<In, Out>
     where
         K: Hash + Eq + Send + 'static,
         F: for<'t> Fn(&'t Tracer, In::Wires<'t>, &K) -> Out::Wires<'t> + 'static,
@@ -152,7 +161,12 @@ impl Machine {
                 (compiled.cycles() + engine.conversion_cycles(inputs + outputs), compiled)
             };
             let (cycles, compiled) = on(scalar);
-            scalar.machine().lanes().map(on).filter(|lanes| lanes.0 < cycles).map_or(compiled, |lanes| lanes.1)
+            scalar
+                .machine()
+                .lanes()
+                .map(on)
+                .filter(|lanes| lanes.0 < cycles)
+                .map_or(compiled, |lanes| lanes.1)
         });
         Compiled::clone(&cheaper)
     }

@@ -59,7 +59,11 @@ impl Machine {
 
     fn assemble(ring: Ring, lanes: Option<Arc<Lanes>>, cache: Arc<Cache>) -> Self {
         let ring = Arc::new(ring);
-        Machine { scalar: Form::new(&ring, None), lanes: lanes.map(|lanes| Form::new(&ring, Some(lanes))), cache }
+        Machine {
+            scalar: Form::new(&ring, None),
+            lanes: lanes.map(|lanes| Form::new(&ring, Some(lanes))),
+            cache,
+        }
     }
 
     /// What it computes in.
@@ -235,7 +239,11 @@ impl<'m> Engine<'m> {
     }
 
     /// The value of the computation that the type `F` stands for.
-    pub(super) fn cached<F: 'static, K, V, E>(self, key: K, compute: impl FnOnce(&K) -> Result<V, E>) -> Result<Arc<V>, E>
+    pub(super) fn cached<F: 'static, K, V, E>(
+        self,
+        key: K,
+        compute: impl FnOnce(&K) -> Result<V, E>,
+    ) -> Result<Arc<V>, E>
     where
         K: Hash + Eq + Send + 'static,
         V: Footprint + Send + Sync + 'static,

@@ -38,7 +38,10 @@ struct Basis {
 
 impl Footprint for Basis {
     fn heap_bytes(&self) -> usize {
-        self.weights.heap_bytes() + self.columns.heap_bytes() + 3 * self.cofactors.heap_bytes() + self.p.heap_bytes()
+        self.weights.heap_bytes()
+            + self.columns.heap_bytes()
+            + 3 * self.cofactors.heap_bytes()
+            + self.p.heap_bytes()
     }
 }
 
@@ -74,7 +77,8 @@ fn storage(form: &Form) -> (usize, u32, u64) {
 
 impl Basis {
     fn new(form: &Form) -> Basis {
-        let (p, (words, word_bits, r_bits)) = (&form.ring.p, storage(form));
+        let p = &form.ring.p;
+        let (words, word_bits, r_bits) = storage(form);
         let moduli: Vec<_> = Modulus::all().take(prime_count(form)).collect();
         let total: BigUint = moduli.iter().map(|modulus| modulus.m).product();
         let scale = ((BigUint::one() << r_bits).modinv(p).unwrap_or_default() << 128u32) % p;
@@ -102,11 +106,13 @@ impl Basis {
     /// Sets `value[..=limbs]` to Σ yₖ·(M/mₖ) − α·M, over R, modulo p. The last of `ys` takes α, which is
     /// Σ yₖ/mₖ rounded; each mₖ is within 2^−20 of 2^60.
     fn combine(&self, value: &mut [u64], ys: &mut [u64]) {
-        let (count, n) = (self.moduli.len(), self.columns.len());
+        let count = self.moduli.len();
+        let n = self.columns.len();
         ys[count] = (ys[..count].iter().map(|y| y >> (PRIME_BITS - 32)).sum::<u64>() + (1 << 31)) >> 32;
         let mut carry = 0u128;
         for (limb, column) in value.iter_mut().zip(&self.columns) {
-            let (mut low, mut high) = (carry, 0);
+            let mut low = carry;
+            let mut high = 0;
             runs(ys, column, |sum| (low, high) = (low + u128::from(sum as u64), high + (sum >> 64)));
             (*limb, carry) = (low as u64, (low >> 64) + high);
         }
@@ -135,7 +141,8 @@ impl Basis {
 /// Hands `take` partial sums of a dot product.
 #[inline(always)]
 fn runs(a: &[u64], b: &[u64], mut take: impl FnMut(u128)) {
-    let ((a_runs, a_rest), (b_runs, b_rest)) = (a.as_chunks::<RUN>(), b.as_chunks::<RUN>());
+    let (a_runs, a_rest) = a.as_chunks::<RUN>();
+    let (b_runs, b_rest) = b.as_chunks::<RUN>();
     for (a, b) in a_runs.iter().zip(b_runs) {
         take(dot(a, b));
     }
@@ -185,9 +192,11 @@ fn pointwise(modulus: Modulus, h: &mut [u64], f: &[u64], g: &[u64], nonresidue: 
             .zip(f.iter().zip(g))
             .for_each(|(h, (&a, &b))| *h = modulus.reduce(product(a, b)));
     };
-    let (size, twist) = (h.len() / 2, modulus.factor(nonresidue.rem_euclid(modulus.m as i64) as u64));
+    let size = h.len() / 2;
+    let twist = modulus.factor(nonresidue.rem_euclid(modulus.m as i64) as u64);
     for k in 0..size {
-        let ([a, b], [c, d]) = ([f[k], f[size + k]], [g[k], g[size + k]]);
+        let [a, b] = [f[k], f[size + k]];
+        let [c, d] = [g[k], g[size + k]];
         let sums = [product(a, c) + product(b, modulus.times(d, twist)), product(a, d) + product(b, c)];
         [h[k], h[size + k]] = sums.map(|sum| below(modulus.reduce(sum), 2 * modulus.m));
     }
@@ -215,7 +224,9 @@ impl<'a> Convolution<'a> {
     ) -> Option<[f64; 2]> {
         let ring = &engine.form.ring;
         let degree = ring.modulus.degree();
-        let suits = ring.scalar.is_montgomery() && !ring.counting && (degree == 1 || ring.modulus.small_square().is_some());
+        let suits = ring.scalar.is_montgomery()
+            && !ring.counting
+            && (degree == 1 || ring.modulus.small_square().is_some());
         if !suits || lengths.contains(&0) || range.start >= lengths[0] + lengths[1] {
             return None;
         }
@@ -224,17 +235,29 @@ impl<'a> Convolution<'a> {
         let pairs = (counts[0] * counts[1]) as f64;
         let transform = size as f64 * table::TRANSFORM.at(size.ilog2() as usize) + table::TRANSFORM_CALL;
         let coefficients = counts[0] * lengths[0] + counts[1] * lengths[1];
-        let forward = coefficients as f64 * table::RESIDUE.at(storage(engine.form).0) + (counts[0] + counts[1]) as f64 * transform;
+        let forward = coefficients as f64 * table::RESIDUE.at(storage(engine.form).0)
+            + (counts[0] + counts[1]) as f64 * transform;
         let backward = pairs * (transform + table::POINTWISE * size as f64);
         let rebuilding = primes * table::COMBINATION.at(ring.limbs()) + table::REBUILDING.at(ring.limbs());
         Some([primes * (forward + backward), pairs * range.len() as f64 * rebuilding])
     }
 
     /// The coefficients in `range` of every f·g, or `None` where [`Convolution::cycles`] is.
-    pub fn new(engine: Engine<'a>, fs: &'a [Polynomial], gs: &'a [Polynomial], range: Range<usize>) -> Option<Self> {
+    pub fn new(
+        engine: Engine<'a>,
+        fs: &'a [Polynomial],
+        gs: &'a [Polynomial],
+        range: Range<usize>,
+    ) -> Option<Self> {
         let lengths = [fs, gs].map(|list| list.iter().map(Stored::len).max().unwrap_or(0));
         Convolution::cycles(engine, [fs.len(), gs.len()], lengths, range.clone())?;
-        Some(Convolution { engine, basis: basis(engine), factors: [fs, gs], size: size(lengths, &range), range })
+        Some(Convolution {
+            engine,
+            basis: basis(engine),
+            factors: [fs, gs],
+            size: size(lengths, &range),
+            range,
+        })
     }
 
     /// The number of primes.
@@ -244,13 +267,17 @@ impl<'a> Convolution<'a> {
 
     /// The first phase, for one prime.
     pub fn residues(&self, prime: usize) -> Residues {
-        let (modulus, weights) = (self.basis.moduli[prime], &self.basis.weights[prime]);
+        let modulus = self.basis.moduli[prime];
+        let weights = &self.basis.weights[prime];
         let table = self.engine.remember((prime, self.size), |engine, &(prime, size)| {
             let basis = basis(engine);
             let modulus = basis.moduli[prime];
             // The pointwise product has divided by 2^64, and the two transforms multiply by the size.
             let scale = modulus.product(modulus.power(2, 64), modulus.power(size as u64, modulus.m - 2));
-            Table { roots: modulus.roots(size), scale: modulus.factor(modulus.product(scale, basis.cofactors[prime])) }
+            Table {
+                roots: modulus.roots(size),
+                scale: modulus.factor(modulus.product(scale, basis.cofactors[prime])),
+            }
         });
         let Table { roots, scale } = &*table;
         let form = self.engine.form;
@@ -305,7 +332,9 @@ impl<'a> Convolution<'a> {
         out.resize(places.len());
         let mut ys = Words::zeros(self.primes() + 1);
         let mut value = Words::zeros(n + 2);
-        for (index, part) in (places.start * degree..).zip(out.words.chunks_exact_mut(form.format.stride / degree)) {
+        for (index, part) in
+            (places.start * degree..).zip(out.words.chunks_exact_mut(form.format.stride / degree))
+        {
             ys.iter_mut().zip(residues).for_each(|(y, residues)| *y = residues.0[index]);
             self.basis.combine(&mut value, &mut ys);
             match &form.lanes {

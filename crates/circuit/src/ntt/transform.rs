@@ -78,7 +78,8 @@ impl Modulus {
     /// Evaluates at the roots of unity. Values stay below 4m.
     pub fn forward(self, values: &mut [u64], roots: &[Factor]) {
         let butterfly = |a: u64, b: u64, root| {
-            let (a, b) = (below(a, 2 * self.m), self.times(b, root));
+            let a = below(a, 2 * self.m);
+            let b = self.times(b, root);
             (a + b, a + 2 * self.m - b)
         };
         let order = values.len().ilog2();
@@ -87,8 +88,10 @@ impl Modulus {
         }
         for size in (1..=order / 2).rev().map(|k| 1 << (2 * k)) {
             two_layers(values, size, roots, |[a, b, c, d], [outer, left, right]| {
-                let ((a, c), (b, d)) = (butterfly(a, c, outer), butterfly(b, d, outer));
-                let ((a, b), (c, d)) = (butterfly(a, b, left), butterfly(c, d, right));
+                let (a, c) = butterfly(a, c, outer);
+                let (b, d) = butterfly(b, d, outer);
+                let (a, b) = butterfly(a, b, left);
+                let (c, d) = butterfly(c, d, right);
                 [a, b, c, d]
             });
         }
@@ -101,8 +104,10 @@ impl Modulus {
         let order = values.len().ilog2();
         for size in (1..=order / 2).map(|k| 1 << (2 * k)) {
             two_layers(values, size, roots, |[a, b, c, d], [outer, left, right]| {
-                let ((a, b), (c, d)) = (butterfly(a, b, left), butterfly(c, d, right));
-                let ((a, c), (b, d)) = (butterfly(a, c, outer), butterfly(b, d, outer));
+                let (a, b) = butterfly(a, b, left);
+                let (c, d) = butterfly(c, d, right);
+                let (a, c) = butterfly(a, c, outer);
+                let (b, d) = butterfly(b, d, outer);
                 [a, b, c, d]
             });
         }
@@ -128,7 +133,8 @@ fn two_layers(
     for ((block, &outer), &[left, right]) in values.chunks_exact_mut(size).zip(roots).zip(roots.as_chunks().0)
     {
         let (low, high) = block.split_at_mut(size / 2);
-        let ((a, b), (c, d)) = (low.split_at_mut(size / 4), high.split_at_mut(size / 4));
+        let (a, b) = low.split_at_mut(size / 4);
+        let (c, d) = high.split_at_mut(size / 4);
         for (((a, b), c), d) in a.iter_mut().zip(b).zip(c).zip(d) {
             [*a, *b, *c, *d] = step([*a, *b, *c, *d], [outer, left, right]);
         }

@@ -63,9 +63,9 @@ pub struct Graph {
 
 impl Graph {
     pub fn new() -> Self {
-        let (nodes, known) = (vec![Node::Zero], FxHashMap::default());
-        let mut graph =
-            Graph { nodes, wide: vec![false], inputs: 0, outputs: vec![], known, one: ZERO };
+        let nodes = vec![Node::Zero];
+        let known = FxHashMap::default();
+        let mut graph = Graph { nodes, wide: vec![false], inputs: 0, outputs: vec![], known, one: ZERO };
         graph.one = graph.constant(1u32.into());
         graph
     }
@@ -162,7 +162,8 @@ impl Graph {
 
     /// Merges each reduction with its sum of products, if nothing else reads that.
     pub fn fuse_reductions(&mut self) {
-        let (mut readers, mut reductions) = (vec![0u32; self.nodes.len()], Vec::new());
+        let mut readers = vec![0u32; self.nodes.len()];
+        let mut reductions = Vec::new();
         for (id, node) in self.live() {
             node.operands().iter().for_each(|&operand| readers[operand as usize] += 1);
             if let Node::Reduce(wide) = *node {

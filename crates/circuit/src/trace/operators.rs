@@ -82,7 +82,9 @@ impl<'t> Wide<'t> {
 
     /// The field element.
     pub fn reduce(self) -> Wire<'t> {
-        self.0.tracer.build([self.0], |lowering, [own]| own.iter().map(|&part| lowering.reduce(part)).collect())
+        self.0
+            .tracer
+            .build([self.0], |lowering, [own]| own.iter().map(|&part| lowering.reduce(part)).collect())
     }
 }
 

@@ -120,7 +120,8 @@ impl Tracer {
 
     fn products(&self, terms: &[(Wire, Wire)], wide: bool) -> Wire<'_> {
         self.lower(|lowering, all| {
-            let terms: SmallVec<[_; 4]> = terms.iter().map(|&(a, b)| [self.parts(all, a), self.parts(all, b)]).collect();
+            let terms: SmallVec<[_; 4]> =
+                terms.iter().map(|&(a, b)| [self.parts(all, a), self.parts(all, b)]).collect();
             lowering.products(&terms, wide)
         })
     }

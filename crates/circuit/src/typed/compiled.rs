@@ -93,7 +93,11 @@ impl<In, Out> Compiled<In, Out> {
 
     /// Fills the inputs of each copy in turn, and runs.
     #[inline]
-    fn run_copies<A: Argument>(&self, count: usize, mut argument: impl FnMut(usize) -> A) -> Results<'_, Out> {
+    fn run_copies<A: Argument>(
+        &self,
+        count: usize,
+        mut argument: impl FnMut(usize) -> A,
+    ) -> Results<'_, Out> {
         let program = &*self.program;
         let mut scratch = program.scratch();
         let (words, secrets) = program.inputs(&mut scratch);
@@ -129,7 +133,11 @@ impl<In: Input, Out: Output> Compiled<In, Out> {
 
     /// [`Compiled::run`], as a step of the context's work.
     #[inline]
-    pub fn run_in(&self, argument: impl Argument<Input = In>, context: &Context) -> Result<Results<'_, Out>, Interrupted> {
+    pub fn run_in(
+        &self,
+        argument: impl Argument<Input = In>,
+        context: &Context,
+    ) -> Result<Results<'_, Out>, Interrupted> {
         context.advance(self.cycles())?;
         context.record(|record| record.work(self.count().products()));
         Ok(self.run(argument))
@@ -181,7 +189,11 @@ impl<Out: Output> Results<'_, Out> {
     #[inline]
     fn views<'a>(&'a self, words: &'a [u64]) -> Out::Views<'a> {
         let program = self.program;
-        Out::views(&mut Reader { words, format: program.form.format, lengths: program.lengths.outputs.iter() })
+        Out::views(&mut Reader {
+            words,
+            format: program.form.format,
+            lengths: program.lengths.outputs.iter(),
+        })
     }
 
     /// A view of the output, or a tuple of views.

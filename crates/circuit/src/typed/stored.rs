@@ -83,7 +83,10 @@ impl<T> Stored<T> {
 impl<R: Record<Leaf = Value>> Stored<R> {
     /// [`View::part`].
     #[inline]
-    pub fn part<P: Record<Leaf = Place>>(&self, pick: impl FnOnce(R::With<Place>) -> P) -> View<'_, P::With<Value>> {
+    pub fn part<P: Record<Leaf = Place>>(
+        &self,
+        pick: impl FnOnce(R::With<Place>) -> P,
+    ) -> View<'_, P::With<Value>> {
         self.view().part(pick)
     }
 

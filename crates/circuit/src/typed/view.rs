@@ -77,7 +77,10 @@ impl<'a, T> View<'a, T> {
 impl<'a, R: Record<Leaf = Value>> View<'a, R> {
     /// One field, as in `step.part(|step| step.kernel)`, or an array of consecutive ones.
     #[inline]
-    pub fn part<P: Record<Leaf = Place>>(self, pick: impl FnOnce(R::With<Place>) -> P) -> View<'a, P::With<Value>> {
+    pub fn part<P: Record<Leaf = Place>>(
+        self,
+        pick: impl FnOnce(R::With<Place>) -> P,
+    ) -> View<'a, P::With<Value>> {
         self.cut(leaves::<R, P>(pick), 1)
     }
 
@@ -189,7 +192,10 @@ impl<'a, T> ViewMut<'a, T> {
 impl<'a, R: Record<Leaf = Value>> ViewMut<'a, R> {
     /// As [`View::part`].
     #[inline]
-    pub fn part<P: Record<Leaf = Place>>(self, pick: impl FnOnce(R::With<Place>) -> P) -> ViewMut<'a, P::With<Value>> {
+    pub fn part<P: Record<Leaf = Place>>(
+        self,
+        pick: impl FnOnce(R::With<Place>) -> P,
+    ) -> ViewMut<'a, P::With<Value>> {
         self.cut(leaves::<R, P>(pick), 1)
     }
 

@@ -86,7 +86,8 @@ pub(super) unsafe fn square<S: Simd, const D: usize>(sum: *mut S, a: *const S) {
         let digit = holding(a, D);
         unroll!(half < D => {
             unroll!(odd < 2 => {
-                let (k, mut column) = (2 * half + odd, S::splat(0));
+                let k = 2 * half + odd;
+                let mut column = S::splat(0);
                 for i in (k + 1).saturating_sub(D)..half + odd {
                     column = column.add_low(digit(i), digit(k - i)).pinned();
                 }
@@ -132,9 +133,11 @@ unsafe fn scan<S: Simd, const D: usize>(
 ) {
     // SAFETY: the multiple's table has zeros on both sides.
     unsafe {
-        let (zero, mask, prime) = (S::splat(0), S::splat((1 << S::DIGIT) - 1), lanes.table::<S>());
-        let (multiple, mut last) =
-            (holding(lanes.multiple_table::<S>().sub(lanes.zeros).add(start), len), zero);
+        let zero = S::splat(0);
+        let mask = S::splat((1 << S::DIGIT) - 1);
+        let prime = lanes.table::<S>();
+        let multiple = holding(lanes.multiple_table::<S>().sub(lanes.zeros).add(start), len);
+        let mut last = zero;
         unroll!(upper < 2 => {
             unroll!(index < D => {
                 let k = upper * D + index;

@@ -83,7 +83,8 @@ impl LaneCode {
         offsets: Vec<u64>,
         frame_words: usize,
     ) -> Self {
-        let mut check = Check { lanes, arguments: arguments.iter(), frame_words, offsets: offsets.len(), register: 0 };
+        let mut check =
+            Check { lanes, arguments: arguments.iter(), frame_words, offsets: offsets.len(), register: 0 };
         for &(instruction, half) in &instructions {
             check.register = if half { 4 } else { lanes.geometry.count };
             check.instruction(instruction);

@@ -43,7 +43,9 @@ impl LaneBackend {
         {
             use std::arch::is_x86_feature_detected as has;
             match self {
-                LaneBackend::Ifma => has!("avx2") && has!("avx512f") && has!("avx512vl") && has!("avx512ifma"),
+                LaneBackend::Ifma => {
+                    has!("avx2") && has!("avx512f") && has!("avx512vl") && has!("avx512ifma")
+                }
                 LaneBackend::Avx2 => has!("avx2"),
                 LaneBackend::IfmaModel => true,
             }
@@ -157,9 +159,11 @@ impl Lanes {
     }
 
     fn on<S: Simd, Half: Simd>(backend: LaneBackend, p: &BigUint, scalar: &Arc<Scalar>) -> Self {
-        let (digit, word_bits) = (u64::from(S::DIGIT), S::DIGIT * S::SPLIT as u32);
+        let digit = u64::from(S::DIGIT);
+        let word_bits = S::DIGIT * S::SPLIT as u32;
         let digits = ((p.bits() + SPARE_BITS).div_ceil(digit) as usize).max(S::SPLIT + 1);
-        let (words, wide_words) = (digits.div_ceil(S::SPLIT), (2 * digits).div_ceil(S::SPLIT));
+        let words = digits.div_ceil(S::SPLIT);
+        let wide_words = (2 * digits).div_ceil(S::SPLIT);
         let inverse = limbs::negated_inverse(p.iter_u64_digits().next().unwrap_or(1)) & ((1 << digit) - 1);
         let friendly = inverse == 1;
         let above = p * inverse + 1u32;
@@ -175,12 +179,14 @@ impl Lanes {
         let unrolled = S::UNROLLED.contains(&digits);
         let window = blocks::window(digits, zeros).filter(|_| unrolled && friendly && S::SPLIT > 1);
         let skipped = p.bits().saturating_sub(18);
-        let (leading, scale) = ((p >> skipped).to_u64().unwrap_or(1), p.bits().min(18) + 24);
+        let leading = (p >> skipped).to_u64().unwrap_or(1);
+        let scale = p.bits().min(18) + 24;
 
         let top = p >> (word_bits as usize * (words - 2));
         let shift = top.bits().saturating_sub(24);
         let divisor = (top >> shift).to_u64().unwrap_or(1) + u64::from(shift > 0);
-        let (r_bits, scalar_bits) = (digit * digits as u64, 64 * scalar.words as u64);
+        let r_bits = digit * digits as u64;
+        let scalar_bits = 64 * scalar.words as u64;
         let r = (BigUint::one() << r_bits) % p;
         let exit = (BigUint::one() << (2 * scalar_bits)) * r.modinv(p).unwrap_or_default() % p;
         let wide_stride = wide_words.next_multiple_of(4);
@@ -238,13 +244,16 @@ impl Lanes {
 
     /// Subtracts the multiple of p that the top two words call for, making the carries on the way.
     fn tighten(&self, out: &mut [u64], value: &[u64]) {
-        let (bits, words, (shift, reciprocal)) = (self.geometry.word_bits, self.geometry.words, self.estimate);
+        let bits = self.geometry.word_bits;
+        let words = self.geometry.words;
+        let (shift, reciprocal) = self.estimate;
         // The lower words can borrow at most 64 from the top two.
         let slack = if words > 2 { 64 } else { 0 };
         let top = (i128::from(value[words - 1] as i64) << bits) + i128::from(value[words - 2] as i64) - slack;
         let top = (top >> shift) as u64;
         let quotient = ((top & !Mask::from_bit(top >> 63).word()) * reciprocal) >> 48;
-        let (mut carry, mut high) = (0i64, 0u64);
+        let mut carry = 0i64;
+        let mut high = 0u64;
         for ((out, &word), &p) in out.iter_mut().zip(value).zip(&self.prime_words) {
             let (low, next) = (p << (64 - bits)).carrying_mul(quotient, 0);
             let sum = (word.wrapping_sub(low >> (64 - bits)).wrapping_sub(high) as i64).wrapping_add(carry);

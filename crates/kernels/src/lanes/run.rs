@@ -3,8 +3,8 @@
 //! Every function needs the CPU features of `S` and the code's own frame. `LaneCode::new` has checked that each
 //! value has a place of its width there, and each row an aligned place.
 
-use super::simd::{Block, Simd};
 use super::code::{LaneCode, LaneInstruction, Sum, Tuple};
+use super::simd::{Block, Simd};
 use super::transpose::{gather, scatter, store_carried};
 use super::{Lanes, blocks, strips, unrolled};
 
@@ -95,7 +95,8 @@ impl<'a, const D: usize> Interpreter<'a, D> {
     unsafe fn gather<S: Simd>(&mut self, carry: bool, wide: bool) {
         // SAFETY: see the module's comment.
         unsafe {
-            let (row, from) = (self.place::<S>(), self.take::<8>());
+            let row = self.place::<S>();
+            let from = self.take::<8>();
             if wide && Self::in_registers::<S>() {
                 gather::<S, false>(row, self.frame, from, self.wide_words::<S>(), false);
             } else if wide {
@@ -138,7 +139,8 @@ impl<'a, const D: usize> Interpreter<'a, D> {
     unsafe fn multiply_in_registers<S: Simd>(&mut self, seeded: bool, terms: u8, result: Sum, stored: bool) {
         // SAFETY: see the module's comment.
         unsafe {
-            let (spare, mut columns) = (self.place::<S>(), unrolled::Columns::<S, D>::zero());
+            let spare = self.place::<S>();
+            let mut columns = unrolled::Columns::<S, D>::zero();
             if self.is_square(seeded, terms) {
                 self.number();
                 columns = unrolled::Columns::square(self.place());
@@ -164,7 +166,8 @@ impl<'a, const D: usize> Interpreter<'a, D> {
     unsafe fn multiply_in_memory<S: Simd>(&mut self, seeded: bool, terms: u8, result: Sum, stored: bool) {
         // SAFETY: see the module's comment.
         unsafe {
-            let (digits, sum) = (self.digits(), self.place::<S>());
+            let digits = self.digits();
+            let sum = self.place::<S>();
             let mut columns =
                 strips::Columns::new(sum, self.lanes, if seeded && terms > 0 { digits } else { 0 });
             if self.is_square(seeded, terms) {
@@ -214,9 +217,12 @@ impl<'a, const D: usize> Interpreter<'a, D> {
     unsafe fn tighten<S: Simd>(&mut self) {
         // SAFETY: see the module's comment.
         unsafe {
-            let ([out, a], prime) = ([self.place::<S>(), self.place()], self.lanes.table::<S>());
-            let (zero, (skipped, reciprocal, scale)) = (S::splat(0), self.lanes.row_estimate);
-            let (index, shift) = ((skipped / S::DIGIT) as usize, skipped % S::DIGIT);
+            let [out, a] = [self.place::<S>(), self.place()];
+            let prime = self.lanes.table::<S>();
+            let zero = S::splat(0);
+            let (skipped, reciprocal, scale) = self.lanes.row_estimate;
+            let index = (skipped / S::DIGIT) as usize;
+            let shift = skipped % S::DIGIT;
             let mut top = (*a.add(index)).shift_right(shift);
             if index + 1 < self.digits() {
                 top = top.add((*a.add(index + 1)).shift_left(S::DIGIT - shift));
@@ -280,24 +286,31 @@ impl<'a, const D: usize> Interpreter<'a, D> {
         // SAFETY: see the module's comment.
         unsafe {
             match step {
-                LaneInstruction::Linears { count, wide: false } => self.linears::<S>(count, self.words::<S>()),
-                LaneInstruction::Linears { count, wide: true } => self.linears::<S>(count, self.wide_words::<S>()),
+                LaneInstruction::Linears { count, wide: false } => {
+                    self.linears::<S>(count, self.words::<S>())
+                }
+                LaneInstruction::Linears { count, wide: true } => {
+                    self.linears::<S>(count, self.wide_words::<S>())
+                }
                 LaneInstruction::Select => {
                     let [out, a, b] = [self.place::<Block>(), self.place(), self.place()];
                     let mask = flags[self.number() as usize];
                     for i in 0..self.words::<S>().div_ceil(4) {
-                        let (a, b) = (*a.add(i), *b.add(i));
+                        let a = *a.add(i);
+                        let b = *b.add(i);
                         *out.add(i) = std::array::from_fn(|k| a[k] ^ (a[k] ^ b[k]) & mask);
                     }
                 }
                 LaneInstruction::Tighten => {
-                    let ([out, value], stride) = ([self.place(), self.place()], self.lanes.geometry.stride);
+                    let [out, value] = [self.place(), self.place()];
+                    let stride = self.lanes.geometry.stride;
                     let out = std::slice::from_raw_parts_mut(out, stride);
                     self.lanes.tighten(out, std::slice::from_raw_parts(value, stride));
                 }
                 LaneInstruction::Gather { carry, wide } => self.gather::<S>(carry, wide),
                 LaneInstruction::Scatter => {
-                    let (row, to) = (self.place(), self.take());
+                    let row = self.place();
+                    let to = self.take();
                     scatter::<S, false>(self.frame, to, row, self.digits());
                 }
                 LaneInstruction::Multiply { seeded, terms, result, stored } => {
@@ -308,7 +321,8 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     }
                 }
                 LaneInstruction::Flag => {
-                    let (out, &[flag, count]) = (self.place::<u64>(), self.take());
+                    let out = self.place::<u64>();
+                    let &[flag, count] = self.take();
                     for lane in 0..S::LANES {
                         *out.add(lane) = flags[lane * count as usize + flag as usize];
                     }
@@ -323,9 +337,11 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                 LaneInstruction::RowLinear { subtract, carry, wide: false } => {
                     self.row_linear::<S>(subtract, carry, self.digits())
                 }
-                LaneInstruction::RowLinear { subtract, carry, wide: true } => {
-                    self.row_linear::<S>(subtract, carry && !Self::in_registers::<S>(), 2 * self.lanes.geometry.digits)
-                }
+                LaneInstruction::RowLinear { subtract, carry, wide: true } => self.row_linear::<S>(
+                    subtract,
+                    carry && !Self::in_registers::<S>(),
+                    2 * self.lanes.geometry.digits,
+                ),
                 LaneInstruction::Hadamard { carry } => {
                     let [out, a] = [self.place::<S>(), self.place()];
                     let offset = self.offsets.add(self.number() as usize);
@@ -357,7 +373,8 @@ unsafe fn run<S: Simd, Half: Simd, const D: usize>(code: &LaneCode, frame: *mut 
         S::enter(
             #[inline(always)]
             move || {
-                let (offsets, next) = (code.offsets.as_ptr(), code.arguments.as_ptr());
+                let offsets = code.offsets.as_ptr();
+                let next = code.arguments.as_ptr();
                 let mut interpreter = Interpreter::<D> { lanes: &code.lanes, frame, offsets, next };
                 for &(step, half) in &code.instructions {
                     if const { Half::LANES < S::LANES } && half {

@@ -62,7 +62,8 @@ unsafe fn flush<S: Simd, const W: usize>(sum: *mut S, window: [S; W]) {
 unsafe fn strip<S: Simd, const W: usize>(sum: *mut S, a: *const S, b: *const S, rows: usize) {
     // SAFETY: see the module's comment.
     unsafe {
-        let (mut window, digit) = ([S::splat(0); W], digits_of::<S, W>(a, 2));
+        let mut window = [S::splat(0); W];
+        let digit = digits_of::<S, W>(a, 2);
         for i in 0..rows {
             let finished = row(&mut window, &digit, *b.add(i));
             *sum.add(i) = (*sum.add(i)).add(finished);
@@ -76,12 +77,14 @@ unsafe fn strip<S: Simd, const W: usize>(sum: *mut S, a: *const S, b: *const S, 
 unsafe fn triangle<S: Simd, const W: usize>(sum: *mut S, a: *const S, _: (), _: usize) {
     // SAFETY: see the module's comment.
     unsafe {
-        let (a, mut columns) = (*a.cast::<[S; W]>(), [[S::splat(0); 2]; W]);
+        let a = *a.cast::<[S; W]>();
+        let mut columns = [[S::splat(0); 2]; W];
         let columns = columns.as_flattened_mut();
         macro_rules! rows {
             ($($i:literal)*) => {$(
                 for j in $i + 1..W {
-                    let (x, y) = (a[$i % W], a[j]);
+                    let x = a[$i % W];
+                    let y = a[j];
                     columns[$i + j] = columns[$i + j].add_low(x, y);
                     columns[$i + j + 1] = columns[$i + j + 1].add_high(x, y);
                 }
@@ -106,10 +109,13 @@ unsafe fn quotient<S: Simd, const W: usize, const NEAR: bool>(
 ) {
     // SAFETY: see the module's comment.
     unsafe {
-        let (mut window, mask) = ([S::splat(0); W], S::splat((1 << S::DIGIT) - 1));
-        let (mut column, digit) = (*sum, digits_of::<S, W>(multiple, 5));
+        let mut window = [S::splat(0); W];
+        let mask = S::splat((1 << S::DIGIT) - 1);
+        let mut column = *sum;
+        let digit = digits_of::<S, W>(multiple, 5);
         for i in 0..rows {
-            let (q, carry) = (column.and(mask), column.shift_right(S::DIGIT));
+            let q = column.and(mask);
+            let carry = column.shift_right(S::DIGIT);
             *sum.add(i) = q;
             if NEAR {
                 // The next quotient digit waits for this product alone, so it goes first.
@@ -180,7 +186,8 @@ pub fn scratch_len<S: Simd>(digits: usize) -> usize {
 /// columns. Where those would overflow, and for IFMA, whose multiplier is full, each level makes its carries.
 unsafe fn karatsuba<S: Simd>(out: *mut S, a: *const S, b: *const S, n: usize, scratch: *mut S) -> usize {
     let carried = S::SPLIT == 1 || n > S::UNCARRIED;
-    let (low, high) = (n.div_ceil(2), n / 2);
+    let low = n.div_ceil(2);
+    let high = n / 2;
     let len = low + usize::from(carried);
     // SAFETY: a level takes 4·len registers of scratch. The cross terms end at column low + 2·len ≤ 2n.
     unsafe {
@@ -192,8 +199,9 @@ unsafe fn karatsuba<S: Simd>(out: *mut S, a: *const S, b: *const S, n: usize, sc
                     return strips(n, even_width(n, S::WIDTH))
                         .for_each(|(i, width)| add_strip(out.add(i), a.add(i), width, b, n));
                 }
-                let (mixed, sums, rest) =
-                    (scratch, [scratch.add(2 * len), scratch.add(3 * len)], scratch.add(4 * len));
+                let mixed = scratch;
+                let sums = [scratch.add(2 * len), scratch.add(3 * len)];
+                let rest = scratch.add(4 * len);
                 for (sum, x) in sums.into_iter().zip([a, b]) {
                     (0..high).for_each(|k| *sum.add(k) = (*x.add(k)).add(*x.add(low + k)));
                     (high..len).for_each(|k| *sum.add(k) = if k < low { *x.add(k) } else { S::splat(0) });
@@ -265,7 +273,8 @@ impl<'a, S: Simd> Columns<'a, S> {
     /// Adds a·b.
     #[inline(always)]
     pub unsafe fn multiply(&mut self, a: *const S, b: *const S) {
-        let (sum, digits) = (self.sum, self.lanes.geometry.digits);
+        let sum = self.sum;
+        let digits = self.lanes.geometry.digits;
         // SAFETY: each strip ends at column i + width + digits ≤ 2·digits, and the columns are followed by scratch.
         unsafe {
             if digits < S::KARATSUBA {
@@ -285,7 +294,8 @@ impl<'a, S: Simd> Columns<'a, S> {
     /// Sets columns that are zero to a².
     #[inline(always)]
     pub unsafe fn square(&mut self, a: *const S) {
-        let (sum, digits) = (self.sum, self.lanes.geometry.digits);
+        let sum = self.sum;
+        let digits = self.lanes.geometry.digits;
         // SAFETY: no product of two digits lies above column 2·digits − 1.
         unsafe {
             for (i, width) in strips(digits, self.lanes.width) {
@@ -298,7 +308,9 @@ impl<'a, S: Simd> Columns<'a, S> {
             // Doubling at most doubles the load, and the one digit that a column holds after a carry pass.
             self.reserve(0, self.load.min(S::CAPACITY / 2) + 2);
             for i in 0..digits {
-                let (digit, low, high) = (*a.add(i), sum.add(2 * i), sum.add(2 * i + 1));
+                let digit = *a.add(i);
+                let low = sum.add(2 * i);
+                let high = sum.add(2 * i + 1);
                 *low = (*low).add(*low).add_low(digit, digit);
                 *high = (*high).add(*high).add_high(digit, digit);
             }
@@ -310,7 +322,8 @@ impl<'a, S: Simd> Columns<'a, S> {
     pub unsafe fn reduce(&mut self) -> *mut S {
         let Lanes { zeros, multiple: len, low_digits: low, friendly, .. } = *self.lanes;
         let digits = self.lanes.geometry.digits;
-        let (sum, rows) = (self.sum, if friendly { digits } else { digits - 2 });
+        let sum = self.sum;
+        let rows = if friendly { digits } else { digits - 2 };
         let prime = self.lanes.table::<S>();
         // SAFETY: row i reaches column i + zeros + len < 2·digits. A block has at most `low` rows, so the rest of
         // the multiple adds only to the columns of later blocks.
@@ -328,8 +341,12 @@ impl<'a, S: Simd> Columns<'a, S> {
             if !friendly {
                 // The multiple is a digit longer than p, so the last two rows use p itself.
                 self.reserve(rows, 3);
-                let (block, zero, mask) = (sum.add(rows), S::splat(0), S::splat((1 << S::DIGIT) - 1));
-                let (p0, p1, inverse) = (*prime, *prime.add(1), *prime.add(digits));
+                let block = sum.add(rows);
+                let zero = S::splat(0);
+                let mask = S::splat((1 << S::DIGIT) - 1);
+                let p0 = *prime;
+                let p1 = *prime.add(1);
+                let inverse = *prime.add(digits);
                 let q0 = zero.add_low(inverse, *block).and(mask);
                 let carry = (*block).add_low(q0, p0).shift_right(S::DIGIT);
                 let next = (*block.add(1)).add_high(q0, p0).add_low(q0, p1).add(carry);

@@ -2,8 +2,8 @@
 //!
 //! Every function needs the CPU features of `S`, and pointers to as many words or digits as it names.
 
-use super::simd::Simd;
 use super::code::Tuple;
+use super::simd::Simd;
 
 /// The running carry of a pass over words of either sign, below 2^62. AVX2 has no signed shift, so there a bias
 /// of 2^62 in each word keeps the sums positive.
@@ -44,7 +44,8 @@ pub(super) unsafe fn gather<S: Simd, const CARRY: bool>(
 ) {
     // SAFETY: see the module's comment.
     unsafe {
-        let (mask, from) = (S::splat((1 << S::DIGIT) - 1), *from);
+        let mask = S::splat((1 << S::DIGIT) - 1);
+        let from = *from;
         let mut carry = Carry::<S>::new(S::DIGIT * S::SPLIT as u32);
         for block in 0..words.div_ceil(4) {
             let gathered = S::gather(|lane| frame.add(from[lane] as usize + 4 * block));
@@ -75,7 +76,9 @@ pub(super) unsafe fn scatter<S: Simd, const CARRY: bool>(
 ) {
     // SAFETY: see the module's comment.
     unsafe {
-        let (zero, mask, to) = (S::splat(0), S::splat((1 << S::DIGIT) - 1), *to);
+        let zero = S::splat(0);
+        let mask = S::splat((1 << S::DIGIT) - 1);
+        let to = *to;
         let mut carry = zero;
         for block in 0..digits.div_ceil(4 * S::SPLIT) {
             let mut words = [zero; 4];
@@ -105,7 +108,8 @@ pub(super) unsafe fn store_carried<S: Simd, const SIGNED: bool>(
 ) {
     // SAFETY: see the module's comment.
     unsafe {
-        let (mask, mut signed) = (S::splat((1 << S::DIGIT) - 1), Carry::<S>::new(S::DIGIT));
+        let mask = S::splat((1 << S::DIGIT) - 1);
+        let mut signed = Carry::<S>::new(S::DIGIT);
         let mut carry = S::splat(0);
         for k in 0..digits {
             let sum = if SIGNED { signed.next(column(k)) } else { column(k).add(carry) };

@@ -68,7 +68,8 @@ impl<S: Simd, const D: usize> Columns<S, D> {
     pub unsafe fn square(a: *const S) -> Self {
         // SAFETY: see the module's comment.
         unsafe {
-            let (mut this, a) = (Self::zero(), *a.cast::<[S; D]>());
+            let mut this = Self::zero();
+            let a = *a.cast::<[S; D]>();
             unroll!(i < D => {
                 for j in i + 1..D {
                     this.add_product(i + j, a[j], a[i]);
@@ -92,7 +93,8 @@ impl<S: Simd, const D: usize> Columns<S, D> {
         unsafe {
             if lanes.friendly && lanes.zeros > 1 && lanes.zeros + lanes.multiple + 1 >= D {
                 // Each quotient digit is its column, and only the top digits of p + 1 take part.
-                let (zeros, full) = (lanes.zeros, lanes.zeros + lanes.multiple == D);
+                let zeros = lanes.zeros;
+                let full = lanes.zeros + lanes.multiple == D;
                 let above = lanes.multiple_table::<S>().sub(zeros);
                 unroll!(i < D => {
                     let q = *self.at(i);
@@ -108,7 +110,8 @@ impl<S: Simd, const D: usize> Columns<S, D> {
                     }
                 });
             } else {
-                let (zero, mask) = (S::splat(0), S::splat((1 << S::DIGIT) - 1));
+                let zero = S::splat(0);
+                let mask = S::splat((1 << S::DIGIT) - 1);
                 unroll!(i < D => {
                     // The low half of q·p₀ rounds the column up, so it need not be computed.
                     let q = zero.add_low(prime.add(D).read_volatile(), *self.at(i));

@@ -83,7 +83,8 @@ macro_rules! four_lanes {
             fn sub(self, other: Self) -> Self { Self(_mm256_sub_epi64(self.0, other.0)) }
             fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
             fn hadamard(self) -> Self {
-                let (x, swapped) = (self.0, _mm256_shuffle_epi32::<0x4e>(self.0));
+                let x = self.0;
+                let swapped = _mm256_shuffle_epi32::<0x4e>(self.0);
                 let x = _mm256_blend_epi32::<0xcc>(_mm256_add_epi64(swapped, x), _mm256_sub_epi64(swapped, x));
                 let swapped = _mm256_permute2x128_si256::<1>(x, x);
                 Self(_mm256_blend_epi32::<0xf0>(_mm256_add_epi64(swapped, x), _mm256_sub_epi64(swapped, x)))
@@ -102,8 +103,10 @@ macro_rules! four_lanes {
             fn scatter(words: [Self; 4], lane: impl Fn(usize) -> *mut u64) {
                 // Whole registers are stored, so that the additions that follow can be forwarded from them.
                 let [a, b, c, d] = words;
-                let (even, even_high) = (_mm256_unpacklo_epi64(a.0, b.0), _mm256_unpacklo_epi64(c.0, d.0));
-                let (odd, odd_high) = (_mm256_unpackhi_epi64(a.0, b.0), _mm256_unpackhi_epi64(c.0, d.0));
+                let even = _mm256_unpacklo_epi64(a.0, b.0);
+                let even_high = _mm256_unpacklo_epi64(c.0, d.0);
+                let odd = _mm256_unpackhi_epi64(a.0, b.0);
+                let odd_high = _mm256_unpackhi_epi64(c.0, d.0);
                 _mm256_storeu_si256(lane(0).cast(), _mm256_permute2x128_si256::<0x20>(even, even_high));
                 _mm256_storeu_si256(lane(1).cast(), _mm256_permute2x128_si256::<0x20>(odd, odd_high));
                 _mm256_storeu_si256(lane(2).cast(), _mm256_permute2x128_si256::<0x31>(even, even_high));
@@ -151,8 +154,10 @@ impl Simd for Ifma4 {
 unsafe fn transpose_halves([a, b, c, d]: [__m512i; 4]) -> [__m512i; 4] {
     // SAFETY: see the module's comment.
     unsafe {
-        let (even, even_next) = (_mm512_unpacklo_epi64(a, b), _mm512_unpacklo_epi64(c, d));
-        let (odd, odd_next) = (_mm512_unpackhi_epi64(a, b), _mm512_unpackhi_epi64(c, d));
+        let even = _mm512_unpacklo_epi64(a, b);
+        let even_next = _mm512_unpacklo_epi64(c, d);
+        let odd = _mm512_unpackhi_epi64(a, b);
+        let odd_next = _mm512_unpackhi_epi64(c, d);
         let first = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
         let second = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
         [
@@ -173,7 +178,8 @@ impl Simd for Ifma8 {
         fn sub(self, other: Self) -> Self { Self(_mm512_sub_epi64(self.0, other.0)) }
         fn and(self, other: Self) -> Self { Self(_mm512_and_si512(self.0, other.0)) }
         fn hadamard(self) -> Self {
-            let (x, swapped) = (self.0, _mm512_shuffle_epi32::<0x4e>(self.0));
+            let x = self.0;
+            let swapped = _mm512_shuffle_epi32::<0x4e>(self.0);
             let x = _mm512_mask_sub_epi64(_mm512_add_epi64(swapped, x), 0xaa, swapped, x);
             let swapped = _mm512_permutex_epi64::<0x4e>(x);
             Self(_mm512_mask_sub_epi64(_mm512_add_epi64(swapped, x), 0xcc, swapped, x))

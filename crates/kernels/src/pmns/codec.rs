@@ -25,7 +25,9 @@ pub(super) struct Digits {
 
 impl Digits {
     pub fn new(p: &BigUint, layout: &Layout) -> Self {
-        let (w, gamma, len) = (layout.words, layout.radices[0].magnitude(), p.iter_u64_digits().len());
+        let w = layout.words;
+        let gamma = layout.radices[0].magnitude();
+        let len = p.iter_u64_digits().len();
         // The digits of x < p in radix γ are within the bounds, since p ≤ γⁿ/|e| + 1 and `stored` ≥ 2r.
         let digits = |mut x: BigUint| {
             let mut words = Vec::new();
@@ -61,7 +63,8 @@ impl Codec for Digits {
         for (i, weight) in self.weights.iter().enumerate() {
             term.fill(0);
             for (word, offset) in term.iter_mut().zip((0..self.piece).step_by(64)) {
-                let (start, bits) = (i * self.piece + offset, (self.piece - offset).min(64));
+                let start = i * self.piece + offset;
+                let bits = (self.piece - offset).min(64);
                 let window = (limb(start / 64 + 1) << 64 | limb(start / 64)) >> (start % 64);
                 *word = window as u64 & u64::MAX >> (64 - bits);
             }
@@ -71,7 +74,8 @@ impl Codec for Digits {
     }
 
     fn decode(&self, scalar: &Scalar, limbs: &mut [u64], value: &[u64]) {
-        let (len, mut plain) = (self.multiples[0].len(), Words::zeros(scalar.words));
+        let len = self.multiples[0].len();
+        let mut plain = Words::zeros(scalar.words);
         plain[0] = 1;
         scalar.mul_assign(&mut plain, value);
         let mut total = Words::zeros(len);

@@ -36,7 +36,8 @@ pub struct Offsets {
 
 #[inline(always)]
 pub const fn offsets(n: usize, w: usize) -> Offsets {
-    let (shifts, size) = (PRODUCTS + 1, n * w);
+    let shifts = PRODUCTS + 1;
+    let size = n * w;
     let radices = shifts + 3 * n;
     Offsets {
         shifts,

@@ -113,7 +113,9 @@ unsafe extern "C" fn complex_mul<P: Parts>(
     scratch!(room: 8);
     // SAFETY: the buffer holds two stored values and three wide ones; `factors` holds two pairs.
     unsafe {
-        let ((n, w, _), [a0, a1], [b0, b1]) = (P::Shape::read(context), *factors, *factors.add(1));
+        let (n, w, _) = P::Shape::read(context);
+        let [a0, a1] = *factors;
+        let [b0, b1] = *factors.add(1);
         let [a, b, real, imaginary, mixed] = [0, 1, 2, 4, 6].map(|k| room.add(k * n * w));
         add_unnormalised(a, a0, a1, n, w);
         add_unnormalised(b, b0, b1, n, w);
@@ -134,7 +136,8 @@ unsafe extern "C" fn complex_square<P: Parts>(
     scratch!(room: 7);
     // SAFETY: the buffer holds three stored values and two wide ones; `factors` holds one pair.
     unsafe {
-        let ((n, w, _), [a0, a1]) = (P::Shape::read(context), *factors);
+        let (n, w, _) = P::Shape::read(context);
+        let [a0, a1] = *factors;
         let [sum, difference, double, real, imaginary] = [0, 1, 2, 3, 5].map(|k| room.add(k * n * w));
         add_unnormalised(double, a0, a0, n, w);
         add_unnormalised(sum, a0, a1, n, w);

@@ -38,7 +38,8 @@ pub struct Shape {
 }
 
 fn context(layout: &Layout, e: i64) -> Vec<u64> {
-    let (n, w) = (layout.radices.len(), layout.words);
+    let n = layout.radices.len();
+    let w = layout.words;
     let at = context::offsets(n, w);
     let mut words = vec![0; at.end];
     words[context::COEFFICIENTS] = n as u64;
@@ -84,7 +85,8 @@ pub fn candidates<'a>(
     backend: &'static ScalarBackend,
 ) -> impl Iterator<Item = Candidate<'a>> {
     let bases = special_bases(p, max_e).unwrap_or_default().into_iter();
-    let all = bases.filter_map(move |basis| Some(Candidate { p, layout: basis.layout?, e: basis.special.e(), backend }));
+    let all = bases
+        .filter_map(move |basis| Some(Candidate { p, layout: basis.layout?, e: basis.special.e(), backend }));
     all.filter(|candidate| candidate.layout.radices.len() * candidate.layout.words <= MAX_WORDS)
 }
 
@@ -103,7 +105,8 @@ impl Candidate<'_> {
         let coefficients = self.layout.radices.len();
         let words = self.layout.words;
         let tuned = self.tuned().is_some();
-        let products = if tuned { coefficient_products(coefficients, words) } else { coefficients * coefficients };
+        let products =
+            if tuned { coefficient_products(coefficients, words) } else { coefficients * coefficients };
         Shape { coefficients, words, products, tuned, complex: self.layout.complex_offset.is_some() }
     }
 

@@ -38,9 +38,12 @@ unsafe extern "C" fn wide_mul<const N: usize>(
 ) {
     // SAFETY: the operands hold N words and the result N wide coefficients.
     unsafe {
-        let (a, b, e) = (&*a.cast::<[u64; N]>(), *b.cast::<[u64; N]>(), *context.add(E));
+        let a = &*a.cast::<[u64; N]>();
+        let b = *b.cast::<[u64; N]>();
+        let e = *context.add(E);
         let h = [b.map(|b| b.wrapping_mul(e)), b];
-        let (h, v) = (&h.as_flattened()[1..], |j: usize| a[N - 1 - j]);
+        let h = &h.as_flattened()[1..];
+        let v = |j: usize| a[N - 1 - j];
         if N % 2 == 1 || N == 2 {
             return (0..N).for_each(|i| store(out, i, (0..N).map(|j| product(h[i + j], v(j))).sum()));
         }
@@ -71,7 +74,8 @@ unsafe extern "C" fn wide_square<const N: usize>(
 ) {
     // SAFETY: the operand holds N words and the result N wide coefficients.
     let (a, e) = unsafe { (*a.cast::<[u64; N]>(), *context.add(E)) };
-    let (wrapped, doubled) = (a.map(|a| a.wrapping_mul(e)), a.map(|a| a << 1));
+    let wrapped = a.map(|a| a.wrapping_mul(e));
+    let doubled = a.map(|a| a << 1);
     macro_rules! coefficients {
         ($($i:literal)*) => {$(
             if $i < N {
@@ -96,10 +100,12 @@ unsafe extern "C" fn reduce<const N: usize>(
 ) {
     // SAFETY: the indices are below N, and the quotient row is no longer.
     unsafe {
-        let (at, top) = (offsets(N, 1), N - 1);
+        let at = offsets(N, 1);
+        let top = N - 1;
         let term = |j: usize, i: usize| (*context.add(at.quotient_row + j)).wrapping_mul(*c.add(2 * i));
         let row = (1..*context.add(ROW_LENGTH) as usize).map(|j| term(j, j - 1));
-        let (mut q, gamma) = (row.fold(term(0, top), u64::wrapping_add), *context.add(at.radices));
+        let mut q = row.fold(term(0, top), u64::wrapping_add);
+        let gamma = *context.add(at.radices);
         for i in (0..top).rev() {
             let t = load(c, i) + product(gamma, q);
             (q, *out.add(i)) = (t as u64, (t >> 64) as u64);
@@ -117,7 +123,8 @@ unsafe extern "C" fn linear<const N: usize, const WIDE: bool, const SUBTRACT: bo
 ) {
     // SAFETY: coefficient i is read before it is written, and the indices are below N.
     unsafe {
-        let (at, mut carry) = (offsets(N, 1), 0);
+        let at = offsets(N, 1);
+        let mut carry = 0;
         let upper = |i: usize| out.add(if WIDE { 2 * i + 1 } else { i });
         for i in 0..N {
             let read =

@@ -5,8 +5,8 @@ use std::marker::PhantomData;
 
 use super::context::{E, ROW_LENGTH, offsets};
 use super::kernels::{Dimensions, Parts, ReduceComplex, Shape, Table, scratch, table};
-use crate::scalar::Kernel;
 use crate::limbs::{chain, step};
+use crate::scalar::Kernel;
 
 /// `sum[..len] ±= factor · b[..w]`, modulo 2^(64·len).
 #[inline(always)]
@@ -17,7 +17,8 @@ pub(super) unsafe fn add_row<const SUBTRACT: bool>(
     b: *const u64,
     w: usize,
 ) {
-    let (mut high, mut carry) = (0, false);
+    let mut high = 0;
+    let mut carry = false;
     for j in 0..len {
         // SAFETY: `sum` holds len words and `b` holds w.
         unsafe {
@@ -109,10 +110,12 @@ unsafe extern "C" fn reduce<S: Dimensions>(
     // SAFETY: the buffer holds a wide value, and each row ends with its coefficient.
     unsafe {
         let (n, w, negative) = S::read(context);
-        let (at, top) = (offsets(n, w), n - 1);
+        let at = offsets(n, w);
+        let top = n - 1;
         c.copy_from_nonoverlapping(wide, 2 * n * w);
         for round in 0..w {
-            let (word, len) = (|i: usize| c.add(2 * w * i + round), 2 * w - round);
+            let word = |i: usize| c.add(2 * w * i + round);
+            let len = 2 * w - round;
             let radix = |i: usize| context.add(at.radices + i * w);
             let term = |j: usize| {
                 (*context.add(at.quotient_row + j)).wrapping_mul(*word(if j == 0 { top } else { j - 1 }))
@@ -149,7 +152,9 @@ unsafe extern "C" fn linear<S: Dimensions, const WIDE: bool, const SUBTRACT: boo
     // SAFETY: coefficient i is read before it is written. The layout puts each shift inside a coefficient.
     unsafe {
         let (n, w, negative) = S::read(context);
-        let (at, low, mut carry) = (offsets(n, w), if WIDE { w } else { 0 }, 0);
+        let at = offsets(n, w);
+        let low = if WIDE { w } else { 0 };
+        let mut carry = 0;
         for i in 0..n {
             let start = i * (low + w);
             combine::<SUBTRACT>(out.add(start), a.add(start), b.add(start), low + w);

@@ -56,7 +56,9 @@ impl Case {
         let [a, b, c, d] = [(); 4].map(|()| self.sample(round, false));
         let [u, v] = [(); 2].map(|()| self.sample(round, true));
         let [va, vb, vc, vd, vu, vv] = [&a, &b, &c, &d, &u, &v].map(|x| self.value(x, false));
-        let (k, words, context) = (self.scalar.kernels, self.scalar.words, self.scalar.context.as_ptr());
+        let k = self.scalar.kernels;
+        let words = self.scalar.words;
+        let context = self.scalar.context.as_ptr();
         let expect = |name: &str, out: &[u64], lifted, expected: BigInt| {
             assert_eq!(self.value(out, lifted), expected.mod_floor(&self.p), "{name} in {:?}", self.layout);
         };
@@ -82,7 +84,9 @@ impl Case {
         run("square", k.square, words, &a, &b, true, &va * &va);
 
         let pairs: [Term; 2] = [[a.as_ptr(), b.as_ptr()], [c.as_ptr(), d.as_ptr()]];
-        let (mut re, mut im, repeats) = (vec![0; words], vec![0; words], [32, 1, 2][round % 3]);
+        let mut re = vec![0; words];
+        let mut im = vec![0; words];
+        let repeats = [32, 1, 2][round % 3];
         // SAFETY: all values are stored ones.
         unsafe { (k.dot)(re.as_mut_ptr(), pairs.repeat(repeats).as_ptr(), 2 * repeats, context) };
         expect("dot", &re, true, (&va * &vb + &vc * &vd) * repeats);
@@ -96,7 +100,8 @@ impl Case {
     }
 
     fn check_codec(&mut self) {
-        let (p, len) = (self.p.magnitude().clone(), self.p.iter_u64_digits().len());
+        let p = self.p.magnitude().clone();
+        let len = self.p.iter_u64_digits().len();
         let random = limbs::to_integer(&(0..len).map(|_| self.random()).collect::<Vec<_>>()) % &p;
         let mut decoded = vec![0; len];
         for x in [0u32.into(), &p - 1u32, random] {
@@ -134,12 +139,14 @@ fn kernels_keep_their_bounds_and_values() {
     let mut tuned_shapes = std::collections::HashSet::new();
     for p in primes {
         for (seed, backend) in (0..).zip([ScalarBackend::portable(), ScalarBackend::fastest()]) {
-            let bases: Vec<_> = candidates(&p, 1 << 10, backend).filter(|basis| basis.shape().coefficients <= 16).collect();
+            let bases: Vec<_> =
+                candidates(&p, 1 << 10, backend).filter(|basis| basis.shape().coefficients <= 16).collect();
             assert!(!bases.is_empty(), "{p}");
             for basis in bases {
                 let shape = basis.shape();
                 tuned_shapes.extend(shape.tuned.then_some((shape.coefficients, shape.words)));
-                let mut case = Case { p: p.clone().into(), scalar: basis.scalar(), layout: basis.layout, seed };
+                let mut case =
+                    Case { p: p.clone().into(), scalar: basis.scalar(), layout: basis.layout, seed };
                 (0..12).for_each(|round| case.check(round));
                 case.check_codec();
             }

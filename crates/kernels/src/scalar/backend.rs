@@ -42,7 +42,9 @@ impl ScalarBackend {
     /// The MULX/ADX assembly, if this CPU runs it.
     pub fn adx() -> Option<&'static Self> {
         #[cfg(all(target_arch = "x86_64", unix, not(miri)))]
-        if is_x86_feature_detected!("bmi2") && (is_x86_feature_detected!("adx") || crate::memcheck::forces_adx()) {
+        if is_x86_feature_detected!("bmi2")
+            && (is_x86_feature_detected!("adx") || crate::memcheck::forces_adx())
+        {
             return Some(&ADX);
         }
         None

@@ -5,10 +5,10 @@
 
 use std::mem::MaybeUninit;
 
-use crate::limbs::{chain, step, subtract_if_fits};
 use super::montgomery::{LIMBS, PRIME, RATIO, ZEROS};
 use super::{Kernels, MAX_WORDS, Term};
 use crate::Mask;
+use crate::limbs::{chain, step, subtract_if_fits};
 
 pub(super) trait Strips {
     /// The widest strip.
@@ -112,9 +112,12 @@ unsafe fn karatsuba<S: Strips, const SQUARE: bool>(
         if n < S::KARATSUBA * if SQUARE { 2 } else { 1 } {
             return schoolbook::<S, SQUARE>(out, a, b, n);
         }
-        let (low, high) = (n.div_ceil(2), n / 2);
-        let (middle, da, db, rest) =
-            (scratch, scratch.add(2 * low), scratch.add(3 * low), scratch.add(4 * low));
+        let low = n.div_ceil(2);
+        let high = n / 2;
+        let middle = scratch;
+        let da = scratch.add(2 * low);
+        let db = scratch.add(3 * low);
+        let rest = scratch.add(4 * low);
         let a_negative = distance(da, a, low, n);
         let same_sign = !(a_negative ^ if SQUARE { a_negative } else { distance(db, b, low, n) });
         karatsuba::<S, SQUARE>(middle, da, db, low, rest);
@@ -190,7 +193,8 @@ unsafe extern "C" fn mul<S: Strips, const N: usize, const SQUARE: bool>(
 ) {
     // SAFETY: the buffer holds a wide value.
     unsafe {
-        let (n, mut sum) = (size::<N>(context), Buffer::<2>::uninit());
+        let n = size::<N>(context);
+        let mut sum = Buffer::<2>::uninit();
         let sum = sum.as_mut_ptr().cast::<u64>();
         product::<S, SQUARE>(sum, a, b, n);
         finish(out, sum.add(n), clear_low_half::<S>(sum, context, n), 1, context, n);
@@ -215,7 +219,8 @@ unsafe extern "C" fn reduce<S: Strips, const N: usize>(
 ) {
     // SAFETY: `a` and the buffer are wide.
     unsafe {
-        let (n, mut sum) = (size::<N>(context), Buffer::<2>::uninit());
+        let n = size::<N>(context);
+        let mut sum = Buffer::<2>::uninit();
         let sum = sum.as_mut_ptr().cast::<u64>();
         sum.copy_from_nonoverlapping(a, 2 * n);
         finish(out, sum.add(n), clear_low_half::<S>(sum, context, n), 1, context, n);
@@ -232,9 +237,13 @@ unsafe extern "C" fn dot<S: Strips, const N: usize>(
 ) {
     // SAFETY: both buffers hold a wide value, and each strip ends where the next takes its carry.
     unsafe {
-        let (n, mut sum, mut part) = (size::<N>(context), Buffer::<2>::uninit(), Buffer::<2>::uninit());
-        let (sum, part) = (sum.as_mut_ptr().cast::<u64>(), part.as_mut_ptr().cast::<u64>());
-        let (terms, mut top) = (std::slice::from_raw_parts(terms, count), 0);
+        let n = size::<N>(context);
+        let mut sum = Buffer::<2>::uninit();
+        let mut part = Buffer::<2>::uninit();
+        let sum = sum.as_mut_ptr().cast::<u64>();
+        let part = part.as_mut_ptr().cast::<u64>();
+        let terms = std::slice::from_raw_parts(terms, count);
+        let mut top = 0;
         sum.write_bytes(0, 2 * n);
         if n >= S::KARATSUBA {
             for &[a, b] in terms {
@@ -264,7 +273,8 @@ unsafe extern "C" fn linear<const N: usize, const WIDE: bool, const SUBTRACT: bo
 ) {
     // SAFETY: the three values have `low + n` limbs; a block of `b` is read before that of `out` is written.
     unsafe {
-        let (n, p) = (size::<N>(context), context.add(PRIME));
+        let n = size::<N>(context);
+        let p = context.add(PRIME);
         let low = if WIDE { n } else { 0 };
         let carry = chain::<SUBTRACT>(out, a, |i| *b.add(i), low + n, false);
         let high = out.add(low);

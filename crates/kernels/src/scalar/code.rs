@@ -39,7 +39,9 @@ impl ScalarInstruction {
     #[inline]
     pub fn places(&mut self) -> (&mut [u32], &mut [u32]) {
         match self {
-            Self::Call { out, operands, .. } | Self::Select { out, operands, .. } => (from_mut(out), operands),
+            Self::Call { out, operands, .. } | Self::Select { out, operands, .. } => {
+                (from_mut(out), operands)
+            }
             Self::Dot { out, terms, .. } => (from_mut(out), terms.as_flattened_mut()),
             Self::Complex { out, factors } => (out, factors.as_flattened_mut()),
         }
@@ -49,7 +51,9 @@ impl ScalarInstruction {
     fn widths(&self) -> [bool; 2] {
         use Operation::*;
         match *self {
-            Self::Call { operation: WideMul | WideSquare, .. } | Self::Dot { wide: true, .. } => [true, false],
+            Self::Call { operation: WideMul | WideSquare, .. } | Self::Dot { wide: true, .. } => {
+                [true, false]
+            }
             Self::Call { operation: WideAdd | WideSub, .. } => [true, true],
             Self::Call { operation: Reduce, .. } => [false, true],
             _ => [false, false],
@@ -73,10 +77,27 @@ impl ScalarInstruction {
 /// An instruction with its kernel looked up.
 enum KernelCall {
     /// `site` is the number of the kernel among those of this code.
-    Plain { site: u8, kernel: Kernel, out: u32, operands: [u32; 2] },
-    Dot { kernel: Dot, out: u32, terms: Box<[[u32; 2]]> },
-    Complex { kernel: Complex, out: [u32; 2], factors: [[u32; 2]; 2] },
-    Select { flag: u32, out: u32, operands: [u32; 2] },
+    Plain {
+        site: u8,
+        kernel: Kernel,
+        out: u32,
+        operands: [u32; 2],
+    },
+    Dot {
+        kernel: Dot,
+        out: u32,
+        terms: Box<[[u32; 2]]>,
+    },
+    Complex {
+        kernel: Complex,
+        out: [u32; 2],
+        factors: [[u32; 2]; 2],
+    },
+    Select {
+        flag: u32,
+        out: u32,
+        operands: [u32; 2],
+    },
 }
 
 /// Instructions that have been checked against the size of their frame.
@@ -111,14 +132,16 @@ impl ScalarCode {
     pub fn new(scalar: &Arc<Scalar>, instructions: Vec<ScalarInstruction>, frame_words: usize) -> Self {
         let k = &scalar.kernels;
         // In the order of `Operation`.
-        let plain = [k.mul, k.square, k.add, k.sub, k.wide_mul, k.wide_square, k.wide_add, k.wide_sub, k.reduce];
+        let plain =
+            [k.mul, k.square, k.add, k.sub, k.wide_mul, k.wide_square, k.wide_add, k.wide_sub, k.reduce];
         let mut sites = [None; 9];
         let mut next_site = 0..;
         let look_up = |mut instruction: ScalarInstruction| {
             instruction.check(scalar, frame_words);
             match instruction {
                 ScalarInstruction::Call { operation, out, operands } => {
-                    let site = *sites[operation as usize].get_or_insert_with(|| next_site.next().unwrap_or(0));
+                    let site =
+                        *sites[operation as usize].get_or_insert_with(|| next_site.next().unwrap_or(0));
                     KernelCall::Plain { site, kernel: plain[operation as usize], out, operands }
                 }
                 ScalarInstruction::Dot { wide, out, terms } => {
@@ -135,15 +158,23 @@ impl ScalarCode {
                     let kernel = if factors[0] == factors[1] { kernels.square } else { kernels.mul };
                     KernelCall::Complex { kernel, out, factors }
                 }
-                ScalarInstruction::Select { flag, out, operands } => KernelCall::Select { flag, out, operands },
+                ScalarInstruction::Select { flag, out, operands } => {
+                    KernelCall::Select { flag, out, operands }
+                }
             }
         };
-        ScalarCode { scalar: scalar.clone(), calls: instructions.into_iter().map(look_up).collect(), frame_words }
+        ScalarCode {
+            scalar: scalar.clone(),
+            calls: instructions.into_iter().map(look_up).collect(),
+            frame_words,
+        }
     }
 
     /// The bytes that it holds.
     pub fn bytes(&self) -> usize {
-        let terms = |call: &KernelCall| if let KernelCall::Dot { terms, .. } = call { size_of_val(&**terms) } else { 0 };
+        let terms = |call: &KernelCall| {
+            if let KernelCall::Dot { terms, .. } = call { size_of_val(&**terms) } else { 0 }
+        };
         self.calls.capacity() * size_of::<KernelCall>() + self.calls.iter().map(terms).sum::<usize>()
     }
 

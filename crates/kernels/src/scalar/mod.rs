@@ -201,7 +201,8 @@ impl Scalar {
     pub fn complex_assign(&self, a: &mut [u64], b: Option<&[u64]>) -> bool {
         let Some(complex) = self.complex else { return false };
         assert!(a.len() == 2 * self.words && b.is_none_or(|b| b.len() == a.len()));
-        let (kernel, a) = (if b.is_some() { complex.mul } else { complex.square }, a.as_mut_ptr());
+        let kernel = if b.is_some() { complex.mul } else { complex.square };
+        let a = a.as_mut_ptr();
         let factors = [a.cast_const(), b.map_or(a, <[u64]>::as_ptr)].map(|x| [x, x.wrapping_add(self.words)]);
         // SAFETY: each part has the kernel's width, and the context was made with the kernels.
         unsafe { kernel(a, a.add(self.words), factors.as_ptr(), self.context.as_ptr()) };

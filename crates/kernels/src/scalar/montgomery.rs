@@ -40,7 +40,8 @@ impl Scalar {
     pub fn montgomery(p: &BigUint, backend: &'static ScalarBackend) -> Self {
         let n = p.iter_u64_digits().len();
         assert!(p.bit(0) && p.bits() > 1 && n <= super::MAX_WORDS);
-        let (prime, above) = (limbs::from_integer(p, n), limbs::from_integer(&(p + 1u32), n));
+        let prime = limbs::from_integer(p, n);
+        let above = limbs::from_integer(&(p + 1u32), n);
         // p + 1 = R has no limb to multiply by, and is treated as having no shape.
         let zeros = above.iter().position(|&limb| limb != 0).unwrap_or(0);
         let mut context =

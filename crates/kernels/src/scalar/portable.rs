@@ -2,8 +2,8 @@
 
 use super::Kernels;
 use super::blocked::{self, Strips};
-use crate::limbs::step;
 use super::montgomery::{INVERSE, PRIME};
+use crate::limbs::step;
 
 struct Portable;
 
@@ -55,7 +55,8 @@ impl Strips for Portable {
             for i in 0..width - 1 {
                 row(out.add(2 * i + 1), *a.add(i), a.add(i + 1), width - 1 - i, 0);
             }
-            let (mut shifted, mut carry) = (0, false);
+            let mut shifted = 0;
+            let mut carry = false;
             for i in 0..width {
                 let (low, high) = (*a.add(i)).carrying_mul(*a.add(i), 0);
                 for (limb, half) in [(out.add(2 * i), low), (out.add(2 * i + 1), high)] {
