@@ -1,5 +1,6 @@
 //! Checks that a degree is the order of a kernel point.
 
+use isogenie_context::Context;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -20,9 +21,9 @@ pub(crate) fn check_size(field: &Field, degree: &BigUint) -> Result<(), Error> {
 }
 
 /// Refuses a kernel that the degree does not kill.
-pub(crate) fn check_killed(kernel: &XPoint, degree: &BigUint) -> Result<(), Error> {
+pub(crate) fn check_killed(kernel: &XPoint, degree: &BigUint, context: &Context) -> Result<(), Error> {
     // Public: a valid kernel always passes.
-    if kernel.multiply(degree).is_zero().declassify() {
+    if kernel.multiply_in(degree, context)?.is_zero().declassify() {
         Ok(())
     } else {
         Err(Error::KernelOrder("the degree times the kernel point is not the point at infinity".into()))
@@ -41,20 +42,20 @@ pub(crate) fn is_one_odd_step(degree: u64) -> bool {
 }
 
 /// Refuses a kernel whose order is a proper divisor of the degree, halving the list of its `factors`.
-pub(crate) fn check_full_order(kernel: &XPoint, factors: &[(u64, u32)]) -> Result<(), Error> {
+pub(crate) fn check_full_order(kernel: &XPoint, factors: &[(u64, u32)], context: &Context) -> Result<(), Error> {
     match *factors {
         [] => Ok(()),
         [(prime, exponent)] => {
             // Public: a valid kernel always passes.
-            if kernel.multiply(&product(&[(prime, exponent - 1)])).is_zero().declassify() {
+            if kernel.multiply_in(&product(&[(prime, exponent - 1)]), context)?.is_zero().declassify() {
                 return Err(too_small(prime));
             }
             Ok(())
         }
         _ => {
             let (low, high) = factors.split_at(factors.len() / 2);
-            check_full_order(&kernel.multiply(&product(high)), low)?;
-            check_full_order(&kernel.multiply(&product(low)), high)
+            check_full_order(&kernel.multiply_in(&product(high), context)?, low, context)?;
+            check_full_order(&kernel.multiply_in(&product(low), context)?, high, context)
         }
     }
 }

@@ -1,10 +1,19 @@
 //! Every product and the remainder tree, against the schoolbook definitions on elements.
 
+use isogenie_context::Context;
+use isogenie_field::circuit::{Compiled, Value};
 use isogenie_field::{Element, Field, SumOfProducts};
 
+use super::algebra::Product;
 use super::tree::{ProductTree, reciprocal, scaled_remainder};
-use super::{Polynomials, Product, Vectors, Wires, karatsuba};
-use crate::workers::Workers;
+use super::{Long, Polynomials, Wires, surely};
+
+fn formula(field: &Field, product: Product, lengths: [usize; 2]) -> Compiled<(Vec<Value>, Vec<Value>), Vec<Value>> {
+    field.machine().widest().compile(&lengths, |t, (f, g)| {
+        let algebra = Wires::new(t);
+        algebra.finish(surely(algebra.multiply(product, &f, &g)))
+    })
+}
 
 fn sample(field: &Field, len: usize, seed: u32) -> Vec<Element> {
     let step = field.pair(seed, field.degree() - 1).unwrap();
@@ -30,19 +39,10 @@ fn short_products_of_every_shape() {
     {
         let field = Field::builder("2^127-1").sum_of_products(method).build().unwrap();
         for (product, n, m) in (1..12).flat_map(|n| (1..12).flat_map(move |m| shapes(n, m))) {
-            let program = field.compile(|t| {
-                let algebra = Wires::new(t);
-                t.output(algebra.finish(karatsuba::multiply(
-                    &algebra,
-                    product,
-                    &t.input_list(n),
-                    &t.input_list(m),
-                )));
-            });
             let (f, g) = (sample(&field, n, 2), sample(&field, m, 3));
-            let result = program.run(&[field.load(f.iter().chain(&g)).all()]);
+            let stored = [&f, &g].map(|factor| field.machine().widest().load_list(factor));
             assert_eq!(
-                field.read(result.all()),
+                field.read_list(formula(&field, product, [n, m]).run((&stored[0], &stored[1])).get()),
                 schoolbook(product, &f, &g),
                 "{product:?} {n} {m} {method:?}"
             );
@@ -55,7 +55,7 @@ fn the_base_cases_cost_what_the_paper_says() {
     let count = |method, n, m| {
         let field = Field::builder(101).sum_of_products(method).build().unwrap();
         let count =
-            field.compile(|t| t.output(Wires::new(t).product(&t.input_list(n), &t.input_list(m)))).count();
+            formula(&field, Product::Full, [n, m]).count();
         (count.multiplications, count.reductions)
     };
     assert_eq!(count(SumOfProducts::Lazy, 3, 2), (5, 4));
@@ -73,14 +73,15 @@ fn long_products() {
         Field::builder("csidh-512"),
     ];
     for field in builders.map(|builder| builder.build().unwrap()) {
-        let algebra = Vectors { field: &field, workers: &Workers::serial() };
+        let engine = field.machine().widest();
+    let algebra = Long { engine, context: &Context::new() };
         for (product, n, m) in [(41, 41), (1, 90), (90, 2), (64, 65), (129, 100), (257, 256)]
             .into_iter()
             .flat_map(|(n, m)| shapes(n, m))
         {
             let (f, g) = (sample(&field, n, 2), sample(&field, m, 5));
-            let result = karatsuba::multiply(&algebra, product, &field.load(&f), &field.load(&g));
-            assert!(field.read(result.all()) == schoolbook(product, &f, &g), "{product:?} {n} {m} {field:?}");
+            let result = algebra.multiply(product, &engine.load_list(&f), &engine.load_list(&g)).unwrap();
+            assert!(field.read_list(&result) == schoolbook(product, &f, &g), "{product:?} {n} {m} {field:?}");
         }
     }
 }
@@ -88,15 +89,16 @@ fn long_products() {
 #[test]
 fn a_remainder_tree_evaluates() {
     let field = Field::new("2^89-1").unwrap();
-    let algebra = Vectors { field: &field, workers: &Workers::serial() };
+    let engine = field.machine().widest();
+    let algebra = Long { engine, context: &Context::new() };
     for (len, count) in [(1, 1), (1, 5), (9, 1), (7, 8), (8, 7), (30, 11), (50, 90), (100, 95), (300, 511)] {
         let (f, roots) = (sample(&field, len, 2), sample(&field, count, 3));
         let tree =
-            ProductTree::new(&algebra, &roots.iter().map(|root| field.load([&-root])).collect::<Vec<_>>());
+            ProductTree::new(&algebra, &roots.iter().map(|root| engine.load_list([&-root])).collect::<Vec<_>>()).unwrap();
         let remainder =
-            scaled_remainder(&algebra, &field.load(&f), &reciprocal(&algebra, &tree.product, len), count);
-        for (value, root) in tree.remainders(&algebra, remainder).iter().zip(&roots) {
-            assert_eq!(field.read(value.all()), [f.iter().rev().fold(field.zero(), |sum, c| sum * root + c)]);
+            scaled_remainder(&algebra, &engine.load_list(&f), &reciprocal(&algebra, &tree.product, len).unwrap(), count).unwrap();
+        for (value, root) in tree.remainders(&algebra, remainder).unwrap().iter().zip(&roots) {
+            assert_eq!(field.read_list(value), [f.iter().rev().fold(field.zero(), |sum, c| sum * root + c)]);
         }
     }
 }

@@ -1,39 +1,22 @@
 //! Polynomials inside a formula, with unreduced sums of products as their base case.
 
+use std::convert::Infallible;
 use std::ops::Range;
 
-use isogenie_field::{Field, SumOfProducts, Tracer, Wide, Wire};
+use isogenie_field::circuit::{Tracer, Wide, Wire};
 
-use super::{Job, Lists, Polynomials, Product, karatsuba};
+use super::algebra::{Lists, Polynomials, Product};
+use super::costs::schoolbook_limit;
+use super::karatsuba;
+use super::tree::balanced;
 
-/// The cycles that one level of Karatsuba spends on each coefficient of a factor, besides its products.
-fn overhead(field: &Field) -> f64 {
-    let costs = field.costs();
-    (5.0 * costs.addition + 10.0 * costs.transfer) / field.degree() as f64
+/// The result of an operation on wires, which nothing can stop.
+pub(crate) fn surely<T>(result: Result<T, Infallible>) -> T {
+    let Ok(value) = result;
+    value
 }
 
-/// The longest factor that is multiplied by sums of products: the paper's 2 × 2 in degrees for INTL, and
-/// none for LZYR. By default, where a quarter of the products no longer pays for Karatsuba's additions.
-fn schoolbook_limit(field: &Field) -> usize {
-    let term = field.costs().dot(1) - field.costs().dot(0);
-    match field.sum_of_products() {
-        Some(SumOfProducts::Interleaved) => 3,
-        Some(_) => 1,
-        None => ((4.0 * overhead(field) / term) as usize).max(1),
-    }
-}
-
-/// The estimated cycles in Fp of a product of two factors of length n, without its reductions.
-pub(super) fn karatsuba_cycles(field: &Field, n: f64) -> f64 {
-    let (term, base) =
-        (field.costs().dot(1) - field.costs().dot(0), (0.75 * schoolbook_limit(field) as f64).max(1.0));
-    if n <= base {
-        return n * n * term;
-    }
-    let linear = 2.0 * overhead(field);
-    (n / base).powf(3f64.log2()) * (base * base * term + linear * base) - linear * n
-}
-
+/// The algebra of polynomials on wires.
 #[derive(Clone, Copy)]
 pub(crate) struct Wires<'t> {
     t: &'t Tracer,
@@ -42,7 +25,12 @@ pub(crate) struct Wires<'t> {
 
 impl<'t> Wires<'t> {
     pub fn new(t: &'t Tracer) -> Self {
-        Wires { t, limit: schoolbook_limit(t.field()) }
+        Wires { t, limit: schoolbook_limit(t.costs()) }
+    }
+
+    /// The product of a non-empty list.
+    pub fn product_of(&self, factors: &[Vec<Wire<'t>>]) -> Vec<Wire<'t>> {
+        balanced(factors, &|f, g| surely(self.product(&f, &g)))
     }
 }
 
@@ -83,12 +71,13 @@ lists!(Wide, |t| t.wide_dot([]));
 impl<'t> Polynomials for Wires<'t> {
     type Poly = Vec<Wire<'t>>;
     type Sums = Vec<Wide<'t>>;
+    type Error = Infallible;
 
     fn one(&self) -> Self::Poly {
         vec![self.t.constant(1)]
     }
 
-    fn base_case(&self, product: Product, f: &Self::Poly, g: &Self::Poly) -> Option<Self::Sums> {
+    fn multiply(&self, product: Product, f: &Self::Poly, g: &Self::Poly) -> Result<Self::Sums, Infallible> {
         let len = product.len(f.len(), g.len());
         let small = match product {
             Product::Full => f.len().min(g.len()) <= self.limit,
@@ -99,11 +88,7 @@ impl<'t> Polynomials for Wires<'t> {
             if product == Product::Middle { g.get(k + j) } else { g.get(k.checked_sub(j)?) }
         };
         let sum = |k| self.t.wide_dot(f.iter().enumerate().filter_map(|(j, &a)| Some((a, *partner(k, j)?))));
-        small.then(|| (0..len).map(sum).collect())
-    }
-
-    fn multiply_all(&self, jobs: &[Job<Self::Poly>]) -> Vec<Self::Sums> {
-        jobs.iter().map(|(product, f, g)| karatsuba::multiply(self, *product, f, g)).collect()
+        if small { Ok((0..len).map(sum).collect()) } else { karatsuba::split(self, product, f, g) }
     }
 
     fn finish(&self, sums: Self::Sums) -> Self::Poly {

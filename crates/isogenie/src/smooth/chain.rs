@@ -1,54 +1,65 @@
 //! An isogeny of smooth degree, ready to take more points.
 
+use isogenie_context::Context;
 use isogenie_field::Element;
 
-use super::Plan;
 use super::model::Model;
-use super::step::Kind;
-use super::walk::{Detour, Trail, Walk};
+use super::plan::Plan;
+use super::programs::Departure;
+use super::step::StepKind;
+use super::walk::{Convoy, Detour, SmoothWalk, Trail};
+use crate::curve::formula::{Curve, Xz};
 use crate::{Error, IsogenyOptions};
 
 /// The steps of an isogeny, and for an even degree a last change of model.
-pub(crate) struct Chain {
+pub(crate) struct SmoothIsogeny {
     plan: Plan,
     trail: Trail,
     model: Option<Model>,
     twisted: bool,
 }
 
-impl Chain {
-    /// The isogeny, then (a, d) of its codomain and (X, Z) of each image.
+impl SmoothIsogeny {
+    /// The isogeny, its codomain and the images.
     pub fn new(
         plan: Plan,
-        curve: &[Element; 2],
-        kernel: &[Element; 2],
-        points: &[&[Element; 2]],
+        curve: Curve<&Element>,
+        kernel: Xz<&Element>,
+        points: &[Xz<&Element>],
         options: &IsogenyOptions,
-    ) -> Result<(Self, Vec<Element>), Error> {
-        let mut trail = Trail { steps: plan.engine().zeros(4 * plan.strategy().length()), detours: vec![] };
-        trail.steps.resize(0);
-        let (mut codomain, images) = {
-            let mut walk = Walk::new(&plan, options, points);
-            (walk.forward(curve, kernel, Some(&mut trail))?, walk.images())
-        };
-        let mut chain = Chain { plan, trail, model: None, twisted: false };
+    ) -> Result<(Self, Curve<Element>, Vec<Xz<Element>>), Error> {
+        let context = &options.context.reserve(plan.memory())?;
+        let convoy = Convoy::new(&plan.field, &plan.route, points);
+        // A large step's own memory is part of the plan's.
+        let walk = SmoothWalk::run(convoy, curve, kernel, options.check, options.wishes, &options.context)?;
+        let mut codomain = walk.codomain();
+        let images = walk.convoy.images();
+        let trail = walk.trail;
+        let mut chain = SmoothIsogeny { plan, trail, model: None, twisted: false };
         if let Some(twist) = chain.twist() {
-            chain.model = Model::untwisting(&codomain, &twist);
+            chain.model = Model::untwisting(&codomain, &twist, context)?;
             chain.twisted = chain.model.is_none();
         }
         if let Some(model) = &chain.model {
-            let [a, d] = &codomain;
+            let Curve { a, d } = &codomain;
             codomain = model.curve([a + d + a + d, a - d]);
         }
-        let results = codomain.into_iter().chain(chain.on_model(images)).collect();
-        Ok((chain, results))
+        let images = chain.on_model(images);
+        Ok((chain, codomain, images))
     }
 
-    /// (X, Z) of each image. Only the threads and the monitor of `options` matter.
-    pub fn images(&self, points: &[&[Element; 2]], options: &IsogenyOptions) -> Result<Vec<Element>, Error> {
-        let mut walk = Walk::new(&self.plan, options, points);
-        walk.follow(&self.trail)?;
-        Ok(self.on_model(walk.images()).collect())
+    /// The images of more points.
+    pub fn images(&self, points: &[Xz<&Element>], context: &Context) -> Result<Vec<Xz<Element>>, Error> {
+        let mut convoy = Convoy::new(&self.plan.field, &self.plan.route, points);
+        convoy.follow(&self.trail, context)?;
+        Ok(self.on_model(convoy.images()))
+    }
+
+    /// A rough estimate of the cycles of [`SmoothIsogeny::images`]: a strategy pushes a point through each step about
+    /// log₂ n/2 times, and spends as much again on multiplications.
+    pub fn image_cycles(&self, points: usize) -> f64 {
+        let route = &self.plan.route;
+        points as f64 * route.cycles / (route.points as f64 + (route.steps.len() as f64 + 1.0).log2()).max(1.0)
     }
 
     pub fn plan(&self) -> &Plan {
@@ -69,15 +80,17 @@ impl Chain {
         origin.into_iter().chain(&self.model).map(|model| [model.root.clone(), model.scale.clone()]).collect()
     }
 
-    /// (a, d) of a step's domain and (X, Z) of its kernel.
-    pub fn step(&self, index: usize) -> [Element; 4] {
-        self.plan.field().read_array(self.trail.steps.slice(4 * index..4 * index + 4))
+    /// A step's domain and kernel.
+    pub fn step(&self, index: usize) -> (Curve<Element>, Xz<Element>) {
+        let Departure { curve, kernel } = self.plan.field.read(self.trail.departures.get(index));
+        (curve, kernel)
     }
 
-    fn on_model(&self, points: Vec<[Element; 2]>) -> impl Iterator<Item = Element> {
-        points
-            .into_iter()
-            .flat_map(|point| self.model.as_ref().map(|model| model.image(&point)).unwrap_or(point))
+    fn on_model(&self, points: Vec<Xz<Element>>) -> Vec<Xz<Element>> {
+        match &self.model {
+            Some(model) => points.iter().map(|point| model.image(point)).collect(),
+            None => points,
+        }
     }
 
     /// For an even degree, B up to squares, where the steps end on B·y² = x³ + A·x² + x.
@@ -88,11 +101,12 @@ impl Chain {
     /// So only the first two steps and a last 2-isogeny count.
     fn twist(&self) -> Option<Element> {
         let factor = |(index, kind)| {
-            let [a, d, x, z] = self.step(index);
+            let (Curve { a, d }, Xz { x, z }) = self.step(index);
             match (kind, self.trail.detours.last()) {
-                (Kind::OnlyTwo, Some((_, Detour::Origin(map)))) => map.model.scale.clone(),
-                (Kind::OnlyTwo | Kind::LastTwo, _) => -(x * z),
+                (StepKind::OnlyTwo, Some((_, Detour::Origin(map)))) => map.model.scale.clone(),
+                (StepKind::OnlyTwo | StepKind::LastTwo, _) => -(x * z),
                 _ => {
+                    // t = (x² + 1)/2x, except above (0, 0), where x = ±1.
                     let mut factor = -((&x + &x) * &z * (x.square() + z.square()));
                     factor.assign_if(&(&d * (&d - &a)), x.equals(&z));
                     factor.assign_if(&(&a * (&d - &a)), (x + z).is_zero());
@@ -100,7 +114,7 @@ impl Chain {
                 }
             }
         };
-        let counts = |&(index, kind): &(usize, Kind)| kind.degree() == 2 || kind.degree() == 4 && index < 2;
-        self.plan.steps().map(|run| run.kind).enumerate().filter(counts).map(factor).reduce(|a, b| a * b)
+        let counts = |&(index, kind): &(usize, StepKind)| kind.degree() == 2 || kind.degree() == 4 && index < 2;
+        self.plan.route.kinds().enumerate().filter(counts).map(factor).reduce(|a, b| a * b)
     }
 }

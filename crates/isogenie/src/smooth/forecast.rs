@@ -1,14 +1,15 @@
 //! What an isogeny would run and cost, without a curve or a kernel.
 
+use isogenie_context::Context;
 use isogenie_field::{Count, Field};
-use isogenie_plan::strategy::Step;
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use super::Plan;
-use super::step::{Kind, Run, passes};
-use crate::torsion::proceed;
-use crate::{Error, IsogenyOptions, Monitor, degree, velu};
+use super::plan::Plan;
+use super::step::StepKind;
+use super::tally::Tally;
+use crate::velu::{self, Algorithm};
+use crate::{Error, degree};
 
 const MAX_POINTS: usize = 64;
 
@@ -34,7 +35,7 @@ impl Forecast {
         field: &Field,
         degree: impl Into<BigUint>,
         points: usize,
-        monitor: Option<&dyn Monitor>,
+        context: &Context,
     ) -> Result<Forecast, Error> {
         let degree = degree.into();
         degree::check_size(field, &degree)?;
@@ -43,35 +44,24 @@ impl Forecast {
         }
         let mut forecast = Forecast { chain: None, odd_steps: vec![], operations: Some([0, 0]), cycles: 0.0 };
         if let Some(odd) = degree.to_u64().filter(|&odd| degree::is_one_odd_step(odd)) {
-            let (plan, cycles, count) = velu::chosen(field, odd, points)?;
+            let (plan, cycles, count) = velu::chosen(field, odd, points, context)?;
             forecast.add(count);
             return Ok(Forecast { odd_steps: vec![plan], cycles, ..forecast });
         }
-        let chain =
-            Plan::with_options(field, degree, points, &IsogenyOptions { monitor, ..IsogenyOptions::new() })?;
-        let (run, base) = (|index| Run::new(chain.step(index).kind, 1), chain.engine().prime_subfield());
-        for instruction in chain.strategy().steps() {
-            proceed(monitor)?;
-            match *instruction {
-                Step::Multiply { ref steps, .. } => {
-                    steps
-                        .clone()
-                        .for_each(|index| forecast.add(Some(run(index).multiplication(base).count())));
-                }
-                Step::Isogeny { index, pending } => {
-                    let (run, points) = (run(index), points + pending);
-                    if let Kind::LargePrime(plan) = run.kind {
-                        let (plan, _, count) = velu::chosen(field, plan.partition().degree(), points)?;
-                        forecast.note(plan);
-                        forecast.add(count);
-                        continue;
-                    } else if let Kind::SmallPrime(plan) = run.kind {
-                        forecast.note(plan);
-                    }
-                    passes(points, true)
-                        .for_each(|outputs| forecast.add(Some(run.isogeny(base, outputs).count())));
-                }
+        let chain = Plan::under(field, degree, points, Algorithm::Automatic, context)?;
+        // Over Fp, the same formulas count whole elements.
+        let base = field.prime_subfield().machine().engine(chain.route.unit);
+        let Tally { sums, large_steps, .. } = Tally::new(&chain.route, base, context)?;
+        forecast.add(Some(sums.count));
+        for kind in chain.route.kinds() {
+            if let StepKind::SmallPrime(plan) = kind {
+                forecast.note(plan);
             }
+        }
+        for (plan, points) in large_steps {
+            let (plan, _, count) = velu::chosen(field, plan.partition().degree(), points, context)?;
+            forecast.note(plan);
+            forecast.add(count);
         }
         Ok(Forecast { cycles: chain.cycles(), chain: Some(chain), ..forecast })
     }

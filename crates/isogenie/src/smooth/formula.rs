@@ -1,39 +1,33 @@
-//! Isogenies of degree 2, 3 and 4, and multiplication by their degrees, on wires.
+//! Isogenies of degree 2, 3 and 4, and multiplication by a prime, on wires.
 //!
 //! Every formula here is right for every point, also for infinity, (0, 0) and the kernel itself. Costs are
 //! in the field of the wires. The even steps end on the model whose A + 2 is a square, with the kernel of
 //! the dual above (0, 0); so the next kernel of a cyclic chain never is.
 
-use isogenie_field::{Flag, Wire};
+use isogenie_field::circuit::{Flag, Wire};
 
 use crate::curve::formula::{Curve, Xz};
 
 /// (X·X′ − Z·Z′ : Z·X′ − X·Z′) for the point (X : Z) and the kernel (X′ : Z′). 2M.
-fn cross<'t>(kernel: Xz<'t>, point: Xz<'t>) -> [Wire<'t>; 2] {
+fn cross<'t>(kernel: Xz<Wire<'t>>, point: Xz<Wire<'t>>) -> [Wire<'t>; 2] {
     let ([y, t], [kernel_y, kernel_t]) = (point.edwards(), kernel.edwards());
     let (u, v) = (t * kernel_y, y * kernel_t);
     [u + v, u - v]
 }
 
-/// Y², T² and 2·Y·T for the Edwards ordinate (Y : T). 3S.
-fn quadratics(point: Xz<'_>) -> [Wire<'_>; 3] {
-    let [yy, tt] = point.edwards().map(Wire::square);
-    [yy, tt, point.x.times(2).square() - (yy + tt)]
-}
-
 /// The isogeny with this kernel of order 2, which must not be (0, 0).
 #[derive(Clone, Copy)]
-pub struct TwoIsogeny<'t>(pub Xz<'t>);
+pub struct TwoIsogeny<'t>(pub Xz<Wire<'t>>);
 
 impl<'t> TwoIsogeny<'t> {
     /// A = 4t² − 2, for the kernel's abscissa t. 2S.
-    pub fn codomain(self) -> Curve<'t> {
-        let [xx, zz] = self.0.wires().map(Wire::square);
+    pub fn codomain(self) -> Curve<Wire<'t>> {
+        let [xx, zz] = self.0.into_array().map(Wire::square);
         Curve { a: xx, d: xx - zz }
     }
 
     /// x·(xt − 1)/(t − x). 4M.
-    pub fn image(self, point: Xz<'t>) -> Xz<'t> {
+    pub fn image(self, point: Xz<Wire<'t>>) -> Xz<Wire<'t>> {
         let [above, below] = cross(self.0, point);
         Xz { x: point.x * above, z: point.z * below }
     }
@@ -41,18 +35,19 @@ impl<'t> TwoIsogeny<'t> {
 
 /// The isogeny with this kernel of order 3.
 #[derive(Clone, Copy)]
-pub struct ThreeIsogeny<'t>(pub Xz<'t>);
+pub struct ThreeIsogeny<'t>(pub Xz<Wire<'t>>);
 
 impl<'t> ThreeIsogeny<'t> {
     /// (a : d) = ((t − 1)(3t + 1)³ : (t + 1)(3t − 1)³), for the kernel's abscissa t. 2M + 3S.
-    pub fn codomain(self) -> Curve<'t> {
-        let [yy, tt, mixed] = quadratics(self.0);
+    pub fn codomain(self) -> Curve<Wire<'t>> {
+        let [yy, tt, mixed] = self.0.quadratics();
+        // With Y = t − 1 and T = t + 1, these are Y·(3t + 1) and T·(3t − 1); the other factors are the squares.
         let (with_y, with_t) = (mixed + yy, mixed + tt);
         Curve { a: with_y * ((with_t + tt).times(2) + yy), d: with_t * ((with_y + yy).times(2) + tt) }
     }
 
     /// x·(xt − 1)²/(x − t)². 4M + 2S.
-    pub fn image(self, point: Xz<'t>) -> Xz<'t> {
+    pub fn image(self, point: Xz<Wire<'t>>) -> Xz<Wire<'t>> {
         let [above, below] = cross(self.0, point).map(Wire::square);
         Xz { x: point.x * above, z: point.z * below }
     }
@@ -60,18 +55,19 @@ impl<'t> ThreeIsogeny<'t> {
 
 /// The isogeny with this kernel of order 4, whose abscissa must be neither 1 nor −1: two [`TwoIsogeny`] steps.
 #[derive(Clone, Copy)]
-pub struct FourIsogeny<'t>(pub Xz<'t>);
+pub struct FourIsogeny<'t>(pub Xz<Wire<'t>>);
 
 impl<'t> FourIsogeny<'t> {
     /// A = 4t⁴ − 2, for the kernel's abscissa t. 4S.
-    pub fn codomain(self) -> Curve<'t> {
-        let [x, z] = self.0.wires().map(|wire| wire.times(2).square());
+    pub fn codomain(self) -> Curve<Wire<'t>> {
+        let [x, z] = self.0.into_array().map(|wire| wire.times(2).square());
         TwoIsogeny(Xz { x, z }).codomain()
     }
 
     /// x·(xt − 1)²·(xt² + x − 2t)/((x − t)²·(t² + 1 − 2xt)). 6M + 2S, and 1S shared with the codomain.
-    pub fn image(self, point: Xz<'t>) -> Xz<'t> {
+    pub fn image(self, point: Xz<Wire<'t>>) -> Xz<Wire<'t>> {
         let ([above, below], [y, t]) = (cross(self.0, point).map(Wire::square), point.edwards());
+        // xt² + x − 2t and t² + 1 − 2xt are the same two squares, plus and minus x² − 1.
         let gap = self.0.z.times(2).square() * (y * t);
         Xz { x: above * (above + gap), z: below * (below - gap) }
     }
@@ -81,9 +77,9 @@ impl<'t> FourIsogeny<'t> {
 #[derive(Clone, Copy)]
 pub struct FourIsogenyAboveOrigin<'t> {
     /// The domain.
-    pub curve: Curve<'t>,
+    pub curve: Curve<Wire<'t>>,
     /// Set if the kernel's generator has x = −1, and clear if it has x = 1.
-    pub negative: Flag,
+    pub negative: Flag<'t>,
 }
 
 impl<'t> FourIsogenyAboveOrigin<'t> {
@@ -93,31 +89,23 @@ impl<'t> FourIsogenyAboveOrigin<'t> {
     }
 
     /// A′ = 2(A + 6)/(A − 2) for x = 1. No product.
-    pub fn codomain(self) -> Curve<'t> {
-        let [a, d] = self.oriented(self.curve.wires());
+    pub fn codomain(self) -> Curve<Wire<'t>> {
+        let [a, d] = self.oriented(self.curve.into_array());
         Curve { a, d: a - d }
     }
 
     /// (x + 1)²·(x² + Ax + 1)/((2 − A)·x·(x − 1)²) for x = 1. 4M + 2S.
-    pub fn image(self, point: Xz<'t>) -> Xz<'t> {
+    pub fn image(self, point: Xz<Wire<'t>>) -> Xz<Wire<'t>> {
         let ([a, d], [yy, tt]) =
-            (self.oriented(self.curve.wires()), self.oriented(point.edwards()).map(Wire::square));
+            (self.oriented(self.curve.into_array()), self.oriented(point.edwards()).map(Wire::square));
         Xz { x: tt * (a * tt - d * yy), z: d * yy * (yy - tt) }
     }
-}
-
-/// 3P. 7M + 5S.
-pub fn triple<'t>(curve: Curve<'t>, point: Xz<'t>) -> Xz<'t> {
-    let [yy, tt, mixed] = quadratics(point);
-    let (low, high) = (curve.d * yy, curve.a * tt);
-    let (even, odd) = (low * yy - high * tt, mixed * (high - low));
-    Xz { x: point.x * (even + odd).square(), z: point.z * (even - odd).square() }
 }
 
 /// ℓ·P for an odd prime ℓ, along the differential addition chain that is Euclid's algorithm on ℓ and a
 /// number near ℓ/φ, run backwards. It is (0 : 0) if a difference is infinity or (0, 0), which needs an order
 /// that ℓ does not divide.
-pub(super) fn multiply_by_prime<'t>(curve: Curve<'t>, point: Xz<'t>, prime: u64) -> Xz<'t> {
+pub(super) fn multiply_by_prime<'t>(curve: Curve<Wire<'t>>, point: Xz<Wire<'t>>, prime: u64) -> Xz<Wire<'t>> {
     let subtractions = |&second: &u64| {
         let pairs = std::iter::successors(Some((prime, second)), |&(x, y)| (y > 1).then(|| (y, x % y)));
         pairs.map(|(x, y)| x / y).sum::<u64>()

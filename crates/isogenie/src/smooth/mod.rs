@@ -15,17 +15,16 @@
 
 mod chain;
 mod forecast;
-#[doc(hidden)]
-pub mod formula;
-mod ladder;
+mod formula;
 mod model;
 mod plan;
+mod programs;
+mod route;
 mod step;
+mod tally;
 mod walk;
 
-pub(crate) use chain::Chain;
+pub(crate) use chain::SmoothIsogeny;
 #[doc(hidden)]
 pub use forecast::Forecast;
-#[doc(hidden)]
-pub use ladder::ladder;
-pub use plan::Plan;
+pub use plan::{Plan, Walked};

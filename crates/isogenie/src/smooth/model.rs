@@ -4,9 +4,11 @@
 //! s·y² = x³ + A·x² + x. There are no other models. A Montgomery curve with 1 in place of s is the same
 //! curve if s is a square, and its quadratic twist if not.
 
+use isogenie_context::{Context, Interrupted};
 use isogenie_field::Element;
 
 use crate::Error;
+use crate::curve::formula::{Curve, Xz};
 
 /// The map w ↦ (w − r)/s onto a Montgomery curve.
 pub(super) struct Model {
@@ -16,41 +18,44 @@ pub(super) struct Model {
 
 impl Model {
     /// The model at a root of w³ + a₂·w² + a₄·w, if it has one.
-    fn at(root: Element, a2: &Element, a4: &Element) -> Option<Model> {
+    fn at(root: Element, a2: &Element, a4: &Element, context: &Context) -> Result<Option<Model>, Interrupted> {
         let slope = &root * (root.field().element(3) * &root + a2 + a2) + a4;
-        slope.sqrt_vartime().map(|scale| Model { root, scale })
+        Ok(slope.sqrt_vartime_in(context)?.map(|scale| Model { root, scale }))
     }
 
     /// A model of the curve B·y² = x³ + A·x² + x with 1 in place of B, if it has one.
-    pub fn untwisting([a, d]: &[Element; 2], twist: &Element) -> Option<Model> {
+    pub fn untwisting(Curve { a, d }: &Curve<Element>, twist: &Element, context: &Context) -> Result<Option<Model>, Interrupted> {
         let (field, square) = (a.field(), twist.is_square());
         if field.degree() == 1 && field.characteristic().bit(1) {
             // −1 is no square, so x ↦ −x is the twist.
             let mut scale = -field.one();
             scale.assign_if(&field.one(), square);
-            return Some(Model { root: field.zero(), scale });
+            return Ok(Some(Model { root: field.zero(), scale }));
         }
         // Public by the contract of `isogeny`. It is always set for a supersingular curve over Fp².
         if square.declassify() {
-            return Some(Model { root: field.zero(), scale: field.one() });
+            return Ok(Some(Model { root: field.zero(), scale: field.one() }));
         }
         let half = (a + d) * (a - d).invert();
-        let gap = (half.square() - field.one()).sqrt_vartime()?;
-        [&gap - &half, -(&gap + &half)]
-            .into_iter()
-            .filter_map(|root| Model::at(root, &(&half + &half), &field.one()))
-            .find(|model| !model.scale.is_square_vartime())
+        let Some(gap) = (half.square() - field.one()).sqrt_vartime_in(context)? else { return Ok(None) };
+        for root in [&gap - &half, -(&gap + &half)] {
+            let model = Model::at(root, &(&half + &half), &field.one(), context)?;
+            if let Some(model) = model.filter(|model| !model.scale.is_square_vartime()) {
+                return Ok(Some(model));
+            }
+        }
+        Ok(None)
     }
 
-    /// (a : d) of the new curve, from a₂ as a fraction: A = (3r + a₂)/s.
-    pub fn curve(&self, [a2, denominator]: [Element; 2]) -> [Element; 2] {
+    /// The new curve, from a₂ as a fraction: A = (3r + a₂)/s.
+    pub fn curve(&self, [a2, denominator]: [Element; 2]) -> Curve<Element> {
         let above = a2 + (&self.root + &self.root + &self.root) * &denominator;
         let two = (&self.scale + &self.scale) * denominator;
-        [&above + &two, above - two]
+        Curve { a: &above + &two, d: above - two }
     }
 
-    pub fn image(&self, [w, z]: &[Element; 2]) -> [Element; 2] {
-        [w - &self.root * z, &self.scale * z]
+    pub fn image(&self, Xz { x: w, z }: &Xz<Element>) -> Xz<Element> {
+        Xz { x: w - &self.root * z, z: &self.scale * z }
     }
 }
 
@@ -62,21 +67,21 @@ pub(super) struct FromOrigin {
 }
 
 impl FromOrigin {
-    /// The isogeny and (a : d) of its codomain. The three roots need a square root of A² − 4, of A + 2 and of
+    /// The isogeny and its codomain. The three roots need a square root of A² − 4, of A + 2 and of
     /// 2 − A. Their product is minus a square, so only over Fp with p ≡ 3 mod 4 can all three fail.
-    pub fn new([a, d]: &[Element; 2]) -> Result<(Self, [Element; 2]), Error> {
+    pub fn new(Curve { a, d }: &Curve<Element>, context: &Context) -> Result<(Self, Curve<Element>), Error> {
         let (field, two) = (a.field(), a.field().element(2));
         let coefficient = (a + d) * &two * (a - d).invert();
         let (plus, minus) = (&coefficient + &two, &coefficient - &two);
         let (a2, a4) = (-(&plus + &minus), &plus * &minus);
-        let model = [field.zero(), plus, minus].into_iter().find_map(|root| Model::at(root, &a2, &a4));
-        let model = model.ok_or(Error::NoMontgomeryForm)?;
+        let model = [field.zero(), plus, minus].into_iter().find_map(|root| Model::at(root, &a2, &a4, context).transpose());
+        let model = model.ok_or(Error::NoMontgomeryForm)??;
         let codomain = model.curve([a2, field.one()]);
         Ok((FromOrigin { coefficient, model }, codomain))
     }
 
-    pub fn image(&self, [x, z]: &[Element; 2]) -> [Element; 2] {
+    pub fn image(&self, Xz { x, z }: &Xz<Element>) -> Xz<Element> {
         let product = x * z;
-        self.model.image(&[x.square() + z.square() + &self.coefficient * &product, product])
+        self.model.image(&Xz { x: x.square() + z.square() + &self.coefficient * &product, z: product })
     }
 }

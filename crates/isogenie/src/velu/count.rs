@@ -3,13 +3,15 @@
 use std::sync::{Mutex, PoisonError};
 
 use isogenie_context::ForkJoin;
+use isogenie_context::{Context, ForkJoin, Interrupted};
 use isogenie_field::{Backend, Count, Field, SumOfProducts};
 
-use super::map::whole_formula;
+use super::choice::{Method, Wishes};
+use super::pass::{PASS, Pass};
+use super::plan::{Algorithm, Plan};
 use super::stages::Stages;
-use super::{Algorithm, Outputs, Plan};
 use crate::Error;
-use crate::workers::Workers;
+use crate::curve::formula::{Curve, Xz};
 
 /// The largest degree, and the most points, that are counted.
 const LIMITS: (u64, usize) = (1 << 24, 64);
@@ -28,29 +30,54 @@ fn counting_field(degree: u64, points: usize) -> Result<Field, Error> {
         .build()?)
 }
 
-fn run_in_stages(field: &Field, workers: &Workers, plan: &Plan, points: usize) {
-    let (stages, zeros) = (Stages { field, workers }, field.zeros(2 + 2 * points));
-    let kernel = stages.kernel(plan, zeros.slice(..2), zeros.slice(..2));
-    stages.evaluate(
-        &kernel,
-        plan.partition().degree(),
-        zeros.slice(..2),
-        zeros.slice(2..),
-        Outputs { codomain: true, points },
-    );
+fn run_in_stages(field: &Field, plan: &Plan, points: usize, context: &Context) -> Result<(), Interrupted> {
+    let engine = field.machine().scalar();
+    let mut zeros = engine.list(points);
+    zeros.resize(points);
+    context.task(plan.cycles_on(engine, points), |context| {
+        let stages = Stages { engine, context };
+        let kernel = stages.kernel(field, plan, engine.zero::<Curve>(), engine.zero::<Xz>().view())?;
+        stages.evaluate(&kernel, true, zeros.view()).map(drop)
+    })
 }
 
 /// The operations of a plan for a projective codomain and `points` images, from a projective curve and
 /// kernel, counted by running its formulas on a counting field. The degree goes up to 2^24.
 pub fn operations(plan: &Plan, points: usize) -> Result<Count, Error> {
+    operations_in(plan, points, &Context::new())
+}
+
+fn operations_in(plan: &Plan, points: usize, context: &Context) -> Result<Count, Error> {
     let field = counting_field(plan.partition().degree(), points)?;
+    context.poll()?;
     if plan.partition().degree() <= 4 * EXHAUSTIVE {
-        let program = field.compile(|t| whole_formula(t, &(*plan, Outputs { codomain: true, points })));
-        program.run(&[field.zeros(4 + 2 * points).all()]);
+        let engine = field.machine().scalar();
+        let zero = engine.zero::<Xz>();
+        let program = Pass { codomain: true, points }.program(engine, *plan);
+        program.run((&engine.zero::<Curve>(), &zero, &vec![&zero; points][..]));
     } else {
-        run_in_stages(&field, &Workers::serial(), plan, points);
+        run_in_stages(&field, plan, points, context)?;
     }
     Ok(field.count().unwrap_or_default())
+}
+
+/// The plan that an isogeny runs by default, its estimated cycles, and its operations in the field itself: those of
+/// its one formula, or else as [`operations`] counts them, which past its limits gives `None`.
+pub(crate) fn chosen(field: &Field, degree: u64, points: usize, context: &Context) -> Result<(Plan, f64, Option<Count>), Error> {
+    let pass = Pass { codomain: true, points: points.min(PASS) };
+    let method = Method::of(field.machine(), degree, Wishes::default(), pass)?;
+    let plan = method.plan;
+    let count = if method.program.is_some() && points <= PASS {
+        // Over Fp, the same formula counts whole elements.
+        Some(pass.program(field.prime_subfield().machine().engine(method.unit), plan).count())
+    } else {
+        match operations_in(&plan, points, context) {
+            Err(Error::CountTooLarge) => None,
+            counted => Some(counted?),
+        }
+    };
+    let more = plan.cycles(field, points) / plan.cycles(field, pass.points);
+    Ok((plan, method.cycles * more.max(1.0), count))
 }
 
 /// The plan with the fewest M + S, and its [`operations`]. Above degree 2000 it is the cost model's choice.
@@ -64,6 +91,11 @@ pub fn operations(plan: &Plan, points: usize) -> Result<Count, Error> {
 /// # Ok::<(), isogenie::Error>(())
 /// ```
 pub fn fewest_operations(degree: u64, points: usize, algorithm: Algorithm) -> Result<(Plan, Count), Error> {
+    fewest_operations_in(degree, points, algorithm, &Context::new())
+}
+
+/// [`fewest_operations`], which the context can stop.
+pub fn fewest_operations_in(degree: u64, points: usize, algorithm: Algorithm, context: &Context) -> Result<(Plan, Count), Error> {
     counting_field(degree, points)?;
     // Additions are cheapest beside products for a large prime, so its best plan has about the fewest.
     let plans = if degree <= EXHAUSTIVE {
@@ -78,8 +110,7 @@ pub fn fewest_operations(degree: u64, points: usize, algorithm: Algorithm) -> Re
     };
     let counted = plans
         .into_iter()
-        .inspect(|_| isogenie_field::interrupt::poll())
-        .map(|plan| Ok((plan, operations(&plan, points)?)))
+        .map(|plan| Ok((plan, operations_in(&plan, points, context)?)))
         .collect::<Result<Vec<_>, Error>>()?;
     Ok(counted.into_iter().min_by_key(|(_, count)| count.products()).expect("there is always a candidate"))
 }
@@ -90,7 +121,7 @@ pub fn fewest_operations(degree: u64, points: usize, algorithm: Algorithm) -> Re
 pub fn longest_path(plan: &Plan, points: usize, threads: &[usize]) -> Result<Vec<u64>, Error> {
     let (field, record) =
         (counting_field(plan.partition().degree(), points)?, Mutex::new(ForkJoin::default()));
-    run_in_stages(&field, &Workers::recording(&record), plan, points);
+    run_in_stages(&field, plan, points, &Context::new().recording(&record))?;
     let record = record.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(threads.iter().map(|&threads| record.longest_path(threads)).collect())
 }

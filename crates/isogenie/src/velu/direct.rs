@@ -5,9 +5,15 @@
 //! of a segment: f₁x₁ + f₂x₂ = (f₁ + x₂)(f₂ + x₁) − f₁f₂ − x₁x₂, where the last two terms are shared by all roots
 //! and by all polynomials.
 
-use isogenie_field::{Costs, Wire};
+use isogenie_field::circuit::Wire;
+use isogenie_field::circuit::costs::Costs;
 
-use super::formula::powers;
+/// 1, x, …, x^(len − 1), half of them by squaring.
+pub(super) fn powers(x: Wire<'_>, len: usize) -> Vec<Wire<'_>> {
+    let mut powers = vec![x.tracer().constant(1), x];
+    (2..len).for_each(|k| powers.push(powers[k / 2] * powers[k - k / 2]));
+    powers
+}
 
 /// More segments than this would pay only for degrees that remainder trees take.
 const SEGMENTS: usize = 8;
@@ -24,8 +30,10 @@ pub(super) struct Direct {
 impl Direct {
     /// The cheapest method for `polynomials` polynomials of at most this degree, at `roots` roots.
     pub fn new(costs: &Costs, degree: usize, polynomials: usize, roots: usize) -> Self {
+        // Half of the powers are squares.
         let power = costs.dot(1) + costs.addition + (costs.square - costs.product - costs.transfer) / 2.0;
         let rate = |segment: usize, winograd: bool| {
+            // One segment: `inner` products with powers, and `joins` with the value of the higher segments.
             let sum = |inner: usize, joins: usize| match inner + joins {
                 0 => 0.0,
                 _ if winograd && inner > 1 => {
@@ -36,6 +44,7 @@ impl Direct {
                 terms => costs.dot(terms) - terms as f64 * costs.transfer + costs.addition,
             };
             let (whole, last) = (degree / segment, degree % segment);
+            // Winograd's x₁x₂, once for the whole segments and once for the last.
             let own = [(segment - 1) * whole.min(1), last]
                 .map(|inner| if winograd && inner > 1 { costs.dot(inner / 2) } else { 0.0 });
             let values = polynomials as f64 * (whole as f64 * sum(segment - 1, 1) + sum(last, 0));
@@ -56,6 +65,7 @@ impl Direct {
     pub fn value<'t>(self, f: &[Wire<'t>], x: &[Wire<'t>]) -> Wire<'t> {
         let t = x[0].tracer();
         f.chunks(self.segment).rev().fold(t.constant(0), |higher, f| {
+            // The constant needs no product, and the terms after it pair up.
             let paired = if self.winograd { (f.len() - 1) / 2 * 2 } else { 0 };
             let own = |list: &[Wire<'t>]| t.dot(list[1..=paired].chunks(2).map(|pair| (pair[0], pair[1])));
             let crossed = (1..paired).step_by(2).map(|k| (f[k] + x[k + 1], f[k + 1] + x[k]));

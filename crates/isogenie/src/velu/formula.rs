@@ -6,24 +6,25 @@
 //! The two values that a point needs are then the even part of one polynomial plus and minus its odd part,
 //! and the codomain's polynomials are even. So every resultant is of degree b in y², not 2b in x.
 
-use isogenie_field::{Flag, Tracer, Wire};
+use isogenie_field::circuit::{Flag, Tracer, Value, Wire, record};
+use rustc_hash::FxHashMap;
 
-use super::direct::Direct;
-use super::{Evaluation, Plan};
+use super::direct::{Direct, powers};
+use super::plan::{Evaluation, Plan, group_size};
 use crate::curve::formula::{Curve, Xz};
 use crate::poly::tree::{ProductTree, balanced, reciprocal, scaled_remainder};
-use crate::poly::{Polynomials, Wires};
+use crate::poly::{Wires, surely};
 
 /// Two values whose ratio matters.
-pub type Pair<'t> = [Wire<'t>; 2];
+pub(super) type Pair<'t> = [Wire<'t>; 2];
 
 /// What an isogeny needs of its kernel polynomial, each pair up to a common factor.
 #[derive(Clone)]
 pub struct KernelValues<'t> {
     /// (h(∞) : h(0)), up to sign.
-    pub codomain: Pair<'t>,
+    pub codomain: [Wire<'t>; 2],
     /// (h(−y) : h(y)) for each point, up to sign.
-    pub points: Vec<Pair<'t>>,
+    pub points: Vec<[Wire<'t>; 2]>,
 }
 
 impl<'t> KernelValues<'t> {
@@ -32,10 +33,10 @@ impl<'t> KernelValues<'t> {
     /// For a secret degree, the plan is for the largest candidate, on an index system whose I does not depend
     /// on the degree; `present` says which of the last elements of K belong to the kernel's half. With any
     /// such flag, no point may have x = −1, which has order 4.
-    pub fn new(plan: &Plan, curve: Curve<'t>, kernel: Xz<'t>, points: &[Xz<'t>], present: &[Flag]) -> Self {
+    pub fn new(plan: &Plan, curve: Curve<Wire<'t>>, kernel: Xz<Wire<'t>>, points: &[Xz<Wire<'t>>], present: &[Flag<'t>]) -> Self {
         let (t, partition) = (kernel.x.tracer(), plan.partition());
-        let mut multiples = std::collections::HashMap::from([(1, kernel)]);
-        for step in partition.additions(t.field().costs().lanes.min(4)) {
+        let mut multiples = FxHashMap::from_iter([(1, kernel)]);
+        for step in partition.additions(t.costs().lanes.min(4)) {
             let (left, right) = (multiples[&step.left], multiples[&step.right]);
             let difference = multiples.get(&(step.left - step.right));
             multiples.insert(
@@ -64,16 +65,18 @@ impl<'t> KernelValues<'t> {
     }
 
     /// The codomain of an isogeny of public degree: (a^ℓ·h(∞)⁸ : d^ℓ·h(0)⁸), by one signed-digit ladder.
-    pub fn codomain(&self, curve: Curve<'t>, degree: u64) -> Curve<'t> {
+    pub fn codomain(&self, curve: Curve<Wire<'t>>, degree: u64) -> Curve<Wire<'t>> {
         let (one, mut power) = (curve.a.tracer().constant(1), None::<Pair>);
         let digits = signed_digits(degree);
         for position in (0..digits.len().max(4)).rev() {
             let mut value = power.map_or([one; 2], |power| power.map(Wire::square));
+            // Only the ratio matters, so a digit −1 multiplies by (d : a).
             value = match digits.get(position) {
-                Some(1) => times(value, curve.wires()),
+                Some(1) => times(value, curve.into_array()),
                 Some(-1) => times(value, [curve.d, curve.a]),
                 _ => value,
             };
+            // The three squarings that are left raise the kernel's values to the eighth power.
             power = Some(if position == 3 { times(value, self.codomain) } else { value });
         }
         let [a, d] = power.unwrap_or([one; 2]);
@@ -81,8 +84,8 @@ impl<'t> KernelValues<'t> {
     }
 
     /// The images of the points that the values are for. 2M + 2S each.
-    pub fn images(&self, points: &[Xz<'t>]) -> Vec<Xz<'t>> {
-        let image = |(point, [above, below]): (&Xz<'t>, &Pair<'t>)| Xz {
+    pub fn images(&self, points: &[Xz<Wire<'t>>]) -> Vec<Xz<Wire<'t>>> {
+        let image = |(point, [above, below]): (&Xz<Wire<'t>>, &Pair<'t>)| Xz {
             x: point.x * above.square(),
             z: point.z * below.square(),
         };
@@ -104,7 +107,7 @@ fn signed_digits(n: u64) -> Vec<i8> {
     digits
 }
 
-fn times<'t>(a: Pair<'t>, b: Pair<'t>) -> Pair<'t> {
+pub(super) fn times<'t>(a: Pair<'t>, b: Pair<'t>) -> Pair<'t> {
     [a[0] * b[0], a[1] * b[1]]
 }
 
@@ -132,16 +135,6 @@ pub(super) fn product<'t>(t: &'t Tracer, factors: &[Pair<'t>]) -> Pair<'t> {
     if factors.is_empty() { [t.constant(1); 2] } else { balanced(factors, &times) }
 }
 
-/// How many linear factors to multiply out before evaluating. One is Costello and Hisil's formula, at 4M
-/// for each factor and point; two cost 2.5M and four 1.75M, after some work for each group and each point.
-pub(super) fn group_size(factors: usize, points: usize) -> usize {
-    match factors * points {
-        _ if factors < 4 || points == 0 => 1,
-        work if work >= 24 && factors >= 8 && points > 1 => 4,
-        _ => 2,
-    }
-}
-
 /// Yᵏ·T^(degree − k) for k ≤ degree.
 fn monomials<'t>([y, t]: Pair<'t>, degree: usize) -> Vec<Wire<'t>> {
     if degree == 1 {
@@ -152,14 +145,15 @@ fn monomials<'t>([y, t]: Pair<'t>, degree: usize) -> Vec<Wire<'t>> {
 }
 
 /// The factors y − yₛ, for the given ordinates.
-pub(super) fn linear_factors<'t>(t: &'t Tracer, ordinates: &[Pair<'t>], points: &[Xz<'t>]) -> Factors<'t> {
+pub(super) fn linear_factors<'t>(t: &'t Tracer, ordinates: &[Pair<'t>], points: &[Xz<Wire<'t>>]) -> Factors<'t> {
     let algebra = Wires::new(t);
     let expand = |group: &[Pair<'t>]| {
         let linear: Vec<_> = group.iter().map(|pair| pair.to_vec()).collect();
-        balanced(&linear, &|f, g| algebra.product(&f, &g))
+        algebra.product_of(&linear)
     };
     let groups: Vec<_> = ordinates.chunks(group_size(ordinates.len(), points.len())).map(expand).collect();
-    let evaluate = |point: &Xz<'t>, group: &Vec<Wire<'t>>| {
+    // A group is ∏(Yₛ + Tₛ·y), whose values at y and −y are those of h at −y and y, up to sign.
+    let evaluate = |point: &Xz<Wire<'t>>, group: &Vec<Wire<'t>>| {
         let terms = group.iter().copied().zip(monomials(point.edwards(), group.len() - 1));
         let [even, odd] = [0, 1].map(|parity| t.dot(terms.clone().skip(parity).step_by(2)));
         [even + odd, even - odd]
@@ -176,46 +170,49 @@ pub(super) fn linear_factors<'t>(t: &'t Tracer, ordinates: &[Pair<'t>], points: 
 /// The part of the summation polynomial that depends on a baby step yⱼ. With u = y², the sum and difference
 /// of yᵢ and yⱼ are the roots in y of p·u·uᵢ + q·(u + uᵢ) + r + s·y·yᵢ.
 #[derive(Clone, Copy)]
-pub(super) struct Biquadratic<'t>(pub [Wire<'t>; 4]);
+pub(super) struct Biquadratic<T = Value> {
+    p: T,
+    q: T,
+    r: T,
+    s: T,
+}
+record!(Biquadratic { p, q, r, s });
 
-impl<'t> Biquadratic<'t> {
+impl<'t> Biquadratic<Wire<'t>> {
     /// 4M + 3S, of which 2M + 2S are shared with doubling the point.
-    pub fn new(curve: Curve<'t>, [y, t]: Pair<'t>) -> Self {
-        let (c, u, w) = (curve.a - curve.d, y.square(), t.square());
+    pub fn new(curve: Curve<Wire<'t>>, [y, t]: Pair<'t>) -> Self {
+        let c = curve.a - curve.d;
+        let u = y.square();
+        let w = t.square();
+        // With yⱼ² = u/w: r = a·(u − w), q = a·w − d·u, p = d·(u − w) and s = −2·(a − d)·y·t.
         let minus_r = curve.a * (w - u);
         let q = c * u + minus_r;
-        Biquadratic([c * w - q, q, -minus_r, c * (u + w - (y + t).square())])
+        Biquadratic { p: c * w - q, q, r: -minus_r, s: c * (u + w - (y + t).square()) }
     }
 
     /// The polynomial in uᵢ at y = ∞ (side 0) or at y = 0 (side 1).
     pub fn for_codomain(self, side: usize) -> Vec<Wire<'t>> {
-        vec![self.0[side + 1], self.0[side]]
+        if side == 0 { vec![self.q, self.p] } else { vec![self.r, self.q] }
     }
 
-    /// The polynomial in yᵢ at a point. 4M, or two sums of two products and 1M.
-    pub fn at(self, point: Xz<'t>) -> Vec<Wire<'t>> {
-        let ([p, q, r, s], monomials) = (self.0, monomials(point.edwards(), 2));
-        let (w, v, u) = (monomials[0], monomials[1], monomials[2]);
+    /// The polynomial in yᵢ at a point. 4M.
+    pub fn at(self, point: Xz<Wire<'t>>) -> Vec<Wire<'t>> {
+        let Biquadratic { p, q, r, s } = self;
+        let [w, v, u] = monomials(point.edwards(), 2)[..] else { unreachable!("three monomials") };
+        // The outer coefficients are q·u + r·w and p·u + q·w, which share one product.
         let shared = q * (u + w);
         vec![shared + (r - q) * w, s * v, shared + (p - q) * u]
     }
 }
 
 /// The even and odd parts of a polynomial, as polynomials in the square.
-pub(super) fn parity_parts<T: Copy>(f: &[T]) -> [Vec<T>; 2] {
+fn parity_parts<T: Copy>(f: &[T]) -> [Vec<T>; 2] {
     [0, 1].map(|parity| f.iter().copied().skip(parity).step_by(2).collect())
 }
 
 /// (f(−y) : f(y)) from the even and odd parts at y².
 pub(super) fn opposite_values<'t>(y: Wire<'t>, [even, odd]: Pair<'t>) -> Pair<'t> {
     [even - y * odd, even + y * odd]
-}
-
-/// 1, x, …, x^(len − 1), half of them by squaring.
-pub(super) fn powers(x: Wire<'_>, len: usize) -> Vec<Wire<'_>> {
-    let mut powers = vec![x.tracer().constant(1), x];
-    (2..len).for_each(|k| powers.push(powers[k / 2] * powers[k - k / 2]));
-    powers
 }
 
 /// The numerators over a common denominator, and that denominator. 4M a fraction.
@@ -234,19 +231,19 @@ pub(super) fn common_denominator<'t>(fractions: &[Pair<'t>], outside: Wire<'t>) 
     (numerators, denominator(fractions))
 }
 
-/// The product tree of the x − root.
-pub(super) fn root_tree<'t>(t: &'t Tracer, roots: &[Wire<'t>]) -> ProductTree<Vec<Wire<'t>>> {
-    ProductTree::new(&Wires::new(t), &roots.iter().map(|&root| vec![-root]).collect::<Vec<_>>())
+/// The product tree of the x − y².
+pub(super) fn squares_tree<'t>(t: &'t Tracer, ys: &[Wire<'t>]) -> ProductTree<Vec<Wire<'t>>> {
+    surely(ProductTree::new(&Wires::new(t), &ys.iter().map(|y| vec![-y.square()]).collect::<Vec<_>>()))
 }
 
 /// The factors of I ± J: for each giant step, the product over J of the summation polynomial.
 /// Where I is part of the kernel's half, its own factor y − yᵢ joins that product.
 fn resultant_factors<'t>(
     plan: &Plan,
-    curve: Curve<'t>,
+    curve: Curve<Wire<'t>>,
     giant: &[Pair<'t>],
     baby: &[Pair<'t>],
-    points: &[Xz<'t>],
+    points: &[Xz<Wire<'t>>],
 ) -> Factors<'t> {
     let t = curve.a.tracer();
     let (algebra, len) = (Wires::new(t), baby.len() + 1);
@@ -254,29 +251,31 @@ fn resultant_factors<'t>(
     // Scaling the variable by the common denominator makes the giant steps affine with no inversion.
     let (ys, denominator) = common_denominator(giant, t.constant(1));
     let roots: Vec<_> = ys.iter().map(|y| y.square()).collect();
+    // The product, as a polynomial in the scaled variable. That is y for a `step` of 1, and y² for 2.
     let over_j = |step: usize, factors: Vec<Vec<Wire<'t>>>| -> Vec<_> {
-        let product = balanced(&factors, &|f, g| algebra.product(&f, &g));
+        let product = algebra.product_of(&factors);
         let scales = powers(denominator, step * (product.len() - 1) + 1).into_iter().rev().step_by(step);
         product.into_iter().zip(scales).map(|(coefficient, scale)| coefficient * scale).collect()
     };
     let values: Box<dyn Fn(Vec<Wire<'t>>) -> Vec<Wire<'t>>> = match plan.evaluation() {
         Evaluation::Direct => {
-            let direct = Direct::new(&t.field().costs(), baby.len(), 2 + 2 * points.len(), roots.len());
+            let direct = Direct::new(t.costs(), baby.len(), 2 + 2 * points.len(), roots.len());
             let powers: Vec<_> = roots.iter().map(|&root| direct.powers(root)).collect();
             Box::new(move |f| powers.iter().map(|powers| direct.value(&f, powers)).collect())
         }
         Evaluation::RemainderTree => {
-            let tree = root_tree(t, &roots);
-            let inverse = reciprocal(&algebra, &tree.product, len);
+            let tree = squares_tree(t, &ys);
+            let inverse = surely(reciprocal(&algebra, &tree.product, len));
             Box::new(move |f| {
-                tree.remainders(&algebra, scaled_remainder(&algebra, &f, &inverse, giant.len())).concat()
+                let remainder = surely(scaled_remainder(&algebra, &f, &inverse, giant.len()));
+                surely(tree.remainders(&algebra, remainder)).concat()
             })
         }
     };
     let pairs =
         |[first, second]: [Vec<Wire<'t>>; 2]| values(first).into_iter().zip(values(second)).map(Pair::from);
     let with_i = plan.partition().contains_i();
-    let at_point = |&point: &Xz<'t>| {
+    let at_point = |&point: &Xz<Wire<'t>>| {
         let [y, t] = point.edwards();
         let factors =
             biquadratics.iter().map(|biquadratic| biquadratic.at(point)).chain(with_i.then(|| vec![y, -t]));

@@ -9,17 +9,21 @@
 //! # Ok::<(), isogenie::Error>(())
 //! ```
 
+mod choice;
 mod count;
 mod direct;
-#[doc(hidden)]
 pub mod formula;
 mod map;
+mod pass;
 mod plan;
 mod stages;
 
+pub(crate) use choice::{Wishes, conversion_cycles};
+pub(crate) use count::chosen;
 pub use count::{fewest_operations, operations};
 #[doc(hidden)]
-pub use count::{longest_path, paper_model};
+pub use count::{fewest_operations_in, longest_path, paper_model};
 pub use isogenie_plan::partition::{IndexSystem, Partition};
-pub(crate) use map::{OddIsogeny, Outputs, chosen};
+pub(crate) use map::OddIsogeny;
+pub(crate) use pass::{Mapped, MappedWires, PASS, Pass};
 pub use plan::{Algorithm, Evaluation, Plan};

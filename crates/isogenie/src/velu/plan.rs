@@ -3,12 +3,13 @@
 use std::fmt;
 
 use isogenie_field::Field;
+use isogenie_field::circuit::Engine;
+use isogenie_field::circuit::costs::table;
 use isogenie_plan::partition::{IndexSystem, Partition};
 
 use super::direct::Direct;
-use super::formula::group_size;
 use crate::Error;
-use crate::poly::{descent_cycles, extension_factor, product_cycles};
+use crate::poly::costs::{descent_cycles, product_cycles};
 
 /// How the polynomial of J is evaluated at the giant steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -46,6 +47,16 @@ const FORMULA_PRODUCTS: f64 = 9000.0;
 /// The most baby steps of a direct evaluation, whose formulas grow with them.
 const DIRECT_STEPS: usize = 128;
 
+/// How many linear factors to multiply out before evaluating. One is Costello and Hisil's formula, at 4M
+/// for each factor and point; two cost 2.5M and four 1.75M, after some work for each group and each point.
+pub(super) fn group_size(factors: usize, points: usize) -> usize {
+    match factors * points {
+        _ if factors < 4 || points == 0 => 1,
+        work if work >= 24 && factors >= 8 && points > 1 => 4,
+        _ => 2,
+    }
+}
+
 impl Plan {
     /// The plan with this partition. More than 128 baby steps always take remainder trees.
     pub fn new(partition: Partition, evaluation: Evaluation) -> Plan {
@@ -68,7 +79,12 @@ impl Plan {
 
     /// The plan of the fewest estimated cycles for a codomain and `points` images.
     pub fn best(field: &Field, degree: u64, points: usize, algorithm: Algorithm) -> Result<Plan, Error> {
-        let rated = Plan::candidates(degree, algorithm)?.map(|plan| (plan.cycles(field, points), plan));
+        Plan::best_on(field.machine().widest(), degree, points, algorithm)
+    }
+
+    /// [`Plan::best`] for one of the field's engines.
+    pub fn best_on(engine: Engine, degree: u64, points: usize, algorithm: Algorithm) -> Result<Plan, Error> {
+        let rated = Plan::candidates(degree, algorithm)?.map(|plan| (plan.cycles_on(engine, points), plan));
         Ok(rated.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is always a candidate").1)
     }
 
@@ -113,46 +129,60 @@ impl Plan {
 
     /// The estimated cycles for a codomain and `points` images on one thread.
     pub fn cycles(&self, field: &Field, points: usize) -> f64 {
-        let (costs, (b, b_prime), rest) = (field.costs(), self.partition.sizes(), self.partition.k().len());
-        let (k, n, b, giant) = (rest as f64, points as f64, b as f64, b_prime as f64);
+        self.cycles_on(field.machine().widest(), points)
+    }
+
+    /// [`Plan::cycles`] on one of the field's engines.
+    pub fn cycles_on(&self, engine: Engine, points: usize) -> f64 {
+        let costs = engine.costs();
+        let (b, b_prime) = self.partition.sizes();
+        let k = self.partition.k().len();
         let mul = costs.dot(1) + costs.addition;
         let square = mul + costs.square - costs.product - costs.transfer;
-        let table = if self.partition.system() == IndexSystem::Original { k + b } else { k.max(b + 1.0) };
-        let linear = match group_size(rest, points) {
-            1 => 2.0 + 4.0 * n,
-            2 => 2.4 + 2.3 * n,
-            _ => 3.0 + 1.5 * n,
+        // The multiples take 4M + 2S each. Except on the original index system, J and K come from one table.
+        let small = if self.partition.system() == IndexSystem::Original { k + b } else { k.max(b + 1) };
+        let multiples = (small + b_prime) as f64 * (4.0 * mul + 2.0 * square);
+        let linear = k as f64 * table::LINEAR_FACTOR[group_size(k, points).ilog2() as usize].at(points) * mul;
+        let resultants = if b > 0 { self.resultant_cycles(engine, points, mul) } else { 0.0 };
+        (multiples + linear + resultants) * costs.extension_factor()
+    }
+
+    /// The cycles in Fp of the factors of I ± J, given those of a product.
+    fn resultant_cycles(&self, engine: Engine, points: usize, mul: f64) -> f64 {
+        let (baby_steps, giant_steps) = self.partition.sizes();
+        let b = baby_steps as f64;
+        let giant = giant_steps as f64;
+        let n = points as f64;
+        // A product tree whose leaves have this degree, and `extra` more coefficients than that.
+        let tree = |leaves: f64, degree: f64, extra: f64| {
+            over_tree(leaves, |half| product_cycles(engine, degree * half + extra))
         };
-        let mut total = (table + giant) * (4.0 * mul + 2.0 * square) + rest as f64 * linear * mul;
-        if b > 0.0 {
-            let tree = |leaves: f64, degree: f64, extra: f64| {
-                over_tree(leaves, |half| product_cycles(field, degree * half + extra))
-            };
-            let polynomials = 2.0 + 2.0 * n;
-            total += 2.0 * tree(b, 1.0, 1.0) + n * tree(b, 2.0, 1.0);
-            total += (b * (8.0 + 6.0 * n) + giant * (7.0 + 3.0 * n)) * mul;
-            if self.partition.contains_i() {
-                total += (giant * (1.0 + 0.4 * n) + 1.5 * b * n) * mul;
-            }
-            total += match self.evaluation {
-                Evaluation::Direct => giant * Direct::new(&costs, b as usize, 2 + 2 * points, b_prime).cycles,
-                Evaluation::RemainderTree => {
-                    let (trees, root) = (self.trees as f64, product_cycles(field, b + 1.0));
-                    let leaves = giant / trees;
-                    let descent = 2.0 * over_tree(leaves, |half| descent_cycles(field, half, 2 + 2 * points));
-                    let top = root * (leaves / (b + 1.0)).min(1.0).sqrt();
-                    // Uneven halves and the copies between stages cost a quarter more.
-                    1.25 * trees
-                        * (1.3 * tree(leaves, 1.0, 0.0) + root + polynomials * (0.85 * top + descent))
-                }
-            };
+        // The codomain has two polynomials of linear factors, and each point one of quadratic factors.
+        let over_j = 2.0 * tree(b, 1.0, 1.0) + n * tree(b, 2.0, 1.0);
+        // The biquadratics and their scaling; then the giant steps' ordinates and the products of their values.
+        let mut products = b * (8.0 + 6.0 * n) + giant * (7.0 + 3.0 * n);
+        if self.partition.contains_i() {
+            products += giant * table::GIANT_FACTOR.at(points) + b * table::BABY_FACTOR.at(points);
         }
-        total * extension_factor(field)
+        // A point's polynomial is evaluated as its even and its odd part.
+        let polynomials = 2 + 2 * points;
+        let evaluation = match self.evaluation {
+            Evaluation::Direct => giant * Direct::new(engine.costs(), baby_steps, polynomials, giant_steps).cycles,
+            Evaluation::RemainderTree => {
+                let leaves = giant / self.trees as f64;
+                let reciprocal = product_cycles(engine, b + 1.0);
+                let top = table::ROOT_REMAINDER * reciprocal * (leaves / (b + 1.0)).min(1.0).sqrt();
+                let descent = 2.0 * over_tree(leaves, |half| descent_cycles(engine, half, polynomials));
+                let one = table::MONIC_TREE * tree(leaves, 1.0, 0.0) + reciprocal + polynomials as f64 * (top + descent);
+                table::UNEVEN_TREE * self.trees as f64 * one
+            }
+        };
+        over_j + products * mul + evaluation
     }
 
     /// Whether it is small enough to compile as one formula.
-    pub(super) fn is_one_formula(&self, field: &Field, points: usize) -> bool {
-        self.cycles(field, points) <= FORMULA_PRODUCTS * field.costs().dot(1)
+    pub(super) fn is_one_formula(&self, engine: Engine, points: usize) -> bool {
+        self.cycles_on(engine, points) <= FORMULA_PRODUCTS * engine.costs().dot(1)
     }
 
     /// An upper estimate of the bytes that it needs for `points` images at a time.
@@ -161,7 +191,9 @@ impl Plan {
         let ((b, b_prime), element) = (self.partition.sizes(), field.byte_len() as u64 * 4 / 3 + 64);
         let levels = u64::from((b_prime / 16).max(1).ilog2());
         let [b, giant, rest, points] = [b, b_prime, self.rest(), points].map(|count| count as u64);
+        // The multiples and their copies, the levels of the trees, and the polynomials with their transforms.
         let elements = 4 * (b + giant + rest) + giant * (levels + 4) + (b + giant) * (32 + 16 * points);
+        // Each multiple also has its addition and its place in a map.
         elements * element + 128 * (b + giant + rest)
     }
 }

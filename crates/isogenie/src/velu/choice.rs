@@ -1,0 +1,84 @@
+//! The choice of a plan and an engine for one pass.
+
+use std::sync::Arc;
+
+use isogenie_field::circuit::{Engine, Footprint, Machine, Unit};
+use isogenie_plan::partition::IndexSystem;
+
+use super::pass::{Pass, WholeFormula};
+use super::plan::{Algorithm, Plan};
+use crate::Error;
+
+/// What the caller says about the plan.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Wishes {
+    pub algorithm: Algorithm,
+    /// Overrules the algorithm.
+    pub plan: Option<Plan>,
+}
+
+/// A plan, and how it is run.
+pub(super) struct Method {
+    pub plan: Plan,
+    pub unit: Unit,
+    pub cycles: f64,
+    /// The one formula, if the plan is small enough.
+    pub program: Option<WholeFormula>,
+}
+
+impl Footprint for Method {
+    fn heap_bytes(&self) -> usize {
+        self.program.heap_bytes()
+    }
+}
+
+/// Below this, Vélu's chain of additions may leave so many lanes empty that √élu wins with more products.
+const SERIAL_DEGREES: u64 = 32;
+
+impl Method {
+    /// The cheapest, which the machine remembers.
+    pub fn of(machine: &Machine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Arc<Method>, Error> {
+        machine.scalar().try_remember(machine, (degree, wishes, pass), |machine, &(degree, wishes, pass)| {
+            Method::choose(machine, degree, wishes, pass)
+        })
+    }
+
+    fn choose(machine: &Machine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Method, Error> {
+        let estimated = |engine: Engine, algorithm| -> Result<_, Error> {
+            let plan = wishes.plan.map_or_else(|| Plan::best_on(engine, degree, pass.points, algorithm), Ok)?;
+            Ok(Method { plan, unit: engine.unit(), cycles: plan.cycles_on(engine, pass.points), program: None })
+        };
+        let scalar = estimated(machine.scalar(), wishes.algorithm)?;
+        let mut in_lanes = Vec::new();
+        if let Some(lanes) = machine.lanes() {
+            in_lanes.push(estimated(lanes, wishes.algorithm)?);
+            if wishes.algorithm == Algorithm::Automatic && degree < SERIAL_DEGREES {
+                in_lanes.push(estimated(lanes, Algorithm::SqrtVelu(IndexSystem::Final))?);
+            }
+        }
+        // The model assumes full lanes, so the compiled formula has the last word against the scalar estimate.
+        let cheaper = |a: &Method, b: &Method| a.cycles.total_cmp(&b.cycles);
+        let hopeful = in_lanes.into_iter().filter(|lanes| lanes.cycles < scalar.cycles);
+        Ok(match hopeful.map(|lanes| lanes.compiled(machine, pass)).min_by(cheaper) {
+            Some(lanes) if lanes.cycles < scalar.cycles => lanes,
+            // The scalar estimate leaves out most additions, so it can only rule the scalar formula out.
+            Some(lanes) => std::cmp::min_by(lanes, scalar.compiled(machine, pass), cheaper),
+            None => scalar.compiled(machine, pass),
+        })
+    }
+
+    /// With its one formula, if it is small enough, and then with the cycles of that.
+    fn compiled(self, machine: &Machine, pass: Pass) -> Method {
+        let engine = machine.engine(self.unit);
+        if !self.plan.is_one_formula(engine, pass.points) {
+            return self;
+        }
+        let program = pass.program(engine, self.plan);
+        Method { cycles: program.cycles() + conversion_cycles(engine, pass.points), program: Some(program), ..self }
+    }
+}
+
+/// Loading a curve, a kernel and so many points, and reading the codomain and the images.
+pub(crate) fn conversion_cycles(engine: Engine, points: usize) -> f64 {
+    engine.conversion_cycles(2 * (3 + 2 * points))
+}

@@ -1,0 +1,153 @@
+//! KPS: the stages that depend on the kernel alone.
+
+use isogenie_context::Interrupted;
+use isogenie_field::Field;
+use isogenie_field::circuit::costs::table;
+use isogenie_field::circuit::{Compiled, Stored, Value, View};
+use isogenie_plan::partition::Addition;
+use rustc_hash::FxHashMap;
+
+use super::blocks::{BLOCK, Stages, halves};
+use crate::curve::formula::{Curve, Xz};
+use crate::poly::StoredPolynomial;
+use crate::poly::tree::{ProductTree, reciprocal};
+use crate::velu::formula::{Biquadratic, common_denominator, squares_tree};
+use crate::velu::plan::{Evaluation, Plan};
+
+/// What the kernel contributes to every evaluation.
+pub(in crate::velu) struct Kernel {
+    pub(super) curve: Stored<Curve>,
+    pub(super) degree: u64,
+    /// The multiples outside I ± J.
+    pub(super) rest: Stored<Vec<Xz>>,
+    /// One for each baby step.
+    pub(super) biquadratics: Stored<Vec<Biquadratic>>,
+    pub(super) resultants: Vec<Resultant>,
+}
+
+/// Some of the giant steps.
+pub(super) struct Resultant {
+    /// Their affine ordinates.
+    pub ys: Stored<Vec<Value>>,
+    /// For remainder trees: the tree of the y², whose leaves are blocks, and the reciprocal of its root.
+    pub tree: Option<(ProductTree<StoredPolynomial>, StoredPolynomial)>,
+}
+
+/// The differential additions and the doublings whose operands are all known after the levels before.
+type Level = [Vec<Addition>; 2];
+
+impl Stages<'_> {
+    /// The additions of a plan by their depth in its chain, and a map with room for every multiple.
+    fn levels(self, plan: &Plan) -> Result<(Vec<Level>, FxHashMap<u64, usize>), Interrupted> {
+        let additions = plan.partition().additions(2 * BLOCK);
+        let mut levels = Vec::<Level>::new();
+        let mut depths = FxHashMap::with_capacity_and_hasher(additions.len() + 2, Default::default());
+        depths.extend([(0, 0), (1, 0)]);
+        for step in additions {
+            self.context.advance(table::LISTED_ADDITION)?;
+            let depth = depths[&step.left].max(depths[&step.right]).max(depths[&(step.left - step.right)]);
+            depths.insert(step.left + step.right, depth + 1);
+            levels.resize_with(levels.len().max(depth + 1), Default::default);
+            levels[depth][usize::from(step.left == step.right)].push(step);
+        }
+        Ok((levels, depths))
+    }
+
+    /// Some additions, or some doublings, given the multiples that they need.
+    fn add<'v>(
+        self,
+        curve: &Stored<Curve>,
+        steps: &[Addition],
+        multiple: impl Fn(u64) -> View<'v, Xz>,
+    ) -> Result<Stored<Vec<Xz>>, Interrupted> {
+        if steps[0].left == steps[0].right {
+            let points: Vec<_> = steps.iter().map(|step| multiple(step.left)).collect();
+            return self.engine.apply::<_, Vec<Xz>, _>(self.context, (), (curve, &points[..]), |_, (curve, points), ()| {
+                points.into_iter().map(|point| curve.double(point)).collect()
+            });
+        }
+        let operands = |step: &Addition| (multiple(step.left), multiple(step.right), multiple(step.left - step.right));
+        let triples: Vec<_> = steps.iter().map(operands).collect();
+        self.engine.apply::<_, Vec<Xz>, _>(self.context, (), &triples[..], |_, triples, ()| {
+            triples.into_iter().map(|(left, right, difference)| left.add(right, difference)).collect()
+        })
+    }
+
+    /// The points of I, of J and of the rest. Additions at the same depth of the chain run together.
+    fn multiples(self, plan: &Plan, curve: &Stored<Curve>, generator: View<Xz>) -> Result<[Stored<Vec<Xz>>; 3], Interrupted> {
+        // Each multiple's depth gives way to its place in the table. Both are 0 for the generator itself.
+        let (levels, mut places) = self.levels(plan)?;
+        let mut table = self.engine.list(places.len());
+        table.push(generator);
+        for level in &levels {
+            let batches: Vec<_> = level.iter().flat_map(|steps| steps.chunks(BLOCK / 2)).collect();
+            let sums = self.context.map(&batches, |steps| self.add(curve, steps, |m| table.get(places[&m])))?;
+            places.extend(level.iter().flatten().map(|step| step.left + step.right).zip(table.len()..));
+            sums.iter().for_each(|batch| table.extend(batch));
+        }
+        let pick = |set: &mut dyn Iterator<Item = u64>| self.collect(set.map(|m| table.get(places[&m])));
+        let partition = plan.partition();
+        Ok([pick(&mut partition.i()), pick(&mut partition.j()), pick(&mut partition.rest())])
+    }
+
+    /// The affine ordinates of points, with one inversion.
+    fn ordinates(self, field: &Field, points: View<Vec<Xz>>) -> Result<Stored<Vec<Value>>, Interrupted> {
+        let blocks: Vec<_> = points.chunks(BLOCK).collect();
+        let fractions = self.context.map(&blocks, |&block| {
+            let program: Compiled<Vec<Xz>, (Vec<Value>, Value)> =
+                self.engine.program((), &[block.len()], |t, points: Vec<Xz<_>>, ()| {
+                    common_denominator(&points.into_iter().map(Xz::edwards).collect::<Vec<_>>(), t.constant(1))
+                });
+            let results = program.run_in(block, self.context)?;
+            let (numerators, denominator) = results.get();
+            Ok((numerators.to_stored(), field.read(denominator)))
+        })?;
+        let (numerators, mut inverses): (Vec<_>, Vec<_>) = fractions.into_iter().unzip();
+        field.invert_all_in(&mut inverses, self.context)?;
+        let scalings: Vec<_> = numerators.iter().zip(&inverses).collect();
+        self.flat_map(&scalings, |&scaling| {
+            self.engine.apply::<_, Vec<Value>, _>(self.context, (), scaling, |_, (numerators, inverse), ()| {
+                numerators.into_iter().map(|numerator| numerator * inverse).collect()
+            })
+        })
+    }
+
+    /// The product tree of the x − y².
+    fn tree(self, ys: View<Vec<Value>>) -> Result<ProductTree<StoredPolynomial>, Interrupted> {
+        let Some([left, right]) = halves(ys, BLOCK) else {
+            let product = self.engine.apply::<_, Vec<Value>, _>(self.context, (), ys, |t, ys, ()| squares_tree(t, &ys).product);
+            return product.map(ProductTree::leaf);
+        };
+        ProductTree::join(&self.algebra(), self.context.join(|| self.tree(left), || self.tree(right))?.into())
+    }
+
+    /// The giant steps, dealt out to the plan's resultants.
+    fn resultants(self, field: &Field, plan: &Plan, giant: View<Vec<Xz>>) -> Result<Vec<Resultant>, Interrupted> {
+        let ys = &self.ordinates(field, giant)?;
+        let firsts: Vec<_> = (0..plan.trees().min(ys.len())).collect();
+        self.context.map(&firsts, |&first| {
+            let ys = self.collect(ys.view().iter().skip(first).step_by(plan.trees()));
+            if plan.evaluation() == Evaluation::Direct {
+                return Ok(Resultant { ys, tree: None });
+            }
+            let tree = self.tree(ys.view())?;
+            // As many terms as the polynomials of J have coefficients.
+            let inverse = reciprocal(&self.algebra(), &tree.product, plan.partition().sizes().0 + 1)?;
+            Ok(Resultant { ys, tree: Some((tree, inverse)) })
+        })
+    }
+
+    /// Everything that depends on the kernel alone.
+    pub fn kernel(self, field: &Field, plan: &Plan, curve: Stored<Curve>, generator: View<Xz>) -> Result<Kernel, Interrupted> {
+        let [giant, baby, rest] = self.multiples(plan, &curve, generator)?;
+        let biquadratics = || {
+            self.flat_map(&baby.view().chunks(BLOCK).collect::<Vec<_>>(), |&block| {
+                self.engine.apply::<_, Vec<Biquadratic>, _>(self.context, (), (&curve, block), |_, (curve, points), ()| {
+                    points.into_iter().map(|point| Biquadratic::new(curve, point.edwards())).collect()
+                })
+            })
+        };
+        let (resultants, biquadratics) = self.context.join(|| self.resultants(field, plan, giant.view()), biquadratics)?;
+        Ok(Kernel { curve, degree: plan.partition().degree(), rest, biquadratics, resultants })
+    }
+}
