@@ -1,9 +1,8 @@
 //! Strategies against exhaustive search and the theta paper's Table 3.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use isogenie_plan::strategy::{Chain, Error, MAX_LENGTH, ThetaChain, ThetaFormulas, Vertex};
+use isogenie_plan::strategy::{CurveChain, Error, MAX_LENGTH, ThetaChain, ThetaFormulas, Vertex};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -59,7 +58,7 @@ proptest! {
         extra in 0..4usize,
         limit in 1..8usize,
     ) {
-        let chain = runs.iter().fold(Chain::new(extra).max_pending(limit), |chain, &(count, multiply, push)| {
+        let chain = runs.iter().fold(CurveChain::new(extra).max_pending(limit), |chain, &(count, multiply, push)| {
             let cost = |k: usize| push * (k.div_ceil(lanes) + if jagged { 2 * (k % 2) } else { 0 }) as u64;
             chain.steps_in_lanes(count, multiply, cost)
         });
@@ -89,7 +88,7 @@ proptest! {
 fn the_convex_window_loses_nothing() {
     for (lanes, push) in [(1, 7), (4, 9), (8, 40), (8, 1)] {
         let cost = |k: usize| push * k.div_ceil(lanes) as u64;
-        let planned = Chain::new(0).steps_in_lanes(150, 11, cost).optimal().unwrap();
+        let planned = CurveChain::new(0).steps_in_lanes(150, 11, cost).optimal().unwrap();
         assert_eq!(planned.cost(), recurrence(150, 0, &cost, &mut HashMap::new()));
     }
 }
@@ -100,13 +99,13 @@ fn long_chains_are_valid_and_blocks_lose_little() {
     // first is searched exactly.
     for (n, lanes) in [(1000, 4), (16384, 1)] {
         let push = |k: usize| 8 * k.div_ceil(lanes) as u64;
-        let alike = Chain::new(0).steps_in_lanes(n, 12, push).optimal().unwrap();
-        let unlike = Chain::new(0).steps_in_lanes(n - 1, 12, push).steps(1, 12, 9).optimal().unwrap();
+        let alike = CurveChain::new(0).steps_in_lanes(n, 12, push).optimal().unwrap();
+        let unlike = CurveChain::new(0).steps_in_lanes(n - 1, 12, push).steps(1, 12, 9).optimal().unwrap();
         assert_eq!((alike.check(), unlike.check()), (Ok(()), Ok(())));
         assert!(alike.is_optimal() && !unlike.is_optimal());
         assert!((alike.cost()..alike.cost() * 102 / 100).contains(&unlike.cost()), "{alike} {unlike}");
     }
-    let narrow = Chain::new(0).steps(500, 3, 4).steps(500, 5, 6).max_pending(1).optimal().unwrap();
+    let narrow = CurveChain::new(0).steps(500, 3, 4).steps(500, 5, 6).max_pending(1).optimal().unwrap();
     assert_eq!((narrow.check(), narrow.max_pending()), (Ok(()), 1));
     ThetaChain::from_field_costs(3000, 2, 74, 52, 3314).optimal().unwrap().check().unwrap();
 }
@@ -123,8 +122,8 @@ fn the_theta_papers_chains_mix_both_formulas() {
 }
 
 #[test]
-fn a_strategy_is_printed_drawn_and_cached() {
-    let chain = Chain::new(1).steps(2, 5, 3);
+fn a_strategy_is_printed_and_drawn() {
+    let chain = CurveChain::new(1).steps(2, 5, 3);
     let strategy = chain.optimal().unwrap();
     assert_eq!(
         format!("{strategy:#}"),
@@ -133,13 +132,11 @@ fn a_strategy_is_printed_drawn_and_cached() {
     );
     let at = |curve, end| Vertex { curve, end };
     assert_eq!(strategy.edges(), [(at(0, 2), at(0, 1)), (at(0, 2), at(1, 2))]);
-    // Other tests may empty the cache between two calls, but not every time.
-    assert!((0..9).any(|_| Arc::ptr_eq(&chain.optimal().unwrap(), &chain.optimal().unwrap())));
 }
 
 #[test]
 fn bad_input_is_refused() {
-    let chain = Chain::new(0).steps(3, 1, 1);
+    let chain = CurveChain::new(0).steps(3, 1, 1);
     for splits in [&[][..], &[0, 1], &[3, 1], &[1, 1, 1]] {
         assert!(matches!(chain.price(splits), Err(Error::Invalid { .. })));
     }

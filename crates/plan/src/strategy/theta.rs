@@ -1,12 +1,14 @@
-//! The cost model of a chain of (2,2)-isogenies: Procedure 7 of "A Note on (2,2)-isogenies via Theta
+//! The costs of a chain of (2,2)-isogenies: Procedure 7 of "A Note on (2,2)-isogenies via Theta
 //! Coordinates", with the number of pending points added to its state, which makes it optimal.
 
 use std::sync::Arc;
 
-use super::uniform::{self, Formulas};
-use super::{Cache, Error, MAX_LENGTH, MAX_PENDING, Step, Strategy, saturate};
+use isogenie_context::Context;
 
-static CACHE: Cache<ThetaChain> = Cache::new();
+use super::costs::{Costs, Formulas, Run};
+use super::error::{Error, MAX_PENDING};
+use super::program::Strategy;
+use super::search;
 
 /// The costs of one set of formulas on one surface. A stack entry is a pair of kernel generators.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -25,9 +27,6 @@ pub struct ThetaFormulas {
     pub unprepared: u64,
 }
 
-/// Formulas with their push cost by the number of pending pairs.
-type Offer = (ThetaFormulas, [u64; MAX_PENDING + 1]);
-
 /// The formulas that the gluing and the generic steps may choose from, with their costs.
 ///
 /// ```
@@ -44,7 +43,7 @@ pub struct ThetaChain {
     length: usize,
     extra_points: usize,
     /// For the gluing, then for the generic steps; in each, without and with inversions.
-    offers: [[Option<Offer>; 2]; 2],
+    offers: [[Option<Formulas>; 2]; 2],
 }
 
 impl ThetaChain {
@@ -59,22 +58,38 @@ impl ThetaChain {
         let cost =
             |s: u64, m: u64, i: u64| s * u64::from(square) + m * u64::from(mul) + i * u64::from(inverse);
         let each = |cost: u64| move |k: usize| cost.saturating_mul(k as u64);
-        let free = ThetaFormulas::default();
-        let inverting = ThetaFormulas { inverting: true, ..free };
-        let (doubling, recovery) = (2 * cost(8, 14, 0), 2 * cost(6, 22, 0));
-        let chain = Self::new(length, extra_points).gluing(
-            ThetaFormulas { doubling, recovery, codomain: cost(8, 4, 0), ..free },
-            each(cost(18, 81, 0)),
-        );
-        let (doubling, codomain) = (2 * cost(12, 12, 0), cost(8, 13, 1));
-        let chain = chain.gluing(ThetaFormulas { doubling, codomain, ..inverting }, each(cost(18, 82, 1)));
-        let (precomputation, doubling, codomain) = (cost(4, 12, 0), 2 * cost(8, 8, 0), cost(8, 9, 0));
-        let chain =
-            chain.generic(ThetaFormulas { precomputation, doubling, codomain, ..free }, each(cost(4, 4, 0)));
-        let (precomputation, doubling, codomain) = (cost(4, 21, 1), 2 * cost(8, 6, 0), cost(8, 13, 1));
-        let formulas =
-            ThetaFormulas { precomputation, doubling, codomain, unprepared: cost(0, 10, 0), ..inverting };
-        chain.generic(formulas, each(cost(4, 3, 0)))
+        // A stack entry is two points, so each doubling and each recovery is paid twice.
+        let gluing = ThetaFormulas {
+            doubling: 2 * cost(8, 14, 0),
+            recovery: 2 * cost(6, 22, 0),
+            codomain: cost(8, 4, 0),
+            ..ThetaFormulas::default()
+        };
+        let inverting_gluing = ThetaFormulas {
+            inverting: true,
+            doubling: 2 * cost(12, 12, 0),
+            codomain: cost(8, 13, 1),
+            ..ThetaFormulas::default()
+        };
+        let generic = ThetaFormulas {
+            precomputation: cost(4, 12, 0),
+            doubling: 2 * cost(8, 8, 0),
+            codomain: cost(8, 9, 0),
+            ..ThetaFormulas::default()
+        };
+        let inverting_generic = ThetaFormulas {
+            inverting: true,
+            precomputation: cost(4, 21, 1),
+            doubling: 2 * cost(8, 6, 0),
+            recovery: 0,
+            codomain: cost(8, 13, 1),
+            unprepared: cost(0, 10, 0),
+        };
+        Self::new(length, extra_points)
+            .gluing(gluing, each(cost(18, 81, 0)))
+            .gluing(inverting_gluing, each(cost(18, 82, 1)))
+            .generic(generic, each(cost(4, 4, 0)))
+            .generic(inverting_generic, each(cost(4, 3, 0)))
     }
 
     /// Offers formulas for the gluing, in place of earlier ones with the same `inverting`. Pushing
@@ -91,72 +106,45 @@ impl ThetaChain {
     }
 
     fn offer(mut self, stage: usize, formulas: ThetaFormulas, push: impl Fn(usize) -> u64) -> Self {
-        let push = std::array::from_fn(|pairs| push(self.extra_points.saturating_add(2 * pairs)));
-        self.offers[stage][usize::from(formulas.inverting)] = Some((formulas, push));
+        let points = |pairs: usize| self.extra_points.saturating_add(2 * pairs);
+        self.offers[stage][usize::from(formulas.inverting)] = Some(Formulas {
+            inverting: formulas.inverting,
+            prepare: formulas.precomputation,
+            unprepared: formulas.unprepared,
+            call: formulas.recovery,
+            multiply: formulas.doubling,
+            isogeny: std::array::from_fn(|pairs| formulas.codomain.saturating_add(push(points(pairs)))),
+        });
         self
     }
 
-    /// The cheapest strategy and choice of formulas, from the cache if it was planned before. The
-    /// search is exact up to 1024 steps; beyond, the largest subtrees try only a window of cuts.
+    /// The cheapest strategy and choice of formulas. The search is exact up to 1024 steps; beyond, the largest
+    /// subtrees try only a window of cuts.
     pub fn optimal(&self) -> Result<Arc<Strategy>, Error> {
-        CACHE.get_or_plan(self, || {
-            let [gluing, generic] = self.offers.each_ref().map(|offers| {
-                let convert = |(formulas, push): &Offer| Formulas {
-                    inverting: formulas.inverting,
-                    prepare: formulas.precomputation as f64,
-                    call: formulas.recovery as f64,
-                    multiply: formulas.doubling as f64,
-                    isogeny: push.iter().map(|&push| formulas.codomain as f64 + push as f64).collect(),
-                    unprepared: formulas.unprepared as f64,
-                };
-                offers.iter().flatten().map(convert).collect::<Vec<_>>()
-            });
-            if gluing.is_empty() || generic.is_empty() {
-                return Err(Error::Costs("the gluing and the generic steps both need formulas"));
-            }
-            match self.checked_length()? {
-                0 => Ok(Strategy { optimal: true, ..Strategy::from_splits(0, &[])? }),
-                n => self.priced(uniform::plan(n, MAX_PENDING, &gluing, &generic)?),
-            }
-        })
+        self.optimal_in(&Context::new())
+    }
+
+    /// [`optimal`](Self::optimal), which the context's monitor can stop.
+    pub fn optimal_in(&self, context: &Context) -> Result<Arc<Strategy>, Error> {
+        if self.offers.iter().any(|stage| stage.iter().all(Option::is_none)) {
+            return Err(Error::Costs("the gluing and the generic steps both need formulas"));
+        }
+        search::optimal(&self.costs(), context)
     }
 
     /// Checks and prices a strategy given as its [`splits`](Strategy::splits) and its choices.
     pub fn price(&self, splits: &[usize], inverts: impl Fn(usize) -> bool) -> Result<Strategy, Error> {
-        let n = self.checked_length()?;
-        self.priced(Strategy {
-            inverting: (0..n).map(inverts).collect(),
-            ..Strategy::from_splits(n, splits)?
-        })
+        self.costs().price(splits, inverts)
     }
 
-    fn checked_length(&self) -> Result<usize, Error> {
-        if self.length > MAX_LENGTH { Err(Error::TooLong(self.length)) } else { Ok(self.length) }
-    }
-
-    fn priced(&self, strategy: Strategy) -> Result<Strategy, Error> {
-        if strategy.max_pending() > MAX_PENDING {
-            return Err(Error::Costs("the strategy keeps too many points pending"));
-        }
-        let (mut cost, mut prepared) = (0u128, false);
-        for step in &strategy.steps {
-            let (Step::Multiply { curve: index, .. } | Step::Isogeny { index, .. }) = *step;
-            let (formulas, push) = self.offers[index.min(1)][usize::from(strategy.inverts(index))]
-                .as_ref()
-                .ok_or(Error::Costs("a step uses formulas that were not offered"))?;
-            match *step {
-                Step::Multiply { ref steps, .. } => {
-                    cost +=
-                        steps.len() as u128 * u128::from(formulas.doubling) + u128::from(formulas.recovery);
-                    prepared = true;
-                }
-                Step::Isogeny { pending, .. } => {
-                    let set_up = if prepared { formulas.precomputation } else { formulas.unprepared };
-                    cost += u128::from(set_up) + u128::from(formulas.codomain) + u128::from(push[pending]);
-                    prepared = false;
-                }
-            }
-        }
-        Ok(Strategy { cost: saturate(cost), ..strategy })
+    /// Every step has the degree (2,2), so a doubling's cost depends on its surface and not on the step it removes.
+    fn costs(&self) -> Costs {
+        let counts = [self.length.min(1), self.length.saturating_sub(1)];
+        let stages = counts.into_iter().zip(&self.offers).filter(|&(count, _)| count > 0);
+        let runs = stages.map(|(count, offers)| {
+            let formulas = offers.iter().flatten().cloned().collect();
+            Run { count, removal: 0, formulas }
+        });
+        Costs { runs: runs.collect(), max_pending: MAX_PENDING }
     }
 }

@@ -1,13 +1,19 @@
-//! The search for chains whose steps differ in cost.
+//! The table of the search for chains whose steps differ in cost, and have no choice of formulas.
 //!
 //! The best cut of an interval is not monotone here, so the exact search is cubic. Past a budget
 //! the chain is divided into blocks, each planned alone, and the search joins whole blocks.
+//!
+//! If every push costs the same for each further point, a point that waits for the steps `i..m` pays for them
+//! whatever else is pending. The number of pending points then leaves the table, which needs one layer only.
 
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::chain::StepCost;
-use super::{Error, Strategy, argmin, min_sum};
+use isogenie_context::{Context, Interrupted};
+
+use super::costs::{ByPending, Run, Tree};
+use super::min_plus::{SUM_CYCLES, argmin, min_sum};
+use super::program::Strategy;
 
 /// The number of cuts that one search may try: some tens of milliseconds.
 const BUDGET: usize = 48_000_000;
@@ -46,7 +52,8 @@ impl Block {
 }
 
 struct Search<'a> {
-    costs: &'a [StepCost],
+    runs: &'a [Run],
+    context: &'a Context<'a>,
     /// The limit on pending points; `None` when every push cost is affine and they need no counting.
     limit: Option<usize>,
     /// Equal rows of steps are planned once.
@@ -64,28 +71,32 @@ impl<'a> Search<'a> {
         k + usize::from(self.limit.is_some())
     }
 
-    fn block(&mut self, steps: &'a [usize], budget: usize) -> Rc<Block> {
+    fn block(&mut self, steps: &'a [usize], budget: usize) -> Result<Rc<Block>, Interrupted> {
         if let Some(block) = self.blocks.get(steps) {
-            return block.clone();
+            return Ok(block.clone());
         }
         let block = Rc::new(if let [step] = *steps {
-            let StepCost { multiply, push } = &self.costs[step];
+            let multiply = self.runs[step].removal as f64;
+            let push = pushes(&self.runs[step]);
             let evaluate = if self.limit.is_some() { 0 } else { push[1] - push[0] };
             let layers = push[..self.layers()].iter().map(|&cost| vec![cost as f64]).collect();
-            Block { parts: vec![], length: 1, multiply: *multiply as f64, evaluate: evaluate as f64, layers }
+            Block { parts: vec![], length: 1, multiply, evaluate: evaluate as f64, layers }
         } else {
+            // Joining n parts tries n³/6 cuts in each layer. The parts share a budget of the same size.
             let most = (((6 * budget / self.layers()) as f64).cbrt() as usize).max(MIN_PARTS);
             let size = steps.len().div_ceil(most);
             self.exact &= size == 1;
-            let parts = steps.chunks(size).map(|part| self.block(part, budget / most)).collect();
-            self.join(parts)
+            let parts =
+                steps.chunks(size).map(|part| self.block(part, budget / most)).collect::<Result<_, _>>()?;
+            self.join(parts)?
         });
         self.blocks.insert(steps, block.clone());
-        block
+        Ok(block)
     }
 
-    fn join(&self, parts: Vec<Rc<Block>>) -> Block {
-        let (n, width) = (parts.len(), parts.len() + 1);
+    fn join(&self, parts: Vec<Rc<Block>>) -> Result<Block, Interrupted> {
+        let n = parts.len();
+        let width = n + 1;
         let multiply = Block::sums(&parts, |part| part.multiply);
         let evaluate = Block::sums(&parts, |part| part.evaluate);
         let mut layers = Vec::new();
@@ -108,12 +119,14 @@ impl<'a> Search<'a> {
                     }
                 }
             }
+            self.context.advance(n.pow(3) as f64 / 6.0 * SUM_CYCLES)?;
+            // This layer holds the left subtrees of the next, which has one point fewer pending.
             as_left.copy_from_slice(&layer);
             layers.push(layer);
         }
         layers.reverse();
         let length = parts.iter().map(|part| part.length).sum();
-        Block { parts, length, multiply: multiply[n], evaluate: evaluate[n], layers }
+        Ok(Block { parts, length, multiply: multiply[n], evaluate: evaluate[n], layers })
     }
 
     /// Appends the splits of the block's best tree. The recursion is as deep as blocks are nested.
@@ -126,6 +139,7 @@ impl<'a> Search<'a> {
                 self.emit(&block.parts[i], k, splits);
             } else if j > i {
                 let above = self.above(k);
+                // The terms −evaluate[i] and multiply[j] are the same for every cut.
                 let cost = |m| block.cost(above, i, m) + evaluate[m] + block.cost(k, m, j) - multiply[m];
                 let m = argmin(i + 1..j, cost);
                 splits.push(block.parts[m..j].iter().map(|part| part.length).sum());
@@ -135,12 +149,26 @@ impl<'a> Search<'a> {
     }
 }
 
-/// A strategy, not yet priced, for the chain whose step `s` costs `costs[steps[s]]`.
-pub(super) fn plan(costs: &[StepCost], steps: &[usize], limit: usize) -> Result<Strategy, Error> {
+fn pushes(run: &Run) -> &ByPending {
+    &run.formulas[0].isogeny
+}
+
+fn is_affine(push: &ByPending) -> bool {
+    let slope = push[1].checked_sub(push[0]);
+    slope.is_some() && push.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == slope)
+}
+
+/// The best tree found for the chain whose step `s` is one of `runs[steps[s]]`.
+pub(super) fn search(
+    runs: &[Run],
+    steps: &[usize],
+    limit: usize,
+    context: &Context,
+) -> Result<Tree, Interrupted> {
     let n = steps.len();
-    let run = |limit| {
-        let mut search = Search { costs, limit, blocks: HashMap::new(), exact: true };
-        let block = search.block(steps, BUDGET);
+    let within = |limit| {
+        let mut search = Search { runs, context, limit, blocks: HashMap::new(), exact: true };
+        let block = search.block(steps, BUDGET)?;
         let mut splits = Vec::with_capacity(n);
         if block.whole(0).is_finite() {
             search.emit(&block, 0, &mut splits);
@@ -148,13 +176,13 @@ pub(super) fn plan(costs: &[StepCost], steps: &[usize], limit: usize) -> Result<
             // Each level of blocks needs a pending point of its own; this strategy needs one in all.
             splits.extend((1..n).rev());
         }
-        Ok(Strategy { optimal: search.exact, ..Strategy::from_splits(n, &splits)? })
+        Ok(Tree { splits, inverting: vec![false; n], exact: search.exact })
     };
-    if costs.iter().all(StepCost::is_affine) {
-        let strategy = run(None)?;
-        if strategy.max_pending() <= limit {
-            return Ok(strategy);
+    if runs.iter().map(pushes).all(is_affine) {
+        let tree = within(None)?;
+        if Strategy::from_splits(n, &tree.splits).is_ok_and(|strategy| strategy.max_pending() <= limit) {
+            return Ok(tree);
         }
     }
-    run(Some(limit.min(n - 1)))
+    within(Some(limit.min(n - 1)))
 }

@@ -1,4 +1,4 @@
-//! The search for chains whose steps, after the first, all cost the same.
+//! The table of the search for chains whose steps, after the first, all cost the same.
 //!
 //! A subtree's cost then depends only on its size and on the number `k` of points pending below
 //! it. Every multiplication on a subtree's left edge happens on its first curve, so that edge and
@@ -8,36 +8,49 @@
 //! the deeper it lies. The best tree is then the set of the cheapest splits, its cost is convex in
 //! its size, and the best cut moves by at most one when the size grows by one: the search is linear.
 
-use super::{Error, Strategy, argmin, min_sum};
+use isogenie_context::{Context, Interrupted};
+
+use super::costs::{ByPending, Formulas, Run, Tree};
+use super::error::MAX_PENDING;
+use super::min_plus::{INDEX_CYCLES, SUM_CYCLES, argmin, min_sum};
 
 /// Without convexity, every cut of a subtree up to this size is tried.
 const EXHAUSTIVE: usize = 1024;
 /// Larger subtrees try the cuts this near to the best cut of the size before.
 const RADIUS: usize = 48;
 
-/// One way to work on one curve.
-pub(super) struct Formulas {
-    pub inverting: bool,
-    /// Paid once if any multiplication happens on the curve.
-    pub prepare: f64,
-    /// Paid for each multiplication instruction.
-    pub call: f64,
-    /// Paid for each step that a multiplication removes.
-    pub multiply: f64,
-    /// The isogeny, by the number of pending points.
-    pub isogeny: Vec<f64>,
-    /// Added to the isogeny if `prepare` was not paid.
-    pub unprepared: f64,
+/// The costs of [`Formulas`] as the table adds them.
+struct Choice<'a> {
+    formulas: &'a Formulas,
+    call: f64,
+    /// For each step that is removed, with that step's own share.
+    multiply: f64,
+    isogeny: &'a ByPending,
 }
 
-impl Formulas {
+impl<'a> Choice<'a> {
+    /// The choices of a step of `run`. No multiplication removes the first step, so all pay the same `removal`.
+    fn all(run: &'a Run, removal: u64) -> Vec<Self> {
+        let choice = |formulas: &'a Formulas| Choice {
+            formulas,
+            call: formulas.call as f64,
+            multiply: formulas.multiply as f64 + removal as f64,
+            isogeny: &formulas.isogeny,
+        };
+        run.formulas.iter().map(choice).collect()
+    }
+
     fn is_convex(&self) -> bool {
-        self.prepare == 0.0 && self.call == 0.0 && self.unprepared == 0.0 && self.isogeny.is_sorted()
+        let Formulas { prepare, call, unprepared, .. } = *self.formulas;
+        [prepare, call, unprepared] == [0; 3] && self.isogeny.is_sorted()
     }
 
     /// What a subtree pays on its first curve, beside `call` and `isogeny`.
     fn edge(&self, size: usize) -> f64 {
-        if size == 1 { self.unprepared } else { self.prepare + (size - 1) as f64 * self.multiply }
+        match size {
+            1 => self.formulas.unprepared as f64,
+            _ => self.formulas.prepare as f64 + (size - 1) as f64 * self.multiply,
+        }
     }
 }
 
@@ -51,8 +64,17 @@ struct Convolution {
 
 impl Convolution {
     fn new(left: &[f64], convex: bool) -> Self {
-        let (exhaustive, radius) = if convex { (2 * super::MAX_PENDING, 1) } else { (EXHAUSTIVE, RADIUS) };
+        // A forest of d subtrees has at least d steps, so the tables of forests start with up to `MAX_PENDING`
+        // infinite entries. The window takes over only past those.
+        let exhaustive = if convex { 2 * MAX_PENDING } else { EXHAUSTIVE };
+        let radius = if convex { 1 } else { RADIUS };
         Self { reversed: left.iter().rev().copied().collect(), exhaustive, radius, cut: 1 }
+    }
+
+    /// A bound on the cycles of all sizes up to n.
+    fn cycles(&self, n: usize) -> f64 {
+        (n.min(self.exhaustive).pow(2) / 2) as f64 * SUM_CYCLES
+            + (n * (2 * self.radius + 1)) as f64 * INDEX_CYCLES
     }
 
     /// The least `left[size − i] + right[i]` for `1 ≤ i < right.len()`. Sizes come in order.
@@ -61,6 +83,7 @@ impl Convolution {
         if size < self.exhaustive {
             return min_sum(&left[1..], &right[1..]);
         }
+        // The first window has no cut to start from, so it spans all.
         let radius = if size == self.exhaustive { size } else { self.radius };
         let window = self.cut.saturating_sub(radius).max(1)..(self.cut + radius + 1).min(right.len());
         self.cut = argmin(window, |i| left[i] + right[i]);
@@ -75,8 +98,16 @@ struct Layer {
     best: Vec<f64>,
 }
 
-fn layer(n: usize, k: usize, above: Option<&Layer>, rest: &[Formulas], convex: bool) -> Layer {
-    let mut by_formulas: Vec<_> = rest.iter().map(|f| vec![f64::INFINITY, f.isogeny[k]]).collect();
+/// The layer with `k` points pending, from the one with k + 1. Without one `above`, only leaves are possible.
+fn layer(
+    n: usize,
+    k: usize,
+    above: Option<&Layer>,
+    rest: &[Choice],
+    convex: bool,
+    context: &Context,
+) -> Result<Layer, Interrupted> {
+    let mut by_formulas: Vec<_> = rest.iter().map(|f| vec![f64::INFINITY, f.isogeny[k] as f64]).collect();
     let mut convolutions: Option<Vec<_>> =
         above.map(|above| above.by_formulas.iter().map(|left| Convolution::new(left, convex)).collect());
     let mut best = vec![f64::INFINITY];
@@ -91,16 +122,25 @@ fn layer(n: usize, k: usize, above: Option<&Layer>, rest: &[Formulas], convex: b
         }
         best.push(least);
     }
-    Layer { by_formulas, best }
+    context.advance(convolutions.iter().flatten().map(|convolution| convolution.cycles(n)).sum())?;
+    Ok(Layer { by_formulas, best })
 }
 
-/// The best strategy for `n ≥ 1` steps with at most `limit ≥ 1` pending points, not yet priced.
-pub(super) fn plan(n: usize, limit: usize, first: &[Formulas], rest: &[Formulas]) -> Result<Strategy, Error> {
+/// The best tree for `n ≥ 1` steps, one of `first` and the others of `rest`, with at most `limit ≥ 1` points pending.
+pub(super) fn search(
+    n: usize,
+    limit: usize,
+    first: &Run,
+    rest: &Run,
+    context: &Context,
+) -> Result<Tree, Interrupted> {
+    let first = Choice::all(first, rest.removal);
+    let rest = Choice::all(rest, rest.removal);
     let limit = limit.min(n - 1);
-    let convex = matches!(rest, [only] if only.is_convex());
+    let convex = matches!(&rest[..], [only] if only.is_convex());
     let mut layers: Vec<Layer> = Vec::new();
     for k in (0..=limit).rev() {
-        layers.push(layer(n, k, layers.last(), rest, convex));
+        layers.push(layer(n, k, layers.last(), &rest, convex, context)?);
     }
     layers.reverse();
 
@@ -111,11 +151,14 @@ pub(super) fn plan(n: usize, limit: usize, first: &[Formulas], rest: &[Formulas]
     for (d, layer) in layers[..limit].iter().enumerate() {
         let mut convolution = Convolution::new(&forests[d], convex);
         forests.push((0..n).map(|size| convolution.at(size, &layer.best[..=size])).collect());
+        context.advance(convolution.cycles(n))?;
     }
-    let total = |f: &Formulas, d: usize| f.edge(n) + d as f64 * f.call + f.isogeny[d] + forests[d][n - 1];
+    let total =
+        |f: &Choice, d: usize| f.edge(n) + d as f64 * f.call + f.isogeny[d] as f64 + forests[d][n - 1];
     let best_depth = |f| argmin(0..limit + 1, |d| total(f, d));
     let chosen = &first[argmin(0..first.len(), |f| total(&first[f], best_depth(&first[f])))];
 
+    // Read the tree back: first the subtrees on its left edge, from the deepest.
     let mut splits = Vec::with_capacity(n);
     let mut left = n - 1;
     for d in (0..best_depth(chosen)).rev() {
@@ -125,13 +168,15 @@ pub(super) fn plan(n: usize, limit: usize, first: &[Formulas], rest: &[Formulas]
     }
     splits.reverse();
 
-    let mut inverting = vec![chosen.inverting];
+    // `subtrees` is now the machine's stack, so its length is the number of pending points.
+    let mut inverting = vec![chosen.formulas.inverting];
     let mut subtrees = splits.clone();
     while let Some(mut size) = subtrees.pop() {
         let costs = &layers[subtrees.len()].by_formulas;
         let f = argmin(0..rest.len(), |f| costs[f][size] + rest[f].edge(size));
-        inverting.push(rest[f].inverting);
+        inverting.push(rest[f].formulas.inverting);
         while size > 1 {
+            context.advance(size as f64 * INDEX_CYCLES)?;
             let k = subtrees.len();
             let cut = argmin(1..size, |i| layers[k + 1].by_formulas[f][size - i] + layers[k].best[i]);
             splits.push(cut);
@@ -139,5 +184,5 @@ pub(super) fn plan(n: usize, limit: usize, first: &[Formulas], rest: &[Formulas]
             size -= cut;
         }
     }
-    Ok(Strategy { inverting, optimal: convex || n <= EXHAUSTIVE, ..Strategy::from_splits(n, &splits)? })
+    Ok(Tree { splits, inverting, exact: convex || n <= EXHAUSTIVE })
 }
