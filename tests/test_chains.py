@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import re
 import shutil
 import signal
@@ -174,3 +175,15 @@ def test_best_is_no_worse_than_hybrid_in_few_registers():
     ]
     best, hybrid = (chain.M + 0.8 * chain.S for chain in chains)
     assert best <= hybrid
+
+
+def test_free_inversions_give_a_signed_chain():
+    e = 1237940036979537274275360769  # Its non-adjacent form has 5 digits, the highest at 2^90.
+    for method in "subtraction", "best":
+        chain = iso.addition_chain(e, method, inv_cost=0)
+        assert chain.M <= 4 and chain.S <= 90 and pickle.loads(pickle.dumps(chain)) == chain
+        scope = {}
+        exec(chain.emit("python"), scope)
+        assert scope["pow_chain"](iso.GF(2**127 - 1)(3)) == pow(3, e, 2**127 - 1)
+    row = json.loads(CliRunner().invoke(main, ["chain", str(e), "--inv-cost", "0.5", "--json"]).stdout)
+    assert row["I"] > 0 and row["cost"] == pytest.approx(row["M"] + 0.8 * row["S"] + 0.5 * row["I"])

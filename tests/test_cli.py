@@ -97,7 +97,16 @@ def test_info():
     assert ", ".join(iso.backends()) in output and "sqale-9216" in output
 
 
-@pytest.mark.parametrize("shape", [["2^216*3^137-1"], ["2**216 * 3^137 - 1"], ["2^216", "3^137", "-", "1"]])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        ["2^216*3^137-1"],
+        ["2**216 * 3^137 - 1"],
+        ["2^216", "3^137", "-", "1"],
+        ["2^216·3^137−1"],
+        ["2²¹⁶ × 3¹³⁷"],
+    ],
+)
 def test_the_prime_search_reads_its_own_output(shape):
     assert "434 bits" in CliRunner().invoke(main, ["primes", *shape]).stdout
 

@@ -42,6 +42,13 @@ CALLS = {
     "many inverses": lambda E: E.base_field().inverses([E.base_field()((3, 5))] * 10**4),
     "a long list": lambda _: iso.GF(83).inverses(itertools.repeat("3^41000", 10**4)),
     "counting": lambda _: iso.isogeny_cost(1999, 64),
+    "an expression": lambda _: iso.GF(83)("-".join(["3^41000"] * 4000)),
+    "an addition chain": lambda _: iso.addition_chain("3^10337", effort=8),
+    "the shapes of primes": lambda _: iso.primes(
+        {3: "4000..4700", 5: "3000..3700"}, bits=15000, cofactors="1.."
+    ),
+    "a sieve on threads": lambda _: next(iso.primes({2: 16000}, cofactors="1..10^5", threads=2)),
+    "the factors of a PMNS basis": lambda _: iso.pmns_bases("2^1279 - 1", max_e=2**24),
     "a field": lambda _: iso.GF(COMPOSITE),
     "PMNS bases": lambda _: iso.pmns_bases(COMPOSITE),
 }

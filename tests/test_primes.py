@@ -1,6 +1,9 @@
 import json
 import multiprocessing
+import os
 import pickle
+import subprocess
+import sys
 from concurrent.futures import Future, ProcessPoolExecutor, ThreadPoolExecutor
 from itertools import islice
 
@@ -117,6 +120,29 @@ def test_the_command():
     assert hex(iso.GF("csidh-512").order()) in [json.loads(line)["p"] for line in lines]
     assert run("2^248 --cofactors 1..999 --rank chain").stdout.startswith("2^248*5-1 ")
     assert len(run("2^64*3 --cofactors 1.. --sign both --limit 3").stdout.splitlines()) == 3
+    assert run("--odd-primes 5 --cofactors 1..20").stdout.startswith("3*5*7*11*13*2-1 ")
+    assert run("2^2·3 --cofactors 1..9").stdout.startswith("2^2*3-1 ")
     assert "no prime" in run("2^4").stderr
     refused = run("2^9..8")
     assert refused.exit_code == 1 and "empty" in refused.stderr
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc, and limits the address space")
+def test_threads_end_with_each_batch_and_their_refusal_is_named():
+    script = """if True:
+        import os, resource, time, isogenie as iso
+        waiting = iso.primes({2: 248}, cofactors="1..10^6", threads=4)
+        next(waiting)
+        time.sleep(0.05)  # The kernel lists a joined thread a moment longer.
+        print(len(os.listdir("/proc/self/task")))
+        size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (size + (256 << 20),) * 2)
+        try:
+            next(iso.primes({2: "200..400"}, cofactors="1..50", threads=64))
+        except iso.LimitError as error:
+            print(error)
+    """
+    # Two stacks of this size do not fit under the cap.
+    environment = os.environ | {"RUST_MIN_STACK": str(1 << 30)}
+    output = subprocess.check_output([sys.executable, "-c", script], env=environment, text=True, timeout=60)
+    assert output.startswith("1\nthe system refused to start the threads")

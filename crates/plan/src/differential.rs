@@ -1,10 +1,27 @@
 //! Differential addition chains, for multiplying x-only points by small odd numbers.
 //!
+//! On x-only points, the sum of two multiples needs their difference too. A differential chain reaches n by such
+//! sums alone. It is a list of *turns*, one for each addition after a first doubling; its [`Kind`] says which two
+//! multiples a step adds and which it keeps. The chain depends on n alone, so following it leaks n and nothing of the
+//! point. A differential addition is wrong if its difference is the point at infinity or (0, 0): a ladder's
+//! difference is always the point itself, but a continued fraction's are its multiples.
+//!
 //! ```
 //! use isogenie_plan::differential::{DifferentialChain, Kind};
 //!
 //! let chain = DifferentialChain::shortest(587).unwrap();
 //! assert_eq!((chain.kind(), chain.turns().len(), chain.value()), (Kind::ContinuedFraction, 13, 587));
+//!
+//! // The walk, on integers in place of points.
+//! let [mut a, mut b, mut sum] = [1, 1, 2];
+//! for &turn in chain.turns() {
+//!     if turn {
+//!         std::mem::swap(&mut a, &mut b);
+//!     }
+//!     // The difference of the two summands is a.
+//!     [a, b, sum] = [b, sum, b + sum];
+//! }
+//! assert_eq!(sum, 587);
 //! ```
 
 /// What a step does. Every chain starts with one doubling, and its value is its last sum.
@@ -29,26 +46,31 @@ pub struct DifferentialChain {
 const WINDOW: u32 = 1024;
 
 impl DifferentialChain {
-    /// The ladder for an odd n ≥ 3.
+    /// The ladder for an odd n ≥ 3, and `None` for any other n.
     pub fn ladder(n: u32) -> Option<Self> {
         (n % 2 == 1 && n >= 3).then(|| {
+            // A step doubles the other multiple than the last step did where two neighbouring bits differ.
             let turns = (0..n.ilog2()).rev().map(|bit| (n ^ n >> 1) >> bit & 1 == 1).collect();
             DifferentialChain { kind: Kind::Ladder, turns }
         })
     }
 
     /// A continued-fraction chain for an odd n ≥ 3: the shortest one up to 2600, and above that the shortest
-    /// of those whose last summands are nearly in the golden ratio.
+    /// of those whose last summands are nearly in the golden ratio. `None` for any other n.
     pub fn shortest(n: u32) -> Option<Self> {
+        // The last sum n = a + b decides the whole chain. With b/a near φ, Euclid's quotients start as ones.
         let golden = (f64::from(n) * 0.618_033_988_749_895) as u32;
         let summands = golden.saturating_sub(WINDOW).max(n / 2 + 1)..(golden + WINDOW).min(n);
         let lengths = summands.filter(|_| n % 2 == 1).filter_map(|b| Some((length(n - b, b)?, b)));
         let (_, mut b) = lengths.min()?;
-        let (mut a, mut turns) = (n - b, Vec::new());
+        let mut a = n - b;
+        let mut turns = Vec::new();
         // Backwards: the step kept a and dropped b − a, and it turned if it kept the smaller one.
         while a != b {
             turns.push(a < b - a);
-            (a, b) = (a.min(b - a), a.max(b - a));
+            let dropped = b - a;
+            b = a.max(dropped);
+            a = a.min(dropped);
         }
         turns.reverse();
         Some(DifferentialChain { kind: Kind::ContinuedFraction, turns })
@@ -81,7 +103,9 @@ impl DifferentialChain {
 fn length(mut a: u32, mut b: u32) -> Option<u32> {
     let mut quotients = 0;
     while a > 0 {
-        (a, b, quotients) = (b % a, a, quotients + b / a);
+        quotients += b / a;
+        b %= a;
+        std::mem::swap(&mut a, &mut b);
     }
     (b == 1).then(|| quotients - 1)
 }

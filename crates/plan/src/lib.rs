@@ -1,10 +1,12 @@
 //! Isogenie's integer layer. A plan is data: it is computed from a cost model, can be printed and
 //! checked, and is then run by code that makes no choices.
 //!
+//! A function that can take long has a twin, named `…_in`, which takes a [`Context`](isogenie_context::Context)
+//! and stops when its monitor says so.
+//!
 //! Items that this documentation hides serve Isogenie's other crates, and may change in any release.
 
 pub mod chain;
-#[doc(hidden)]
 pub mod differential;
 pub mod expression;
 #[doc(hidden)]

@@ -10,6 +10,7 @@
 
 use std::fmt;
 
+use isogenie_context::{Context, Interrupted};
 use rustc_hash::FxHashSet;
 
 /// The largest degree.
@@ -83,6 +84,7 @@ impl Partition {
     /// The largest b′ that goes with `b`.
     #[doc(hidden)]
     pub fn most_giant_steps(degree: u64, system: IndexSystem, b: usize) -> usize {
+        // Each giant step i covers the 2b multiples i ± J, and itself unless the system is the original.
         let covered = 2 * b as u128 + u128::from(system != IndexSystem::Original);
         (u128::from(degree / 2).checked_div(covered).unwrap_or(0)) as usize
     }
@@ -152,11 +154,26 @@ impl Partition {
     /// are independent of each other, for one more doubling each time it doubles.
     #[doc(hidden)]
     pub fn additions(&self, stride: usize) -> Vec<Addition> {
-        let mut chain = Chain { steps: Vec::new(), known: FxHashSet::from_iter([1]) };
-        let (b, k, (first, step)) = (self.b as u64, self.k_len() as u64, self.progressions()[0]);
+        Context::uninterrupted(|context| self.additions_in(stride, context))
+    }
+
+    /// [`additions`](Self::additions), which the context's monitor can stop: K may have 2^31 elements.
+    #[doc(hidden)]
+    pub fn additions_in(&self, stride: usize, context: &Context) -> Result<Vec<Addition>, Interrupted> {
+        let b = self.b as u64;
+        let k = self.k_len() as u64;
+        let (first, step) = self.progressions()[0];
+        // J and K lie below 2·max(b, k) + 2 in every system.
+        let mut chain = KernelMultiples::new(2 * b.max(k) + 2);
+        let halve_all = |chain: &mut KernelMultiples, count: u64, unit: u64| {
+            context.open_task(|context| {
+                (1..=count).try_for_each(|m| context.advance(30.0).map(|()| chain.halve(m * unit, unit)))
+            })
+        };
         match self.system {
             IndexSystem::Final => {
-                (1..=k.max(b + b.min(1))).for_each(|m| chain.halve(m, 1));
+                halve_all(&mut chain, k.max(b + b.min(1)), 1)?;
+                // The first giant step is (b + 1) + k, and the stride between two is (b + 1) + b.
                 if self.b_prime > 0 && k > 0 {
                     chain.add(b + 1, k);
                 }
@@ -167,19 +184,16 @@ impl Partition {
             IndexSystem::Original => {
                 chain.add(1, 1);
                 chain.progression(1, 2, self.b, stride);
-                for m in self.k().chain([2 * b]) {
-                    let apart = if chain.known.contains(&(m / 2)) { 0 } else { 1 + m / 2 % 2 };
-                    let balanced =
-                        chain.known.contains(&(m / 2 + apart)) && chain.known.contains(&(m / 2 - apart));
-                    if balanced { chain.add(m / 2 + apart, m / 2 - apart) } else { chain.add(m - 2, 2) }
-                }
+                context.open_task(|context| {
+                    self.k().chain([2 * b]).try_for_each(|m| context.advance(30.0).map(|()| chain.even(m)))
+                })?;
                 if self.b_prime > 1 {
                     chain.add(first, first);
                 }
             }
             IndexSystem::Nested => {
                 chain.add(1, 1);
-                (1..=k.max(b)).for_each(|m| chain.halve(2 * m, 2));
+                halve_all(&mut chain, k.max(b), 2)?;
                 chain.halve(first, 1);
                 if self.b_prime > 1 {
                     chain.add(first, first);
@@ -187,25 +201,53 @@ impl Partition {
             }
         }
         chain.progression(first, step, self.b_prime, stride);
-        chain.steps
+        Ok(chain.steps)
     }
 }
 
-struct Chain {
+/// A differential chain through multiples of the kernel point, as it grows.
+struct KernelMultiples {
     steps: Vec<Addition>,
-    known: FxHashSet<u64>,
+    /// Which multiples are reached: a flag for each small one, where they are dense, and a set of the others.
+    small: Vec<bool>,
+    large: FxHashSet<u64>,
 }
 
-impl Chain {
+impl KernelMultiples {
+    fn new(small_bound: u64) -> Self {
+        let mut small = vec![false; small_bound as usize];
+        small[1] = true;
+        KernelMultiples { steps: Vec::new(), small, large: FxHashSet::default() }
+    }
+
+    fn is_known(&self, m: u64) -> bool {
+        self.small.get(m as usize).copied().unwrap_or_else(|| self.large.contains(&m))
+    }
+
     fn add(&mut self, a: u64, b: u64) {
-        if self.known.insert(a + b) {
+        let is_new = match self.small.get_mut((a + b) as usize) {
+            Some(known) => !std::mem::replace(known, true),
+            None => self.large.insert(a + b),
+        };
+        if is_new {
             self.steps.push(Addition { left: a.max(b), right: a.min(b) });
+        }
+    }
+
+    /// Reaches an even m from its half, or from the odd multiples around its half; failing that, from m − 2.
+    fn even(&mut self, m: u64) {
+        let half = m / 2;
+        let apart = if self.is_known(half) { 0 } else { 1 + half % 2 };
+        if self.is_known(half + apart) && self.is_known(half - apart) {
+            self.add(half + apart, half - apart);
+        } else {
+            self.add(m - 2, 2);
         }
     }
 
     /// Reaches a multiple of `unit` from its two halves, which differ by `unit` at most.
     fn halve(&mut self, m: u64, unit: u64) {
-        if !self.known.contains(&m) {
+        if !self.is_known(m) {
             let low = m / unit / 2 * unit;
             self.halve(low, unit);
             self.halve(m - low, unit);
@@ -217,6 +259,7 @@ impl Chain {
     fn progression(&mut self, first: u64, step: u64, len: usize, stride: usize) {
         let mut s = 1;
         for n in 1..len as u64 {
+            // Doubling s needs the term n − 4s as a difference, and pays only if 2s more terms follow.
             if 4 * s <= n && 2 * s <= stride as u64 && n + 2 * s < len as u64 {
                 self.add(s * step, s * step);
                 s *= 2;
@@ -231,7 +274,8 @@ impl fmt::Display for Partition {
         match *self {
             Partition { b: 0, degree, .. } => write!(f, "Vélu of degree {degree}"),
             Partition { degree, system, b, b_prime } => {
-                let (system, k) = (format!("{system:?}").to_lowercase(), self.k_len());
+                let system = format!("{system:?}").to_lowercase();
+                let k = self.k_len();
                 write!(f, "√élu of degree {degree}, {system} partition with b = {b}, b' = {b_prime}, k = {k}")
             }
         }

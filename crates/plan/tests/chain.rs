@@ -1,6 +1,9 @@
 //! Addition chains: correctness, optimality for small exponents, and published lengths.
 
-use isogenie_plan::chain::{self, Chain, Error, Family, Method, Options, Step};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use isogenie_context::Context;
+use isogenie_plan::chain::{self, AdditionChain, Error, Family, Method, Options, PowerStep};
 use isogenie_plan::expression::parse;
 use num_bigint::{BigInt, BigUint};
 use proptest::prelude::*;
@@ -11,15 +14,15 @@ fn number(text: &str) -> BigUint {
 }
 
 /// Finds a chain and runs it on exponents, in exactly the registers that it claims.
-fn checked(exponent: &BigUint, options: Options) -> Chain {
+fn checked(exponent: &BigUint, options: Options) -> AdditionChain {
     let chain = chain::find(exponent, &options).unwrap();
     let mut r = vec![BigInt::ZERO; chain.registers()];
     r[0] += 1;
     for &step in chain.steps() {
         r[step.dst()] = match step {
-            Step::Sqr { a, .. } => &r[a] * 2,
-            Step::Mul { a, b, .. } => &r[a] + &r[b],
-            Step::Inv { a, .. } => -&r[a],
+            PowerStep::Sqr { a, .. } => &r[a] * 2,
+            PowerStep::Mul { a, b, .. } => &r[a] + &r[b],
+            PowerStep::Inv { a, .. } => -&r[a],
         };
     }
     assert_eq!(r[chain.result()], exponent.clone().into());
@@ -35,7 +38,8 @@ fn walk(chain: &mut Vec<usize>, cost: i32, sqr: i32, worthwhile: &[i32], cheapes
     for doubles in [true, false] {
         for i in (0..chain.len()).rev() {
             for j in (if doubles { i..i + 1 } else { 0..i }).rev() {
-                let (value, cost) = (chain[i] + chain[j], cost + if doubles { sqr } else { 10 });
+                let value = chain[i] + chain[j];
+                let cost = cost + if doubles { sqr } else { 10 };
                 if value <= last {
                     break;
                 } else if value < cheapest.len() && tried[value / 64] >> (value % 64) & 1 == 0 {
@@ -92,17 +96,52 @@ fn beats_the_paper_within_its_registers() {
 }
 
 #[test]
-fn matches_the_lengths_that_addchain_publishes() {
-    let rows = [
-        ("2^255-19-2", 266),
-        ("2^256-2^224+2^192+2^96-1-3", 266),
-        ("2^256-2^32-977-3", 269),
-        ("2^448-2^224-1-2", 460),
-        ("2^252+27742317777372353535851937790883648493-2", 283),
-    ];
-    for (e, length) in rows {
-        let chain = checked(&number(e), Options::default().effort(2).sqr_cost(1.0));
-        assert!(chain.steps().len() <= length, "{e}: {}", chain.steps().len());
+fn is_never_longer_than_addchain() {
+    let rows: Vec<_> = include_str!("data/addchain.txt").lines().skip(1).collect();
+    assert!(rows.len() >= 50);
+    for row in rows {
+        let [length, name, e] = row.split(' ').collect::<Vec<_>>()[..] else { panic!("{row}") };
+        let length: usize = length.parse().unwrap();
+        // Effort 1 takes a sixteenth of the time of the default, and mostly suffices.
+        let reaches = |options: Options| checked(&number(e), options.sqr_cost(1.0)).steps().len() <= length;
+        assert!(reaches(Options::default().effort(1)) || reaches(Options::default()), "{name}");
+    }
+    let p256 = number("2^256 - 2^224 + 2^192 + 2^96 - 1");
+    assert_eq!(
+        checked(&(p256 - 2u32), Options::default()).to_string().split(" in ").next(),
+        Some("12M + 255S")
+    );
+}
+
+/// The number of nonzero digits in the non-adjacent form, and the position of the highest: e = (3e − e)/2.
+fn non_adjacent_form(e: &BigUint) -> (u64, u64) {
+    let digits = ((e * 3u32) ^ e) >> 1u32;
+    (digits.count_ones(), digits.bits() - 1)
+}
+
+#[test]
+fn an_inversion_is_made_only_if_it_pays() {
+    let e = number("2^90 - 2^61 + 2^40 - 2^20 + 1");
+    let with = |cost| checked(&e, Options::quick().method(Method::Subtraction).inv_cost(cost));
+    assert_eq!(with(0.0).to_string(), "4M + 90S + 1I in 3 registers");
+    assert_eq!(with(1000.0).inversions(), 0);
+    let narrow = checked(&e, Options::quick().inv_cost(0.0).max_registers(2));
+    assert_eq!(narrow.to_string(), "4M + 90S + 4I in 2 registers");
+}
+
+#[test]
+fn small_exponents_take_little_work_at_any_price_and_limit() {
+    for e in [767u32, 1007] {
+        for sqr_cost in [0.01, 1.0, 1.5, 3.0, 100.0] {
+            for limit in [2, 3, 4, usize::MAX] {
+                // The monitor is asked once in 2^25 counted cycles, so this allows a fraction of a second.
+                let asked = AtomicU32::new(0);
+                let patience = |_| asked.fetch_add(1, Relaxed) < 8;
+                let options = Options::default().sqr_cost(sqr_cost).max_registers(limit);
+                let chain = chain::find_in(&e.into(), &options, &Context::new().monitor(&patience));
+                assert!(chain.is_ok_and(|chain| chain.registers() <= limit), "{e} {options:?}");
+            }
+        }
     }
 }
 
@@ -146,7 +185,8 @@ fn refusals_name_the_cause() {
     assert_eq!(refusal("3", quick.sqr_cost(-1.0)), Error::SquaringCost(-1.0));
     assert_eq!(refusal("3", quick.effort(9)), Error::Effort);
     assert_eq!(refusal("3", quick.method(Method::KAry).window(0)), Error::Window);
-    assert_eq!(chain::find_interruptible(&number("3^99"), &quick, &mut || true), Err(Error::Interrupted));
+    assert_eq!(refusal("3", quick.inv_cost(-1.0)), Error::InversionCost(-1.0));
+    assert!(matches!(refusal("3", quick.inv_cost(f64::NAN)), Error::InversionCost(_)));
     assert_eq!(" K_ary".parse(), Ok(Method::KAry));
 }
 
@@ -176,5 +216,22 @@ proptest! {
         prop_assert!(chain.registers() <= limit);
         prop_assert!(method == Method::Subtraction || chain.inversions() == 0);
         prop_assert_eq!(chain, checked(&e, options));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 64, rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn free_inversions_match_the_non_adjacent_form(
+        e in exponents(),
+        method in prop::sample::select(vec![Method::Subtraction, Method::Best]),
+        limit in prop_oneof![2..5usize, Just(usize::MAX)],
+        sqr_cost in prop_oneof![0.3..1.3, Just(1.0)],
+    ) {
+        let chain = checked(&e, Options::quick().method(method).max_registers(limit).sqr_cost(sqr_cost).inv_cost(0.0));
+        let (weight, top) = non_adjacent_form(&e);
+        prop_assert!(chain.registers() <= limit);
+        prop_assert!(chain.cost(sqr_cost) <= (weight - 1) as f64 + top as f64 * sqr_cost + 1e-6);
     }
 }

@@ -1,6 +1,7 @@
 //! Integer expressions and the names of primes.
 
-use isogenie_plan::expression::{Error, MAX_LENGTH, parse};
+use isogenie_context::Context;
+use isogenie_plan::expression::{Error, Factor, MAX_LENGTH, Shape, parse};
 use isogenie_plan::named;
 use num_bigint::{BigInt, BigUint};
 use proptest::prelude::*;
@@ -17,6 +18,9 @@ fn precedence_and_grouping() {
         ("2*-3", -6),
         ("0XfF_fF", 65535),
         ("0^0", 1),
+        ("2^+2*3", 12),
+        ("-2^2^+2-1", -17),
+        ("(1+1)³2²-{3}", 29),
         ("(-1)^(2^100+1)", -1),
     ];
     for (text, value) in cases {
@@ -56,9 +60,51 @@ fn refusals_name_the_cause() {
     assert_eq!(parse("7/0"), Err(Error::DivisionByZero));
     assert_eq!(parse("2^-1"), Err(Error::NegativePower));
     assert_eq!(parse("1.5"), Err(Error::BadNumber("1.5".into())));
+    assert_eq!(parse("2^1..5"), Err(Error::BadNumber("1..5".into())));
+    assert_eq!(parse("(1}"), Err(Error::Unexpected { expected: "')'", found: '}', column: 3 }));
     assert_eq!(parse("csidh-5120"), Err(Error::UnknownName("csidh-5120".into())));
     assert_eq!(parse("(1"), Err(Error::UnexpectedEnd { expected: "')'" }));
     assert_eq!(parse("12 34"), Err(Error::Unexpected { expected: "an operator", found: '3', column: 4 }));
+}
+
+#[test]
+fn the_deepest_nesting_works_on_a_small_stack() {
+    let work = || {
+        for (open, close) in [("(", ")"), ("0+1*(", ")"), ("-", ""), ("1^", "")] {
+            let nested = |levels| parse(&format!("{}1{}", open.repeat(levels), close.repeat(levels)));
+            assert_eq!([nested(64), nested(65)], [Ok(1.into()), Err(Error::TooDeep)], "{open}");
+        }
+        assert_eq!(parse(&["1"; 16000].join("+")), Ok(16000.into()));
+    };
+    std::thread::Builder::new().stack_size(32 << 10).spawn(work).unwrap().join().unwrap();
+}
+
+/// The shape in one spelling. Its words are separated by `|`.
+fn shape(words: &str) -> Result<String, Error> {
+    let words: Vec<_> = words.split('|').map(String::from).collect();
+    let Shape { factors, offset } = Shape::parse_in(&words, &Context::new())?;
+    let factor = |Factor { base, exponents }| {
+        let [first, last] = exponents.map(|end| end.map_or(String::new(), |end| end.to_string()));
+        format!("{base}^{first}..{last} ")
+    };
+    Ok(factors.into_iter().map(factor).chain(offset.map(|offset| offset.to_string())).collect())
+}
+
+#[test]
+fn a_shape_is_read_like_any_expression() {
+    for words in
+        ["2^248·5−1", "2**248 × 5 - 1", "2²⁴⁸5–1", "2^248|5|-|1", "2^248|*|5|-1", "(2^{2*124}*(2+3))-1"]
+    {
+        assert_eq!(shape(words).unwrap(), "2^248..248 5^1..1 -1", "{words}");
+    }
+    assert_eq!(shape("2^1..|3^..9|+1").unwrap(), "2^1.. 3^..9 1");
+    assert_eq!(shape("2^2^3..2^4*3^(1 .. 0x10)·5^7..-1").unwrap(), "2^8..16 3^1..16 5^7.. -1");
+    for words in ["2^200-260", "2^5+3-1", "2^5*3+1*7"] {
+        assert_eq!(shape(words), Err(Error::NotAShape), "{words}");
+    }
+    for words in ["2..5", "(2..3)^5", "2^1..2..3", "2^(2*1..3)", "2^1..8/2", ".."] {
+        assert_eq!(shape(words), Err(Error::MisplacedRange), "{words}");
+    }
 }
 
 #[test]

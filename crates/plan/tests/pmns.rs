@@ -27,7 +27,8 @@ fn ternary_representations(basis: &Basis, element: &[i64]) -> Vec<Vec<BigInt>> {
 
 /// Seeded polynomials below `bound` in absolute value; half of the coefficients are extreme.
 fn samples(n: usize, bound: &BigInt) -> impl FnMut() -> Vec<BigInt> {
-    let (mut state, modulus) = (BigInt::from(7), (BigInt::from(1) << (bound.bits() + 64)) - 1u32);
+    let mut state = BigInt::from(7);
+    let modulus = (BigInt::from(1) << (bound.bits() + 64)) - 1u32;
     let bound = bound.clone();
     move || {
         let mut next = || {
@@ -75,7 +76,8 @@ fn general_bases_reduce_and_multiply() {
         let basis = Basis::new(p.magnitude(), &minimal, &modulus).unwrap();
         let field = Basis::new(p.magnitude(), &minimal, &minimal).unwrap();
         let lattice = basis.lattice().unwrap();
-        let (rho, zero) = (lattice.rho(), lattice.invertible_zero());
+        let rho = lattice.rho();
+        let zero = lattice.invertible_zero();
         assert!(lattice.rows().iter().all(|row| basis.evaluate(row).iter().all(Zero::is_zero)));
         assert!(
             rho.bits() <= p.bits() * basis.k() as u64 / basis.n() as u64 + 3 && is_below(&zero, &(&rho * 2))
@@ -84,8 +86,10 @@ fn general_bases_reduce_and_multiply() {
         let montgomery = basis.montgomery(&zero, omega).unwrap();
         let mut sample = samples(basis.k(), &p);
         for _ in 0..20 {
-            let (x, y) = (sample(), sample());
-            let (u, v) = (lattice.reduce(&x), lattice.reduce(&y));
+            let x = sample();
+            let y = sample();
+            let u = lattice.reduce(&x);
+            let v = lattice.reduce(&y);
             assert!(is_below(&u, &rho) && basis.evaluate(&u) == field.evaluate(&x));
             assert_eq!(basis.evaluate(&basis.sub(&u, &v)), field.evaluate(&field.sub(&x, &y)));
             let reduced = montgomery.reduce(&basis.mul(&u, &v));
@@ -130,14 +134,16 @@ fn every_basis_found_keeps_its_bounds() {
         let found = special_bases(p.magnitude(), 1 << 12).unwrap_or_else(|error| panic!("{prime}: {error}"));
         assert!(!found.is_empty() && found.is_sorted_by_key(|c| (c.special.basis().k(), c.cost)), "{prime}");
         for Candidate { special, bounds, layout, g_expression, .. } in found {
-            let (basis, rho) = (special.basis(), BigInt::from(1) << bounds.rho_bits);
+            let basis = special.basis();
+            let rho = BigInt::from(1) << bounds.rho_bits;
             assert_eq!(
                 Special::new(basis.k(), basis.n(), number(&g_expression), special.e()).as_ref(),
                 Ok(&special)
             );
             let generic = basis.montgomery(&special.zero(), bounds.omega).unwrap();
             assert_eq!(generic.inverse().iter().filter(|c| !c.is_zero()).count(), bounds.beta + 1);
-            let (mut sample, mut element) = (samples(basis.n(), &rho), samples(basis.k(), &p));
+            let mut sample = samples(basis.n(), &rho);
+            let mut element = samples(basis.k(), &p);
             for _ in 0..4 {
                 let x = element();
                 let encoded = special.encode(&x);

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use isogenie_context::{Context, Interrupted};
 use isogenie_plan::expression::parse;
 use isogenie_plan::search::{Error, Prime, Query, Search, Sign};
 use num_bigint::BigUint;
@@ -65,6 +66,33 @@ fn blocks_join_without_a_seam() {
 }
 
 #[test]
+fn an_interrupted_batch_loses_no_prime() {
+    let search = Search::new(Query::default().factor(2, 20..=21).cofactors(1..=999)).unwrap();
+    let mut batches = search.batches();
+    let context = Context::new().threads(2);
+    let mut found = Vec::new();
+    while batches.next_in(|_, _| Err(Interrupted), &context) == Err(Error::Interrupted) {
+        found.extend(batches.next_in(|n, _| Ok(is_prime(n)), &context).unwrap().unwrap().primes);
+    }
+    assert_eq!(found, primes(&search, 1));
+}
+
+#[test]
+fn many_varying_factors_work_on_a_small_stack() {
+    let work = || {
+        let factors = (2..).filter(|&l| by_division(l)).take(1500);
+        let query = factors.fold(Query::default(), |query, l| query.factor(l as u32, 0..=1));
+        let found = primes(&Search::new(query.cofactors(1..=2).bits(2..=6)).unwrap(), 1);
+        // Each p below 64 whose p + 1 is squarefree, or twice that.
+        let values = BTreeSet::from_iter(found.iter().map(|prime| prime.value.to_u64().unwrap()));
+        assert!(
+            values.iter().eq(&[2, 3, 5, 11, 13, 19, 29, 37, 41, 43, 59, 61]) && values.len() == found.len()
+        );
+    };
+    std::thread::Builder::new().stack_size(64 << 10).spawn(work).unwrap().join().unwrap();
+}
+
+#[test]
 #[allow(clippy::reversed_empty_ranges)]
 fn refusals_name_the_cause() {
     let two = || Query::default().factor(2, 10..=20);
@@ -84,6 +112,7 @@ fn refusals_name_the_cause() {
     for (query, error) in cases {
         assert_eq!(Search::new(query).unwrap_err(), error);
     }
+    assert_eq!(Search::new(two()).unwrap().run(1025, is_prime).err(), Some(Error::Threads(1025)));
     assert_eq!(
         Search::new(two()).unwrap().shard(3, 3).unwrap_err(),
         Error::NoSuchShard { index: 3, count: 3 }
@@ -106,7 +135,8 @@ proptest! {
     ) {
         let mut expected = BTreeSet::new();
         for (x, y) in (a..=a + more_a).flat_map(|a| (b..=b + more_b).map(move |b| (a, b))) {
-            let (x, y) = (u64::from(l).pow(x), u64::from(m).pow(y));
+            let x = u64::from(l).pow(x);
+            let y = u64::from(m).pow(y);
             for f in (f..=f + more_f).filter(|_| balance.is_none_or(|bits| x.max(y) <= x.min(y) << bits)) {
                 if !prime_cofactor || (by_division(f) && f != l.into() && f != m.into()) {
                     expected.extend(signs.iter().map(|&s| if s == Sign::Plus { x * y * f + 1 } else { x * y * f - 1 }));

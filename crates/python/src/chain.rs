@@ -1,7 +1,7 @@
 //! Addition chains.
 
-use isogenie::Field;
-use isogenie::plan::chain::{self, Chain, Error, Family, Options, Step};
+use isogenie::plan::chain::{self, AdditionChain, Error, Family, Options, PowerStep};
+use isogenie::{Context, Field};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
@@ -23,7 +23,7 @@ fn named<T: std::str::FromStr<Err = Error>>(what: &str, name: &Bound<PyAny>) -> 
 /// A verified program that raises its input to a fixed exponent.
 #[pyclass(name = "AdditionChain", module = "isogenie", frozen, eq, hash)]
 #[derive(PartialEq, Hash)]
-pub struct PyChain(pub Chain);
+pub struct PyChain(pub AdditionChain);
 
 #[pymethods]
 impl PyChain {
@@ -33,14 +33,16 @@ impl PyChain {
         let step = |step: &Bound<PyAny>| {
             let (name, registers): (String, Vec<usize>) = step.extract()?;
             match (name.as_str(), &registers[..]) {
-                ("sqr", &[dst, a]) => Ok(Step::Sqr { dst, a }),
-                ("mul", &[dst, a, b]) => Ok(Step::Mul { dst, a, b }),
-                ("inv", &[dst, a]) => Ok(Step::Inv { dst, a }),
+                ("sqr", &[dst, a]) => Ok(PowerStep::Sqr { dst, a }),
+                ("mul", &[dst, a, b]) => Ok(PowerStep::Mul { dst, a, b }),
+                ("inv", &[dst, a]) => Ok(PowerStep::Inv { dst, a }),
                 _ => Err(Error::NotAChain).or_raise(),
             }
         };
         let exponent = integer("the exponent", exponent)?.to_biguint().unwrap_or_default();
-        Chain::from_steps(&exponent, items("the program", Some(program), step)?).or_raise().map(PyChain)
+        AdditionChain::from_steps(&exponent, items("the program", Some(program), step)?)
+            .or_raise()
+            .map(PyChain)
     }
 
     /// The exponent reached.
@@ -53,10 +55,10 @@ impl PyChain {
     /// and the last dst is the result. The exponent 1 has no steps.
     #[getter]
     fn program(&self, py: Python) -> PyResult<Vec<Py<PyAny>>> {
-        let tuple = |step: &Step| match *step {
-            Step::Sqr { dst, a } => ("sqr", dst, a).into_py_any(py),
-            Step::Mul { dst, a, b } => ("mul", dst, a, b).into_py_any(py),
-            Step::Inv { dst, a } => ("inv", dst, a).into_py_any(py),
+        let tuple = |step: &PowerStep| match *step {
+            PowerStep::Sqr { dst, a } => ("sqr", dst, a).into_py_any(py),
+            PowerStep::Mul { dst, a, b } => ("mul", dst, a, b).into_py_any(py),
+            PowerStep::Inv { dst, a } => ("inv", dst, a).into_py_any(py),
         };
         self.0.steps().iter().map(tuple).collect()
     }
@@ -73,7 +75,7 @@ impl PyChain {
         self.0.squarings()
     }
 
-    /// The number of inversions, 0 or 1.
+    /// The number of inversions: 0 or 1, unless the search was given their cost.
     #[getter(I)]
     fn inversions(&self) -> usize {
         self.0.inversions()
@@ -105,12 +107,15 @@ impl PyChain {
 /// squaring in multiplications. max_registers is a hard limit, which counts the input. effort (3) runs from 0,
 /// about a millisecond, to 8. window fixes the width that the window methods would otherwise choose.
 ///
+/// inv_cost is the price of an inversion in multiplications. With it, "subtraction" and "best" invert as often as
+/// pays. At 0, as on an elliptic curve, the chain costs no more than the non-adjacent form.
+///
 /// >>> print(addition_chain(15))
 /// 2M + 3S in 2 registers
 #[pyfunction]
 #[pyo3(
-    signature = (e, method=None, sqr_cost=None, max_registers=None, *, effort=None, window=None),
-    text_signature = "(e, method='best', sqr_cost=0.8, max_registers=None, *, effort=3, window=None)"
+    signature = (e, method=None, sqr_cost=None, max_registers=None, *, effort=None, window=None, inv_cost=None),
+    text_signature = "(e, method='best', sqr_cost=0.8, max_registers=None, *, effort=3, window=None, inv_cost=None)"
 )]
 fn addition_chain(
     e: &Bound<PyAny>,
@@ -119,6 +124,7 @@ fn addition_chain(
     max_registers: Option<&Bound<PyAny>>,
     effort: Option<&Bound<PyAny>>,
     window: Option<&Bound<PyAny>>,
+    inv_cost: Option<&Bound<PyAny>>,
 ) -> PyResult<PyChain> {
     let exponent = integer("the exponent", e)?.to_biguint().ok_or(Error::ExponentNotPositive).or_raise()?;
     let mut options = Options::default();
@@ -127,6 +133,9 @@ fn addition_chain(
     }
     if let Some(cost) = sqr_cost {
         options = options.sqr_cost(cost.extract().map_err(|_| wrong_type("sqr_cost", "a number", cost))?);
+    }
+    if let Some(cost) = inv_cost {
+        options = options.inv_cost(cost.extract().map_err(|_| wrong_type("inv_cost", "a number", cost))?);
     }
     if let Some(limit) = max_registers {
         options = options.max_registers(count("the register limit", limit)?);
@@ -138,16 +147,7 @@ fn addition_chain(
         options = options.window(count("the window", window)?);
     }
     interruptible(e.py(), None, |monitor| {
-        // Each call takes the GIL, which a busy Python thread gives up only every 5 ms.
-        let mut asked = std::time::Instant::now();
-        let mut interrupted = || {
-            let due = asked.elapsed().as_millis() >= 50;
-            if due {
-                asked = std::time::Instant::now();
-            }
-            due && !monitor.proceed(0.0)
-        };
-        chain::find_interruptible(&exponent, &options, &mut interrupted).map(PyChain)
+        chain::find_in(&exponent, &options, &Context::new().monitor(monitor)).map(PyChain)
     })
 }
 
@@ -156,7 +156,8 @@ fn addition_chain(
 fn prime_family<'py>(
     p: &Bound<'py, PyAny>,
 ) -> PyResult<(Bound<'py, PyAny>, String, &'static str, &'static str)> {
-    let (py, p) = (p.py(), integer("the prime", p)?);
+    let py = p.py();
+    let p = integer("the prime", p)?;
     let field = stoppable(py, || Field::new(p))?.or_raise()?;
     let family = Family::of(field.characteristic());
     let p = to_python(py, field.characteristic())?;

@@ -1,7 +1,7 @@
 //! Python's values as arguments: integers, field elements, bytes, names and lists.
 
 use isogenie::plan::expression;
-use isogenie::{BigInt, BigUint, Element, Field};
+use isogenie::{BigInt, BigUint, Context, Element, Field};
 use num_bigint::Sign;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -10,6 +10,7 @@ use pyo3::types::{PyBytes, PyInt, PyList, PyMemoryView, PyString, PyTuple};
 use crate::element::{PyElement, nonzero};
 use crate::error::{OrRaise, exception};
 use crate::field::PyField;
+use crate::interrupt::interruptible;
 use crate::notation;
 
 /// The refusal of a value of the wrong type.
@@ -41,10 +42,15 @@ pub fn truth(value: Option<&Bound<PyAny>>) -> PyResult<bool> {
     value.map_or(Ok(false), Bound::is_truthy)
 }
 
+/// The value of an expression. Ctrl-C stops a long one.
+pub fn evaluated(py: Python, text: &str) -> PyResult<BigInt> {
+    interruptible(py, None, |monitor| expression::parse_in(text, &Context::new().monitor(monitor)))
+}
+
 /// An integer, an expression or the name of a prime.
 pub fn integer(what: &str, value: &Bound<PyAny>) -> PyResult<BigInt> {
     match value.cast::<PyString>() {
-        Ok(text) => expression::parse(&text.to_string_lossy()).or_raise(),
+        Ok(text) => evaluated(value.py(), &text.to_string_lossy()),
         Err(_) => index(value).ok_or_else(|| wrong_type(what, "an integer or an expression", value)),
     }
 }

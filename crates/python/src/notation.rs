@@ -1,10 +1,11 @@
 //! Reads an element as it is printed: a polynomial in the field's generator, such as `3*i + 7`.
 
-use isogenie::plan::expression::{self, MAX_LENGTH};
-use isogenie::{BigInt, BigUint, Element, Field};
+use isogenie::plan::expression::MAX_LENGTH;
+use isogenie::{BigUint, Element, Field};
 use pyo3::prelude::*;
 
-use crate::error::{OrRaise, exception};
+use crate::convert::evaluated;
+use crate::error::exception;
 
 const MINUS: [char; 3] = ['-', '\u{2212}', '\u{2013}'];
 const TIMES: [char; 6] = ['*', '\u{b7}', '\u{d7}', '\u{22c5}', '\u{2219}', '\u{2217}'];
@@ -59,18 +60,18 @@ fn exponent(text: &str) -> Option<(u32, &str)> {
     Some((power[..power.len() - rest.len()].parse().ok()?, trimmed(rest)))
 }
 
-/// The coefficient and the exponent of a term, from the text around its generator.
-fn monomial([before, after]: [&str; 2]) -> Option<(BigInt, u32)> {
+/// The two factors of the coefficient, and the exponent of a term, from the text around its generator.
+fn monomial([before, after]: [&str; 2]) -> Option<([String; 2], u32)> {
     let (exponent, rest) = exponent(after)?;
     let signs_only = before.chars().all(|c| c == '+' || MINUS.contains(&c) || c.is_whitespace());
     let left = if signs_only { &format!("{before}1") } else { before.strip_suffix(TIMES).unwrap_or(before) };
     let right = if rest.is_empty() { "1" } else { rest.strip_prefix(TIMES)? };
-    Some((expression::parse(left).ok()? * expression::parse(right).ok()?, exponent))
+    Some(([left.into(), right.into()], exponent))
 }
 
 /// An integer expression, or a sum of such expressions times powers of the generator.
 pub fn element(py: Python, field: &Field, text: &str) -> PyResult<Element> {
-    let integer = |text| expression::parse(text).or_raise().map(|value| field.element(value));
+    let integer = |text| evaluated(py, text).map(|value| field.element(value));
     if field.degree() == 1 {
         return integer(text);
     }
@@ -88,13 +89,14 @@ pub fn element(py: Python, field: &Field, text: &str) -> PyResult<Element> {
     for term in terms(trimmed(text)) {
         py.check_signals()?;
         let Some(sides) = around(term, &name) else {
-            low[0] += &base.element(expression::parse(term).or_raise()?);
+            low[0] += &base.element(evaluated(py, term)?);
             continue;
         };
-        let (coefficient, exponent) = monomial(sides).ok_or_else(|| {
+        let ([left, right], exponent) = monomial(sides).ok_or_else(|| {
             let start: String = trimmed(term).chars().take(40).collect();
             exception("InputError", format!("{start:?} is not an integer times a power of {name}"))
         })?;
+        let coefficient = evaluated(py, &left)? * evaluated(py, &right)?;
         match low.get_mut(exponent as usize) {
             Some(sum) => *sum += &base.element(coefficient),
             None => high += &(generator.pow(&BigUint::from(exponent)) * field.element(coefficient)),

@@ -1,13 +1,13 @@
 //! The search for special PMNS bases.
 
 use isogenie::plan::pmns::{self, Bounds, Candidate, DEFAULT_MAX_E};
-use isogenie::{Backend, Field, field};
+use isogenie::{Backend, Context, Field, field};
 use num_bigint::Sign;
 use pyo3::prelude::*;
 
 use crate::convert::{count_or, integer, to_python};
 use crate::error::{OrRaise, Refusal};
-use crate::interrupt::stoppable;
+use crate::interrupt::{interruptible, stoppable};
 
 impl Refusal for pmns::Error {
     fn class(&self) -> &'static str {
@@ -37,19 +37,26 @@ struct Basis<'py> {
 
 #[pyfunction]
 fn special_bases<'py>(p: &Bound<'py, PyAny>, max_e: Option<&Bound<PyAny>>) -> PyResult<Vec<Basis<'py>>> {
-    let (py, p, max_e) = (p.py(), integer("p", p)?, count_or("max_e", max_e, DEFAULT_MAX_E)?);
+    let py = p.py();
+    let p = integer("p", p)?;
+    let max_e = count_or("max_e", max_e, DEFAULT_MAX_E)?;
     let selected = match stoppable(py, || Field::builder(&p).backend(Backend::Pmns).build())? {
         Err(field::Error::NoPmnsBasis) => None,
         field => field.or_raise()?.pmns_coefficients(),
     };
+    let candidates = interruptible(py, None, |monitor| {
+        pmns::special_bases_in(p.magnitude(), max_e, &Context::new().monitor(monitor))
+    })?;
     let basis = |Candidate { special, words, bounds, g_expression, cost, .. }| {
-        let (k, n, size) =
-            (special.basis().k(), special.basis().n(), to_python(py, special.g().magnitude())?);
+        let k = special.basis().k();
+        let n = special.basis().n();
+        let size = to_python(py, special.g().magnitude())?;
         let g = if special.g().sign() == Sign::Minus { size.neg()? } else { size };
-        let (Bounds { rho_bits, terms, products, .. }, selected) = (bounds, k == 1 && Some(n) == selected);
+        let Bounds { rho_bits, terms, products, .. } = bounds;
+        let selected = k == 1 && Some(n) == selected;
         Ok(Basis { k, n, words, e: special.e(), g, g_expression, rho_bits, terms, products, cost, selected })
     };
-    stoppable(py, || pmns::special_bases(p.magnitude(), max_e))?.or_raise()?.into_iter().map(basis).collect()
+    candidates.into_iter().map(basis).collect()
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {

@@ -1,18 +1,21 @@
 //! The engine of the prime search; `isogenie._primes` gives it its Python form.
 
 use isogenie::field::is_prime;
-use isogenie::plan::search::{Error, Query, Run, Search, Sign};
-use isogenie::{BigUint, Field};
+use isogenie::plan::expression::{Factor, Shape};
+use isogenie::plan::search::{Batches, Error, Query, Search, Sign, every_core};
+use isogenie::{BigInt, Context, Field};
 use pyo3::prelude::*;
 
-use crate::convert::{count, integer, to_python};
+use crate::convert::{count, integer, text, to_python};
 use crate::error::{OrRaise, Refusal};
-use crate::interrupt::stoppable;
+use crate::interrupt::{interruptible, stoppable};
 
 impl Refusal for Error {
     fn class(&self) -> &'static str {
         match self {
-            Error::TooLarge | Error::TooManyCombinations | Error::Threads(_) => "LimitError",
+            Error::TooLarge | Error::TooManyCombinations | Error::Threads(_) | Error::ThreadStart(_) => {
+                "LimitError"
+            }
             _ => "InputError",
         }
     }
@@ -43,7 +46,7 @@ impl PySearch {
         let query = factors.into_iter().fold(query, |query, (l, (low, high))| query.factor(l, low..=high));
         let query = bits.map(|(low, high)| low..=high).into_iter().fold(query, Query::bits);
         let query = balance.into_iter().fold(query, Query::balance);
-        py.detach(|| Search::new(query)).map(Self).or_raise()
+        interruptible(py, None, |monitor| Search::new_in(query, &Context::new().monitor(monitor))).map(Self)
     }
 
     #[getter]
@@ -60,13 +63,18 @@ impl PySearch {
     }
 
     fn run(&self, threads: usize) -> PyResult<PyRun> {
-        self.0.run(threads, is_prime as fn(&BigUint) -> bool).map(PyRun).or_raise()
+        let threads = if threads == 0 { every_core() } else { threads };
+        Context::new().threads(threads).thread_limit().map_err(Error::from).or_raise()?;
+        Ok(PyRun { batches: self.0.batches(), threads })
     }
 }
 
 /// An iterator of (share of the size, primes).
 #[pyclass(name = "PrimeBatches", module = "isogenie._core")]
-struct PyRun(Run<fn(&BigUint) -> bool>);
+struct PyRun {
+    batches: Batches,
+    threads: usize,
+}
 
 /// The expression, the factors, the cofactor, the sign and the value.
 type Found<'py> = (String, Vec<(u32, u32)>, u64, i8, Bound<'py, PyAny>);
@@ -78,13 +86,32 @@ impl PyRun {
     }
 
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<(u128, Vec<Found<'py>>)>> {
-        let Some(batch) = py.detach(|| self.0.next()) else { return Ok(None) };
+        let batch = interruptible(py, None, |monitor| {
+            self.batches
+                .next_in(|n, _| Ok(is_prime(n)), &Context::new().monitor(monitor).threads(self.threads))
+        })?;
+        let Some(batch) = batch else { return Ok(None) };
         let primes = batch.primes.into_iter().map(|prime| {
             let sign = if prime.sign == Sign::Minus { -1 } else { 1 };
             Ok((prime.to_string(), prime.factors, prime.cofactor, sign, to_python(py, &prime.value)?))
         });
         Ok(Some((batch.size, primes.collect::<PyResult<_>>()?)))
     }
+}
+
+/// Each prime with its range of exponents, as text that `isogenie.primes` reads.
+type Powers = Vec<(String, String)>;
+
+/// The powers of a shape, and its final ±1, if there is one.
+#[pyfunction]
+fn prime_shape(py: Python, words: Vec<Bound<PyAny>>) -> PyResult<(Powers, Option<i8>)> {
+    let words: Vec<_> = words.iter().map(|word| text("a factor", word)).collect::<PyResult<_>>()?;
+    let shape = interruptible(py, None, |monitor| Shape::parse_in(&words, &Context::new().monitor(monitor)))?;
+    let written = |value: BigInt| format!("{value:#x}");
+    let factor = |Factor { base, exponents }| {
+        (written(base), exponents.map(|end| end.map(written).unwrap_or_default()).join(".."))
+    };
+    Ok((shape.factors.into_iter().map(factor).collect(), shape.offset))
 }
 
 /// An integer or an expression, as a machine word.
@@ -96,12 +123,14 @@ fn word(what: &str, value: &Bound<PyAny>) -> PyResult<u64> {
 /// The cycles that the cost model gives a product modulo p on the scalar kernels.
 #[pyfunction]
 fn product_cycles(p: &Bound<PyAny>) -> PyResult<f64> {
-    let (py, p) = (p.py(), integer("the prime", p)?);
+    let py = p.py();
+    let p = integer("the prime", p)?;
     Ok(stoppable(py, || Field::new(p))?.or_raise()?.scalar().costs().dot(1))
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<PySearch>()?;
+    module.add_function(wrap_pyfunction!(prime_shape, module)?)?;
     module.add_function(wrap_pyfunction!(word, module)?)?;
     module.add_function(wrap_pyfunction!(product_cycles, module)?)
 }

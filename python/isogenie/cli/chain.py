@@ -23,6 +23,7 @@ FORMATS = ["json", "c", "rust", "python", "addchain"]
 @click.option("--legendre", is_flag=True, help="Likewise (p - 1)/2.")
 @click.option("--method", type=click.Choice(METHODS, case_sensitive=False), help="[default: best]")
 @click.option("--sqr-cost", default=0.8, show_default=True, help="A squaring, in multiplications.")
+@click.option("--inv-cost", type=float, help="An inversion, likewise. It allows signed chains.")
 @click.option("--max-registers", type=int, help="A hard limit, which counts the input.")
 @click.option("--effort", default=3, show_default=True, help="From 0 (a millisecond) to 8.")
 @click.option("--window", type=int, help="The width for a window method. [default: the cheapest]")
@@ -37,6 +38,7 @@ def chain(
     legendre: bool,
     method: str | None,
     sqr_cost: float,
+    inv_cost: float | None,
     max_registers: int | None,
     effort: int,
     window: int | None,
@@ -63,10 +65,12 @@ def chain(
 
     def find(method: str, limit: int | None) -> AdditionChain:
         width = None if compare and method in ("binary", "best") else window
-        return addition_chain(exponent, method, sqr_cost, limit, effort=effort, window=width)
+        return addition_chain(
+            exponent, method, sqr_cost, limit, effort=effort, window=width, inv_cost=inv_cost
+        )
 
     def cost(chain: AdditionChain) -> float:
-        return round(chain.M + sqr_cost * chain.S, 6)
+        return round(chain.M + sqr_cost * chain.S + (inv_cost or 0) * chain.I, 6)
 
     method = method or "best"
     if compare:
@@ -83,9 +87,12 @@ def chain(
             click.echo(json.dumps({"method": name, "cost": cost(found), **json.loads(found.emit("json"))}))
     else:
         click.echo("".join(f"{note}\n" for note in notes), nl=False)
-        click.echo(f"{'method':12}{'M':>6}{'S':>7}{'I':>3}{f'M+{sqr_cost:g}S':>11}{'registers':>11}")
+        heading = f"M+{sqr_cost:g}S" + (f"+{inv_cost:g}I" if inv_cost else "")
+        width = max(11, len(heading) + 2)
+        click.echo(f"{'method':12}{'M':>6}{'S':>7}{'I':>3}{heading:>{width}}{'registers':>11}")
         for name, found in rows:
-            click.echo(f"{name:12}{found.M:6}{found.S:7}{found.I:3}{cost(found):11.1f}{found.registers:11}")
+            counts = f"{found.M:6}{found.S:7} {found.I:2}"
+            click.echo(f"{name:12}{counts}{cost(found):{width}.1f}{found.registers:11}")
 
 
 def exclusive(**options: object) -> None:

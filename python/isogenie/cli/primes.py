@@ -1,7 +1,6 @@
 """`isogenie primes`."""
 
 import json
-import re
 import sys
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -9,8 +8,9 @@ from itertools import islice
 
 import click
 
-from .. import SmoothPrime, rank_primes
+from .. import InputError, SmoothPrime, rank_primes
 from .. import primes as search
+from .._core import prime_shape
 from .progress import progress_bar
 
 SIGNS = {"minus": [-1], "plus": [1], "both": [-1, 1]}
@@ -59,21 +59,22 @@ def primes(
     """
     if not factors and odd_primes == "0":
         raise click.UsageError("give at least one factor, such as 2^240..250")
-    shape, written_sign = split_sign(factors)
-    if sign and written_sign and sign != written_sign:
-        raise click.UsageError(f"the shape ends in {SIGNS[written_sign][0]:+}, but --sign is {sign}")
-    sign = sign or written_sign or "minus"
-    powers = [power.partition("^") for power in shape.split("*")]
+    try:
+        powers, offset = prime_shape(list(factors)) if factors else ([], None)
+    except InputError as error:
+        raise click.UsageError(str(error)) from error
+    if sign and offset and SIGNS[sign] != [offset]:
+        raise click.UsageError(f"the shape ends in {offset:+}, but --sign is {sign}")
     index, slash, count = shard.partition("/")
     if not slash:
         raise click.UsageError("--shard takes I/N, such as 0/8")
     with progress_bar("Searching") as report:
         found: Iterable[SmoothPrime] = search(
-            [(prime, exponents if caret else 1) for prime, caret, exponents in powers],
+            powers,
             odd_primes=odd_primes,
             cofactors=cofactors,
             prime_cofactor=prime_cofactor,
-            signs=SIGNS[sign],
+            signs=offset or SIGNS[sign or "minus"],
             bits=bits,
             balance=balance,
             shard=(index, count),
@@ -88,16 +89,6 @@ def primes(
             total += 1
     if not total:
         click.echo("There is no prime in this range.", err=True)
-
-
-def split_sign(factors: tuple[str, ...]) -> tuple[str, str | None]:
-    """The product of the factors, and the sign that a final - 1 or + 1 gives."""
-    shape, sign = "*".join(factors).replace("**", "^").replace("−", "-"), None
-    if ending := re.search(r"\*?\s*([+-])[\s*]*1\s*$", shape):
-        shape, sign = shape[: ending.start()], "minus" if ending[1] == "-" else "plus"
-    if re.search("[+-]", re.sub(r"\([^()]*\)", "", shape)):
-        raise click.UsageError("only a final - 1 or + 1 may follow the factors; write a range as 200..260")
-    return shape, sign
 
 
 def as_line(prime: SmoothPrime, ranked: bool, as_json: bool) -> str:

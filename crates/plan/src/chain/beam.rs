@@ -5,6 +5,7 @@
 //! of the search holds the states that got furthest with m multiplications. With 20 digits of a dozen
 //! bits this reaches 8 bits a multiplication, where disjoint windows reach 6.
 
+use isogenie_context::{Context, Interrupted};
 use num_bigint::BigUint;
 
 use super::runs::RunChains;
@@ -19,6 +20,8 @@ pub(super) const LONG_RUN: usize = 12;
 const RUN_SLACK: usize = 10;
 /// A squaring lost at the top costs about as much as this many bits of progress.
 const OVERSHOOT: usize = 4;
+/// The cycles in a unit of [`Beam::work`].
+pub(super) const WORK_CYCLES: f64 = 25.0;
 
 /// What the search reads of the exponent at one position i.
 #[derive(Clone, Copy, Default)]
@@ -38,7 +41,8 @@ pub(super) fn places(exponent: &BigUint) -> Vec<Place> {
     let bits = exponent.bits() as usize;
     let mut places = vec![Place::default(); bits + 65];
     for i in (0..bits).rev() {
-        let (above, bit) = (places[i + 1], exponent.bit(i as u64));
+        let above = places[i + 1];
+        let bit = exponent.bit(i as u64);
         let capacity = if above.zeros >= GAP { 0 } else { above.capacity.saturating_mul(2) };
         places[i] = Place {
             word: above.word << 1 | u64::from(bit),
@@ -148,16 +152,18 @@ impl<'a> Beam<'a> {
         chains: Option<&RunChains>,
         width: usize,
         bound: f64,
-    ) -> Option<(f64, Vec<Summand>)> {
+        context: &Context,
+    ) -> Result<Option<(f64, Vec<Summand>)>, Interrupted> {
         let slots = (8 * width).next_power_of_two().max(self.seen.len());
         self.seen.resize(slots, (0, 0, 0));
         self.searches += 1;
-        (self.best, self.bound) = (None, bound);
+        self.best = None;
+        self.bound = bound;
         self.trail.clear();
         self.jumps.clear();
         // The leading digit should start here, or squarings are lost.
-        let ideal = self.bits.saturating_sub(digits.iter().map(Digit::odd_bits).max()?);
-        let widest = digits.iter().map(|digit| digit.odd_bits() + digit.shift).max()?;
+        let ideal = self.bits.saturating_sub(digits.iter().map(Digit::odd_bits).max().unwrap_or(0));
+        let widest = digits.iter().map(|digit| digit.odd_bits() + digit.shift).max().unwrap_or(0);
         let fewest_squarings = self.bits.saturating_sub(widest + usize::from(chains.is_some()));
         // A state at the very start of a long run may be the only one that can take it whole.
         let places = self.places;
@@ -182,9 +188,11 @@ impl<'a> Beam<'a> {
             self.children.clear();
             for parent in layer.clone() {
                 let state = self.trail[parent];
-                let (i, room) = (usize::from(state.position), usize::from(state.position - state.floor));
+                let i = usize::from(state.position);
+                let room = usize::from(state.position - state.floor);
                 let place = self.places[i];
-                let (low, capacity) = (place.word.wrapping_sub(state.borrow), place.capacity - state.borrow);
+                let low = place.word.wrapping_sub(state.borrow);
+                let capacity = place.capacity - state.borrow;
                 for &(digit, odd, shift) in &small {
                     if odd <= capacity && shift <= room {
                         let next = self.next_one(i, low.wrapping_sub(odd));
@@ -202,7 +210,9 @@ impl<'a> Beam<'a> {
                     small.iter().for_each(|&digit| self.jump(chains, parent, digit, cost));
                 }
             }
-            self.work += (self.children.len() + 8 * layer.len() + 32) as u64;
+            let work = self.children.len() + 8 * layer.len() + 32;
+            self.work += work as u64;
+            context.advance(work as f64 * WORK_CYCLES)?;
 
             for index in 0..self.children.len() {
                 let (position, parent, digit) = self.children[index];
@@ -228,7 +238,7 @@ impl<'a> Beam<'a> {
         }
         let path =
             std::iter::successors(self.best, |s| (s.parent > 0).then(|| self.trail[s.parent as usize]));
-        self.best.map(|_| (self.bound, path.map(|state| state.summand).collect()))
+        Ok(self.best.map(|_| (self.bound, path.map(|state| state.summand).collect())))
     }
 
     /// The position of the lowest one of a remainder whose 64 bits from i are `low`, or the bit length.
@@ -246,8 +256,8 @@ impl<'a> Beam<'a> {
     }
 
     fn child(&self, digits: &[Digit], parent: u32, digit: u16) -> State {
-        let (state, Digit { odd, ones, shift, .. }) =
-            (self.trail[parent as usize], digits[usize::from(digit)]);
+        let state = self.trail[parent as usize];
+        let Digit { odd, ones, shift, .. } = digits[usize::from(digit)];
         let summand = Summand { position: state.position - shift as u16, digit, run: 0 };
         let next = State { parent, summand, highest: state.highest.max(summand.position), ..state };
         self.settle(usize::from(state.position) + ones, state.borrow + odd, next)
@@ -304,7 +314,8 @@ impl<'a> Beam<'a> {
     /// Completes the sum if what remains of a state in the trail is a digit. Returns whether it is the best.
     fn finish(&mut self, digits: &[Digit], index: usize, cost: usize) -> bool {
         let state = self.trail[index];
-        let (i, place) = (usize::from(state.position), self.places[usize::from(state.position)]);
+        let i = usize::from(state.position);
+        let place = self.places[usize::from(state.position)];
         let odd = if self.bits - i < 64 { place.word - state.borrow } else { 0 };
         let ones = if state.borrow == 0 && i + place.ones == self.bits { place.ones } else { 0 };
         let mut improved = false;
@@ -322,20 +333,23 @@ impl<'a> Beam<'a> {
         let cost = multiplications as f64 + f64::from(complete.highest - complete.runs) * self.sqr_cost;
         let improved = cost < self.bound;
         if improved {
-            (self.best, self.bound) = (Some(complete), cost);
+            self.best = Some(complete);
+            self.bound = cost;
         }
         improved
     }
 
     /// Admits the children of the highest ranks, about `width` of them; rank 0 is complete already.
     fn select(&mut self, digits: &[Digit], width: usize) {
+        // A count of each rank finds the cutoff without a sort.
         let children = std::mem::take(&mut self.children);
         let mut cutoff = 0;
         for &(rank, ..) in &children {
             self.ranks[usize::from(rank)] += 1;
             cutoff = cutoff.max(rank);
         }
-        let (top, mut above) = (cutoff, 0);
+        let top = cutoff;
+        let mut above = 0;
         while cutoff > 1 && above + (self.ranks[usize::from(cutoff)] as usize) < width.min(children.len()) {
             above += self.ranks[usize::from(cutoff)] as usize;
             cutoff -= 1;

@@ -84,7 +84,9 @@ impl Dictionary {
 
     /// Drops whatever `summands` do not need, renumbers their digits, and returns the cost of the rest.
     pub fn prune(&mut self, summands: &mut [Summand], sqr_cost: f64) -> f64 {
-        let (count, joins) = (self.values.len(), self.runs.len().saturating_sub(1));
+        let count = self.values.len();
+        let joins = self.runs.len().saturating_sub(1);
+        // In the order of `digits`: the values, the joined runs, the shifted trunk, and the last run plus 1.
         let mut needed = vec![false; count + joins + 2];
         summands.iter().for_each(|summand| needed[usize::from(summand.digit)] = true);
         let mut cost = f64::from(needed[count + joins + 1]);
@@ -100,6 +102,7 @@ impl Dictionary {
         self.runs.retain(|_| kept.next() == Some(true));
         if let [base, .., last] = self.runs[..] {
             let shifts = self.shifts_of_base();
+            // A product for each join, and a squaring for each bit from the first run to the last.
             cost += (self.runs.len() - 1) as f64 + (last - base - shifts.len()) as f64 * sqr_cost;
             shifts.into_iter().for_each(|shift| needed[shift] = true);
         } else {
@@ -111,7 +114,8 @@ impl Dictionary {
                 let lacking =
                     |&(a, b): &(usize, usize)| u8::from(!needed[a]) + u8::from(a != b && !needed[b]);
                 let (a, b) = splits(&self.values, self.values[i]).min_by_key(lacking).expect("a chain");
-                (needed[a], needed[b]) = (true, true);
+                needed[a] = true;
+                needed[b] = true;
                 cost += if a == b { sqr_cost } else { 1.0 };
             }
         }
@@ -133,16 +137,19 @@ impl Dictionary {
         };
         // The entry `high` holds the run `trunk`, shifted by `shift`.
         let shifts = self.shifts_of_base();
-        let (mut trunk, mut shift, mut high) =
-            (self.runs.first().copied(), shifts.len(), shifts.last().copied());
+        let mut trunk = self.runs.first().copied();
+        let mut shift = shifts.len();
+        let mut high = shifts.last().copied();
         for (i, &length) in self.runs.iter().enumerate().skip(1) {
             let entry = |length| entries[self.run(length).expect("the runs are trimmed")];
             let low = length - self.trunk(i);
             if trunk.replace(self.trunk(i)) != trunk {
-                (shift, high) = (0, None);
+                shift = 0;
+                high = None;
             }
             let shifted = (shift..low).fold(high.unwrap_or(entry(self.trunk(i))), |high, _| add(high, high));
-            (shift, high) = (low, Some(shifted));
+            shift = low;
+            high = Some(shifted);
             entries.push(add(shifted, entry(low)));
         }
         if let Some(high) = high {
@@ -151,6 +158,7 @@ impl Dictionary {
         let term = |summand: &Summand| Term {
             position: summand.position.into(),
             digit: entries[usize::from(summand.digit)],
+            negative: false,
             run: chains.filter(|_| summand.run > 0).map_or(Vec::new(), |c| c.chain(summand.run.into())),
         };
         Expansion::new(table, summands.iter().map(term).collect())

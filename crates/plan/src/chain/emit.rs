@@ -2,40 +2,9 @@
 
 use std::str::FromStr;
 
-use super::{Chain, Error, Step};
-
-/// A language in which a chain can be written.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Format {
-    /// One object with the exponent, the counts and the program.
-    Json,
-    /// `fp_pow_chain`, on the type `fp` and the functions `fp_mul`, `fp_sqr` and `fp_inv` of its includer.
-    C,
-    /// `pow_chain`, generic in the element, with the operations as arguments.
-    Rust,
-    /// `pow_chain`, for any element with `*` and, if the chain inverts, `**`.
-    Python,
-    /// The script language of `addchain`.
-    Addchain,
-}
-
-impl Format {
-    /// Every format.
-    #[doc(hidden)]
-    pub const ALL: [Self; 5] = [Self::Json, Self::C, Self::Rust, Self::Python, Self::Addchain];
-
-    /// The name that [`FromStr`] reads.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Json => "json",
-            Self::C => "c",
-            Self::Rust => "rust",
-            Self::Python => "python",
-            Self::Addchain => "addchain",
-        }
-    }
-}
+use super::error::Error;
+use super::format::Format;
+use super::program::{AdditionChain, PowerStep};
 
 impl FromStr for Format {
     type Err = Error;
@@ -46,7 +15,7 @@ impl FromStr for Format {
     }
 }
 
-impl Chain {
+impl AdditionChain {
     /// The chain as text, which ends with a newline.
     pub fn emit(&self, format: Format) -> Result<String, Error> {
         let lines = match format {
@@ -60,8 +29,8 @@ impl Chain {
     }
 
     /// The steps, with consecutive squarings of one value folded into their first and their number.
-    fn folded(&self) -> impl Iterator<Item = (Step, usize)> {
-        let continues = |first: &Step, next: &Step| matches!(*first, Step::Sqr { dst, .. } if *next == Step::Sqr { dst, a: dst });
+    fn folded(&self) -> impl Iterator<Item = (PowerStep, usize)> {
+        let continues = |first: &PowerStep, next: &PowerStep| matches!(*first, PowerStep::Sqr { dst, .. } if *next == PowerStep::Sqr { dst, a: dst });
         self.steps().chunk_by(continues).map(|chunk| (chunk[0], chunk.len()))
     }
 
@@ -70,10 +39,10 @@ impl Chain {
     }
 
     fn json(&self) -> String {
-        let step = |step: &Step| match step {
-            Step::Sqr { dst, a } => format!(r#"["sqr", {dst}, {a}]"#),
-            Step::Mul { dst, a, b } => format!(r#"["mul", {dst}, {a}, {b}]"#),
-            Step::Inv { dst, a } => format!(r#"["inv", {dst}, {a}]"#),
+        let step = |step: &PowerStep| match step {
+            PowerStep::Sqr { dst, a } => format!(r#"["sqr", {dst}, {a}]"#),
+            PowerStep::Mul { dst, a, b } => format!(r#"["mul", {dst}, {a}, {b}]"#),
+            PowerStep::Inv { dst, a } => format!(r#"["inv", {dst}, {a}]"#),
         };
         format!(
             r#"{{"exponent": "{:#x}", "M": {}, "S": {}, "I": {}, "registers": {}, "program": [{}]}}"#,
@@ -97,7 +66,7 @@ impl Chain {
         ];
         for (step, count) in self.folded() {
             match step {
-                Step::Sqr { dst, a } => {
+                PowerStep::Sqr { dst, a } => {
                     let first = dst != a || count == 1;
                     lines.extend(first.then(|| format!("    fp_sqr(&r[{dst}], &r[{a}]);")));
                     let rest = count - usize::from(first);
@@ -105,8 +74,10 @@ impl Chain {
                         format!("    for (int i = 0; i < {rest}; i++) fp_sqr(&r[{dst}], &r[{dst}]);");
                     lines.extend((rest > 0).then_some(repeat));
                 }
-                Step::Mul { dst, a, b } => lines.push(format!("    fp_mul(&r[{dst}], &r[{a}], &r[{b}]);")),
-                Step::Inv { dst, a } => lines.push(format!("    fp_inv(&r[{dst}], &r[{a}]);")),
+                PowerStep::Mul { dst, a, b } => {
+                    lines.push(format!("    fp_mul(&r[{dst}], &r[{a}], &r[{b}]);"))
+                }
+                PowerStep::Inv { dst, a } => lines.push(format!("    fp_inv(&r[{dst}], &r[{a}]);")),
             }
         }
         lines.extend([format!("    *result = r[{}];", self.result()), "}".into()]);
@@ -125,12 +96,12 @@ impl Chain {
             ),
         ];
         lines.extend(self.folded().map(|(step, count)| match step {
-            Step::Sqr { dst, a } if count == 1 => format!("    let r{dst} = sqr(&r{a});"),
-            Step::Sqr { dst, a } => {
+            PowerStep::Sqr { dst, a } if count == 1 => format!("    let r{dst} = sqr(&r{a});"),
+            PowerStep::Sqr { dst, a } => {
                 format!("    let r{dst} = (1..{count}).fold(sqr(&r{a}), |y, _| sqr(&y));")
             }
-            Step::Mul { dst, a, b } => format!("    let r{dst} = mul(&r{a}, &r{b});"),
-            Step::Inv { dst, a } => format!("    let r{dst} = inv(&r{a});"),
+            PowerStep::Mul { dst, a, b } => format!("    let r{dst} = mul(&r{a}, &r{b});"),
+            PowerStep::Inv { dst, a } => format!("    let r{dst} = inv(&r{a});"),
         }));
         lines.extend([format!("    r{}", self.result()), "}".into()]);
         lines
@@ -143,9 +114,9 @@ impl Chain {
             "\n    def sqr(y, times):\n        for _ in range(times):\n            y = y * y\n        return y\n".into(),
         ];
         lines.extend(self.folded().map(|(step, count)| match step {
-            Step::Sqr { dst, a } => format!("    r{dst} = sqr(r{a}, {count})"),
-            Step::Mul { dst, a, b } => format!("    r{dst} = r{a} * r{b}"),
-            Step::Inv { dst, a } => format!("    r{dst} = r{a} ** -1"),
+            PowerStep::Sqr { dst, a } => format!("    r{dst} = sqr(r{a}, {count})"),
+            PowerStep::Mul { dst, a, b } => format!("    r{dst} = r{a} * r{b}"),
+            PowerStep::Inv { dst, a } => format!("    r{dst} = r{a} ** -1"),
         }));
         lines.push(format!("    return r{}", self.result()));
         lines
@@ -158,10 +129,10 @@ impl Chain {
         for (step, count) in self.folded() {
             let name = format!("t{}", lines.len() + 1);
             lines.push(match step {
-                Step::Sqr { a, .. } if count == 1 => format!("{name} = 2*{}", names[a]),
-                Step::Sqr { a, .. } => format!("{name} = {} << {count}", names[a]),
-                Step::Mul { a, b, .. } => format!("{name} = {} + {}", names[a], names[b]),
-                Step::Inv { .. } => return Err(Error::SubtractionInAddchain),
+                PowerStep::Sqr { a, .. } if count == 1 => format!("{name} = 2*{}", names[a]),
+                PowerStep::Sqr { a, .. } => format!("{name} = {} << {count}", names[a]),
+                PowerStep::Mul { a, b, .. } => format!("{name} = {} + {}", names[a], names[b]),
+                PowerStep::Inv { .. } => return Err(Error::SubtractionInAddchain),
             });
             names[step.dst()] = name;
         }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use num_bigint::BigUint;
 
-use super::Method;
+use super::method::Method;
 
 /// What the low bits of an odd prime look like, which decides how its exponents are best reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,6 +6,8 @@
 
 use std::cmp::Reverse;
 
+use isogenie_context::{Context, Interrupted};
+
 use super::program::{Node, Program};
 
 /// The summand digit·2^position, or digit·(2^r − 1)·2^position if it has a `run`.
@@ -14,13 +16,15 @@ pub(super) struct Term {
     pub position: usize,
     /// An entry of the table.
     pub digit: usize,
+    /// Whether the summand is subtracted, by inverting the accumulator.
+    pub negative: bool,
     /// A star chain 1, …, r, or nothing. No other term lies strictly between position and position + r.
     pub run: Vec<usize>,
 }
 
 impl Term {
     pub fn new(position: usize, digit: usize) -> Self {
-        Self { position, digit, run: Vec::new() }
+        Self { position, digit, negative: false, run: Vec::new() }
     }
 
     /// The position at which the accumulator takes the term in.
@@ -44,17 +48,28 @@ impl Expansion {
     }
 
     /// The program with the fewest registers among the orders of work, none of which costs extra.
-    pub fn program(&self) -> Program {
+    pub fn program(&self, context: &Context) -> Result<Program, Interrupted> {
         let mut factored = self.clone();
         let mut uses = factored.uses();
         for digit in (1..self.table.len()).rev() {
             if uses[digit] == 1 && factored.factor(digit) {
+                context.advance(self.pass_cycles())?;
                 uses = factored.uses();
             }
         }
-        let orders = [(&factored, true), (&factored, false), (self, true), (self, false)];
-        let programs = orders.map(|(expansion, late)| Program::allocate(&expansion.schedule(late)));
-        programs.into_iter().min_by_key(|program| (program.registers, program.steps.len())).expect("four")
+        let mut programs = Vec::new();
+        for (expansion, late) in [(&factored, true), (&factored, false), (self, true), (self, false)] {
+            programs.push(Program::allocate(&expansion.schedule(late)));
+            // A late schedule looks at the waiting entries after each term.
+            context
+                .advance((10 * self.terms.len() * self.table.len() + 100 * self.terms[0].entry()) as f64)?;
+        }
+        Ok(programs.into_iter().min_by_key(|program| (program.registers, program.steps.len())).expect("four"))
+    }
+
+    /// The cycles of one pass over the terms and the table, with a sort.
+    fn pass_cycles(&self) -> f64 {
+        50.0 * (self.terms.len() + self.table.len()) as f64
     }
 
     /// Frees about `count` registers, at a price: the least used windows are applied as their factors.
@@ -78,7 +93,7 @@ impl Expansion {
         let mut changed = false;
         for term in self.terms[1..].iter_mut().filter(|term| term.digit == digit && term.run.is_empty()) {
             if a != b {
-                factors.push(Term::new(term.position, b));
+                factors.push(Term { digit: b, ..term.clone() });
             } else if ceilings.contains(&term.position) {
                 continue;
             } else {
@@ -118,8 +133,13 @@ impl Expansion {
         }
         let mut accumulator = None;
         let mut position = self.terms[0].entry();
+        // Whether the accumulator holds minus the sum so far: A − d is −(−A + d).
+        let mut negated = self.terms[0].negative;
         for term in &self.terms {
-            let above = accumulator.map(|value| out.shift(value, position - term.entry()));
+            let mut above = accumulator.map(|value| out.shift(value, position - term.entry()));
+            if std::mem::replace(&mut negated, term.negative) != term.negative {
+                above = above.map(|value| out.negation(value));
+            }
             let digit = out.take(term.digit);
             let mut value = above.map_or(digit, |above| out.sum(above, digit));
             if !term.run.is_empty() {
@@ -127,14 +147,18 @@ impl Expansion {
                 value = out.times_ones(value, &term.run);
                 value = above.map_or(value, |above| out.sum(value, above));
             }
-            (accumulator, position) = (Some(value), term.position);
+            accumulator = Some(value);
+            position = term.position;
             // An entry that is the last reader of an operand takes over its register.
             out.make_where(|out, entry| {
                 let operands = || out.table[entry].operands();
                 operands().all(|a| out.made[a].is_some()) && operands().any(|a| out.uses[a] == 1)
             });
         }
-        out.shift(accumulator.expect("an expansion has a term"), position);
+        let sum = out.shift(accumulator.expect("an expansion has a term"), position);
+        if negated {
+            out.negation(sum);
+        }
         out.nodes
     }
 }
@@ -153,6 +177,11 @@ struct Schedule<'a> {
 impl Schedule<'_> {
     fn sum(&mut self, a: usize, b: usize) -> usize {
         self.nodes.push(Node::Sum(a, b));
+        self.nodes.len() - 1
+    }
+
+    fn negation(&mut self, a: usize) -> usize {
+        self.nodes.push(Node::Negation(a));
         self.nodes.len() - 1
     }
 
@@ -219,7 +248,7 @@ mod tests {
             [5, 6, 5, 4, 2, 3].into_iter().zip((0..6).rev()).map(|(digit, i)| Term::new(5 * i, digit));
         let expansion = Expansion::new([&[Node::Input], &sums[..]].concat(), terms.collect());
         let plain = Program::allocate(&expansion.schedule(false));
-        let tuned = expansion.program();
+        let tuned = expansion.program(&Context::new()).unwrap();
         assert_eq!(tuned.cost(0.8), plain.cost(0.8));
         assert_eq!((plain.registers, tuned.registers), (6, 5));
     }

@@ -18,75 +18,39 @@ mod anneal;
 mod beam;
 mod dictionary;
 mod emit;
+mod error;
 mod exhaustive;
 mod family;
+mod format;
 mod horner;
+mod method;
 mod options;
 mod pivot;
 mod program;
 mod proposals;
+mod run_lengths;
 mod runs;
 mod windows;
 
+use isogenie_context::Context;
 use num_bigint::BigUint;
 
-pub use emit::Format;
+pub use error::Error;
+use error::MAX_BITS;
 pub use family::Family;
-pub use options::{Method, Options};
-pub use program::{Chain, Step};
-
-/// The longest exponent, in bits.
-pub(crate) const MAX_BITS: u64 = 16384;
-/// The highest [`Options::effort`].
-pub(crate) const MAX_EFFORT: u32 = 8;
-/// The widest [`Options::window`].
-pub(crate) const MAX_WINDOW: u32 = 12;
-
-/// Why no chain was returned.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages document the variants")]
-pub enum Error {
-    #[error("the exponent must be positive")]
-    ExponentNotPositive,
-    #[error("the exponent is too large: it has {0} bits and the limit is {MAX_BITS}")]
-    ExponentTooLarge(u64),
-    #[error("the register limit is too small: this chain needs at least {needed}, counting the input")]
-    TooFewRegisters { needed: usize },
-    #[error("the cost of a squaring must be above 0 and at most 100 multiplications, not {0}")]
-    SquaringCost(f64),
-    #[error("the effort must be between 0 and {MAX_EFFORT}")]
-    Effort,
-    #[error("the window must be between 1 and {MAX_WINDOW} bits wide")]
-    Window,
-    #[error("the method {0} takes no window width")]
-    WindowNotApplicable(Method),
-    #[error("unknown method {0:?}; the methods are {list}", list = Method::ALL.map(Method::name).join(", "))]
-    UnknownMethod(String),
-    #[error("unknown format {0:?}; the formats are {list}", list = Format::ALL.map(Format::name).join(", "))]
-    UnknownFormat(String),
-    #[error("the format of addchain has no subtraction")]
-    SubtractionInAddchain,
-    #[error("the search for a chain was interrupted")]
-    Interrupted,
-    #[error("the chain that was found does not reach its exponent; this is a bug in Isogenie")]
-    Unverified,
-    #[error("the steps are not a chain for this exponent")]
-    NotAChain,
-}
+pub use format::Format;
+pub use method::Method;
+pub use options::Options;
+use program::Program;
+pub use program::{AdditionChain, AdditionChain as Chain, PowerStep, PowerStep as Step};
 
 /// Finds a chain for `exponent` and verifies it. The result depends on the arguments alone.
-pub fn find(exponent: &BigUint, options: &Options) -> Result<Chain, Error> {
-    find_interruptible(exponent, options, &mut || false)
+pub fn find(exponent: &BigUint, options: &Options) -> Result<AdditionChain, Error> {
+    find_in(exponent, options, &Context::new())
 }
 
-/// As [`find`], but asks `interrupted` every few milliseconds whether to give up.
-#[doc(hidden)]
-pub fn find_interruptible(
-    exponent: &BigUint,
-    options: &Options,
-    interrupted: &mut dyn FnMut() -> bool,
-) -> Result<Chain, Error> {
+/// [`find`], which the context's monitor can stop.
+pub fn find_in(exponent: &BigUint, options: &Options, context: &Context) -> Result<AdditionChain, Error> {
     options.validate()?;
     match exponent.bits() {
         0 => return Err(Error::ExponentNotPositive),
@@ -97,27 +61,27 @@ pub fn find_interruptible(
     if options.max_registers < needed {
         return Err(Error::TooFewRegisters { needed });
     }
-    let program = match options.method {
-        _ if needed == 1 => windows::binary(exponent),
-        Method::Best => {
-            // Checking a limit slows the search, so one that the free result meets is not checked.
-            let mut found = anneal::search(exponent, &options.max_registers(usize::MAX), interrupted)?;
-            if found.registers > options.max_registers {
-                found = anneal::search(exponent, options, interrupted)?;
-                // A short search among few registers can miss the one long run that the hybrid window takes.
-                match windows::search(
-                    exponent,
-                    &Options { method: Method::Hybrid, window: None, ..*options },
-                    interrupted,
-                ) {
-                    Ok(hybrid) if hybrid.beats(&found, options.sqr_cost) => found = hybrid,
-                    Err(Error::Interrupted) => return Err(Error::Interrupted),
-                    _ => {}
-                }
-            }
-            exhaustive::improve(exponent, found, options, interrupted)?
-        }
-        _ => windows::search(exponent, options, interrupted)?,
-    };
-    Chain::verified(exponent, program)
+    let program = context.open_task(|context| match options.method {
+        _ if needed == 1 => Ok(windows::binary(exponent)),
+        Method::Best => best(exponent, options, context),
+        _ => windows::search(exponent, options, context),
+    })?;
+    AdditionChain::verified(exponent, program)
+}
+
+fn best(exponent: &BigUint, options: &Options, context: &Context) -> Result<Program, Error> {
+    let or_windows =
+        |found: Program, method| match windows::search(exponent, &options.method(method), context) {
+            Ok(other) if other.beats(&found, options) => Ok(other),
+            Ok(_) | Err(Error::TooFewRegisters { .. }) => Ok(found),
+            Err(error) => Err(error),
+        };
+    // Checking a limit slows the search, so one that the free result meets is not checked.
+    let mut found = anneal::search(exponent, &options.max_registers(usize::MAX), context)?;
+    if found.registers > options.max_registers {
+        // A short search among few registers can miss the one long run that the hybrid window takes.
+        found = or_windows(anneal::search(exponent, options, context)?, Method::Hybrid)?;
+    }
+    found = exhaustive::improve(exponent, found, options, context)?;
+    if options.inv_cost.is_some() { or_windows(found, Method::Subtraction) } else { Ok(found) }
 }

@@ -1,52 +1,9 @@
 //! What the caller may choose.
 
-use std::fmt;
 use std::str::FromStr;
 
-use super::{Error, MAX_EFFORT, MAX_WINDOW};
-
-/// A way to build a chain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Method {
-    /// Square and multiply, in two registers.
-    Binary,
-    /// Digits in base 2^k, from a table of powers.
-    KAry,
-    /// Sliding windows, made by an addition sequence that the pivot heuristic finds.
-    Window,
-    /// Sliding windows, and one more window 2^c − 1 for long runs of ones.
-    Hybrid,
-    /// Sliding windows for e + δ, then a division by x^δ. It inverts once, so it is for public data.
-    Subtraction,
-    /// A search over dictionaries, runs and overlapping digits; exhaustive for small exponents.
-    Best,
-}
-
-impl Method {
-    /// Every method, from the plainest.
-    #[doc(hidden)]
-    pub const ALL: [Self; 6] =
-        [Self::Binary, Self::KAry, Self::Window, Self::Hybrid, Self::Subtraction, Self::Best];
-
-    /// The name that [`FromStr`] reads.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Binary => "binary",
-            Self::KAry => "k-ary",
-            Self::Window => "window",
-            Self::Hybrid => "hybrid",
-            Self::Subtraction => "subtraction",
-            Self::Best => "best",
-        }
-    }
-}
-
-impl fmt::Display for Method {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(self.name())
-    }
-}
+use super::error::{Error, MAX_EFFORT, MAX_INVERSION, MAX_WINDOW};
+use super::method::Method;
 
 impl FromStr for Method {
     type Err = Error;
@@ -64,6 +21,7 @@ impl FromStr for Method {
 pub struct Options {
     pub(super) method: Method,
     pub(super) sqr_cost: f64,
+    pub(super) inv_cost: Option<f64>,
     pub(super) max_registers: usize,
     pub(super) effort: u32,
     pub(super) window: Option<u32>,
@@ -71,7 +29,14 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { method: Method::Best, sqr_cost: 0.8, max_registers: usize::MAX, effort: 3, window: None }
+        Self {
+            method: Method::Best,
+            sqr_cost: 0.8,
+            inv_cost: None,
+            max_registers: usize::MAX,
+            effort: 3,
+            window: None,
+        }
     }
 }
 
@@ -89,6 +54,12 @@ impl Options {
     /// Sets the cost of a squaring, in multiplications.
     pub fn sqr_cost(self, sqr_cost: f64) -> Self {
         Self { sqr_cost, ..self }
+    }
+
+    /// Sets the cost of an inversion, in multiplications, and lets [`Method::Subtraction`] and [`Method::Best`] invert
+    /// as often as pays. At 0, as on an elliptic curve, no chain costs more than the non-adjacent form.
+    pub fn inv_cost(self, inv_cost: f64) -> Self {
+        Self { inv_cost: Some(inv_cost), ..self }
     }
 
     /// Sets a hard limit on registers, which counts the input and the accumulator.
@@ -109,6 +80,9 @@ impl Options {
     pub(super) fn validate(&self) -> Result<(), Error> {
         if !(self.sqr_cost > 0.0 && self.sqr_cost <= 100.0) {
             return Err(Error::SquaringCost(self.sqr_cost));
+        }
+        if let Some(cost) = self.inv_cost.filter(|cost| !(0.0..=MAX_INVERSION).contains(cost)) {
+            return Err(Error::InversionCost(cost));
         }
         if self.effort > MAX_EFFORT {
             return Err(Error::Effort);

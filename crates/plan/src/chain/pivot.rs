@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use isogenie_context::{Context, Interrupted};
+
 use super::program::Node;
 
 /// How many of the smallest unconnected targets a pivot is judged on.
@@ -38,7 +40,10 @@ pub(super) fn table(values: &[u64]) -> Vec<Node> {
 }
 
 /// An increasing addition chain through all `targets`, by the pivot heuristic of the paper's Section 4.1.
-pub(super) fn sequence(targets: impl IntoIterator<Item = u64>) -> Vec<u64> {
+pub(super) fn sequence(
+    targets: impl IntoIterator<Item = u64>,
+    context: &Context,
+) -> Result<Vec<u64>, Interrupted> {
     let mut connected = vec![1];
     let mut missing: BTreeSet<u64> = targets.into_iter().filter(|&target| target > 1).collect();
     loop {
@@ -49,7 +54,9 @@ pub(super) fn sequence(targets: impl IntoIterator<Item = u64>) -> Vec<u64> {
             }
             !reached
         });
-        let Some(&smallest) = missing.first() else { return connected };
+        let Some(&smallest) = missing.first() else { return Ok(connected) };
+        // Each target that is looked at has a difference to each connected value, which is tested by a pass over them.
+        context.advance((missing.len().min(HORIZON) * connected.len().pow(2)) as f64)?;
         missing.insert(best_pivot(&connected, &missing).unwrap_or_else(|| halfway(&connected, smallest)));
     }
 }

@@ -4,21 +4,22 @@ use std::fmt;
 
 use num_bigint::{BigInt, BigUint};
 
-use super::Error;
+use super::error::{Error, MAX_BITS};
+use super::options::Options;
 
 /// One instruction. Register 0 starts as the input; `dst` may be one of the operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs, reason = "the fields are the registers of the formula")]
-pub enum Step {
+pub enum PowerStep {
     /// `dst = a²`
     Sqr { dst: usize, a: usize },
     /// `dst = a·b`, where `a` and `b` differ.
     Mul { dst: usize, a: usize, b: usize },
-    /// `dst = 1/a`, in chains of [`Method::Subtraction`](super::Method::Subtraction) only.
+    /// `dst = 1/a`, only with [`Method::Subtraction`](super::Method::Subtraction) or an [`Options::inv_cost`].
     Inv { dst: usize, a: usize },
 }
 
-impl Step {
+impl PowerStep {
     /// The register that the step writes.
     pub fn dst(self) -> usize {
         let (Self::Sqr { dst, .. } | Self::Mul { dst, .. } | Self::Inv { dst, .. }) = self;
@@ -49,7 +50,7 @@ impl Node {
 /// Steps that nobody has verified yet.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Program {
-    pub steps: Vec<Step>,
+    pub steps: Vec<PowerStep>,
     pub registers: usize,
 }
 
@@ -65,14 +66,15 @@ impl Program {
         let mut free = Vec::new();
         let mut program = Self { steps: Vec::with_capacity(nodes.len()), registers: 1 };
         for (i, &node) in nodes.iter().enumerate().skip(1) {
+            // The result takes the register of an operand that dies here, or else a free one, or else a new one.
             let mut dying = node.operands().filter(|&operand| last_use[operand] == i).map(|dead| home[dead]);
             let dst = dying.next().or_else(|| free.pop()).unwrap_or(program.registers);
             free.extend(dying);
             program.registers = program.registers.max(dst + 1);
             program.steps.push(match node {
-                Node::Sum(a, b) if a == b => Step::Sqr { dst, a: home[a] },
-                Node::Sum(a, b) => Step::Mul { dst, a: home[a], b: home[b] },
-                Node::Negation(a) => Step::Inv { dst, a: home[a] },
+                Node::Sum(a, b) if a == b => PowerStep::Sqr { dst, a: home[a] },
+                Node::Sum(a, b) => PowerStep::Mul { dst, a: home[a], b: home[b] },
+                Node::Negation(a) => PowerStep::Inv { dst, a: home[a] },
                 Node::Input => unreachable!("only entry 0 is the input"),
             });
             home[i] = dst;
@@ -80,19 +82,25 @@ impl Program {
         program
     }
 
-    fn count(&self, kind: impl Fn(&Step) -> bool) -> usize {
+    fn count(&self, kind: impl Fn(&PowerStep) -> bool) -> usize {
         self.steps.iter().filter(|step| kind(step)).count()
     }
 
     pub fn cost(&self, sqr_cost: f64) -> f64 {
-        self.count(|step| matches!(step, Step::Mul { .. })) as f64
-            + self.count(|step| matches!(step, Step::Sqr { .. })) as f64 * sqr_cost
+        self.count(|step| matches!(step, PowerStep::Mul { .. })) as f64
+            + self.count(|step| matches!(step, PowerStep::Sqr { .. })) as f64 * sqr_cost
     }
 
-    /// Whether this is cheaper than `other`, or as cheap in fewer registers.
-    pub fn beats(&self, other: &Self, sqr_cost: f64) -> bool {
-        let saving = other.cost(sqr_cost) - self.cost(sqr_cost);
-        saving > TOLERANCE || (saving > -TOLERANCE && self.registers < other.registers)
+    fn inversions(&self) -> usize {
+        self.count(|step| matches!(step, PowerStep::Inv { .. }))
+    }
+
+    /// Whether this is cheaper than `other`; or as cheap with fewer inversions, or else in fewer registers.
+    pub fn beats(&self, other: &Self, options: &Options) -> bool {
+        let [own, others] = [self, other].map(|program| (program.inversions(), program.registers));
+        let saving = other.cost(options.sqr_cost) - self.cost(options.sqr_cost)
+            + (others.0 as f64 - own.0 as f64) * options.inv_cost.unwrap_or(0.0);
+        saving > TOLERANCE || (saving > -TOLERANCE && own < others)
     }
 
     /// The exponent reached, unless a step reads a register that nothing has written or passes the limit by far.
@@ -102,11 +110,11 @@ impl Program {
         for &step in &self.steps {
             let read = |register: usize| registers.get(register)?.as_ref();
             let value = match step {
-                Step::Sqr { a, .. } => read(a)? << 1u32,
-                Step::Mul { a, b, .. } => read(a)? + read(b)?,
-                Step::Inv { a, .. } => -read(a)?,
+                PowerStep::Sqr { a, .. } => read(a)? << 1u32,
+                PowerStep::Mul { a, b, .. } => read(a)? + read(b)?,
+                PowerStep::Inv { a, .. } => -read(a)?,
             };
-            *registers.get_mut(step.dst())? = Some((value.bits() <= 2 * super::MAX_BITS).then_some(value)?);
+            *registers.get_mut(step.dst())? = Some((value.bits() <= 2 * MAX_BITS).then_some(value)?);
         }
         registers.swap_remove(self.steps.last().map_or(0, |step| step.dst()))
     }
@@ -117,12 +125,12 @@ pub(super) const TOLERANCE: f64 = 1e-7;
 
 /// A verified program that raises its input to a fixed exponent.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Chain {
+pub struct AdditionChain {
     exponent: BigUint,
     program: Program,
 }
 
-impl Chain {
+impl AdditionChain {
     pub(super) fn verified(exponent: &BigUint, program: Program) -> Result<Self, Error> {
         if program.exponent() != Some(exponent.clone().into()) {
             return Err(Error::Unverified);
@@ -131,7 +139,7 @@ impl Chain {
     }
 
     /// The chain with these steps, if they reach `exponent`: for reading a stored chain back.
-    pub fn from_steps(exponent: &BigUint, steps: Vec<Step>) -> Result<Self, Error> {
+    pub fn from_steps(exponent: &BigUint, steps: Vec<PowerStep>) -> Result<Self, Error> {
         let last = steps.iter().map(|step| step.dst()).max().unwrap_or(0);
         if last > steps.len() || exponent.bits() == 0 {
             return Err(Error::NotAChain);
@@ -145,7 +153,7 @@ impl Chain {
     }
 
     /// The instructions, in order. There are none for the exponent 1.
-    pub fn steps(&self) -> &[Step] {
+    pub fn steps(&self) -> &[PowerStep] {
         &self.program.steps
     }
 
@@ -161,17 +169,17 @@ impl Chain {
 
     /// The number of multiplications, M.
     pub fn multiplications(&self) -> usize {
-        self.program.count(|step| matches!(step, Step::Mul { .. }))
+        self.program.count(|step| matches!(step, PowerStep::Mul { .. }))
     }
 
     /// The number of squarings, S.
     pub fn squarings(&self) -> usize {
-        self.program.count(|step| matches!(step, Step::Sqr { .. }))
+        self.program.count(|step| matches!(step, PowerStep::Sqr { .. }))
     }
 
-    /// The number of inversions, 0 or 1.
+    /// The number of inversions: 0 or 1, unless the search was given their cost.
     pub fn inversions(&self) -> usize {
-        self.program.count(|step| matches!(step, Step::Inv { .. }))
+        self.program.inversions()
     }
 
     /// M + `sqr_cost`·S. An inversion is not priced.
@@ -181,11 +189,13 @@ impl Chain {
 }
 
 /// The counts, as in `12M + 253S in 4 registers`.
-impl fmt::Display for Chain {
+impl fmt::Display for AdditionChain {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let inversion = if self.inversions() > 0 { " + 1I" } else { "" };
+        let inversion =
+            if self.inversions() > 0 { format!(" + {}I", self.inversions()) } else { String::new() };
         let plural = if self.registers() > 1 { "s" } else { "" };
-        let (m, s) = (self.multiplications(), self.squarings());
+        let m = self.multiplications();
+        let s = self.squarings();
         write!(f, "{m}M + {s}S{inversion} in {} register{plural}", self.registers())
     }
 }
@@ -197,9 +207,9 @@ mod tests {
     #[test]
     fn verification_refuses_a_wrong_program() {
         let cube = Program::allocate(&[Node::Input, Node::Sum(0, 0), Node::Sum(1, 0)]);
-        assert!(Chain::verified(&3u32.into(), cube.clone()).is_ok());
-        assert_eq!(Chain::verified(&4u32.into(), cube), Err(Error::Unverified));
-        let unwritten = Program { steps: vec![Step::Mul { dst: 0, a: 0, b: 1 }], registers: 2 };
-        assert_eq!(Chain::verified(&1u32.into(), unwritten), Err(Error::Unverified));
+        assert!(AdditionChain::verified(&3u32.into(), cube.clone()).is_ok());
+        assert_eq!(AdditionChain::verified(&4u32.into(), cube), Err(Error::Unverified));
+        let unwritten = Program { steps: vec![PowerStep::Mul { dst: 0, a: 0, b: 1 }], registers: 2 };
+        assert_eq!(AdditionChain::verified(&1u32.into(), unwritten), Err(Error::Unverified));
     }
 }

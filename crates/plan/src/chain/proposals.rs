@@ -64,6 +64,11 @@ impl<'a> Proposals<'a> {
         self.edges.len() < (self.bits / 12).max(12).min(self.bits / 8) && !self.runs.is_empty()
     }
 
+    /// The lengths of all runs of ones, from the lowest.
+    pub fn all_runs(&self) -> Vec<usize> {
+        self.edges.iter().map(|&i| self.places[i].ones).collect()
+    }
+
     /// A fresh candidate, of about the size that suits the irregular part of the exponent.
     pub fn start(&mut self) -> Candidate {
         let irregular = 4 * self.edges.len();
@@ -160,8 +165,8 @@ impl<'a> Proposals<'a> {
         let mut goal =
             if self.leading_run < LONG_RUN / 2 { other >> self.random.below(3) } else { self.leading_run };
         loop {
-            let (last, trunk) =
-                (dictionary.runs[dictionary.runs.len() - 1], dictionary.trunk(dictionary.runs.len()));
+            let last = dictionary.runs[dictionary.runs.len() - 1];
+            let trunk = dictionary.trunk(dictionary.runs.len());
             if trunk == self.leading_run && trunk > 1 {
                 goal = if self.random.one_in(4) { trunk } else { self.random.pick(&self.runs) };
             }

@@ -1,6 +1,8 @@
 //! Star chains for every length r of a run of ones. Along such a chain of l steps, y^(2^r − 1) costs
 //! l multiplications and r − 1 squarings.
 
+use isogenie_context::{Context, Interrupted};
+
 /// A forest in which each path from the root 1 is a star chain.
 pub(super) struct RunChains {
     /// (value, parent), where the root is its own parent.
@@ -11,12 +13,13 @@ pub(super) struct RunChains {
 
 impl RunChains {
     /// Knuth's power tree up to `longest`, widened to keep `variety` equally short paths to each value.
-    pub fn short(longest: usize, variety: usize) -> Self {
+    pub fn short(longest: usize, variety: usize, context: &Context) -> Result<Self, Interrupted> {
         let mut chains = Self { links: vec![(1, 0)], shortest: vec![(0, 0); longest.max(1) + 1] };
         let mut paths = vec![0; longest + 1];
         let mut level = 0..1;
         for depth in 1.. {
             for link in level.clone() {
+                context.advance(500.0)?;
                 for addend in chains.path(link) {
                     let value = chains.links[link].0 + addend;
                     if value > longest {
@@ -36,7 +39,7 @@ impl RunChains {
                 break;
             }
         }
-        chains
+        Ok(chains)
     }
 
     /// The binary method, which keeps no length but 1 alive.

@@ -1,10 +1,14 @@
 //! The paper's methods, which cut the exponent into windows that do not overlap.
 
+use isogenie_context::{Context, Interrupted};
 use num_bigint::BigUint;
 
+use super::error::{Error, MAX_WINDOW};
 use super::horner::{Expansion, Term};
+use super::method::Method;
+use super::options::Options;
+use super::pivot;
 use super::program::{Node, Program};
-use super::{Error, MAX_WINDOW, Method, Options, pivot};
 
 /// The longest window 2^c − 1 of the hybrid method.
 const MAX_RUN: u64 = 60;
@@ -12,6 +16,16 @@ const MAX_RUN: u64 = 60;
 const MAX_LEAD: u64 = 6;
 /// A subtrahend has at most this many bits.
 const SUBTRAHEND_BITS: u64 = 32;
+
+/// Whether windows may be negative, and how such a one is applied.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Signs {
+    Positive,
+    /// Each negative window is inverted once, and takes a register of its own.
+    InTable,
+    /// The accumulator is inverted wherever the sign changes, which takes no register.
+    OnAccumulator,
+}
 
 /// The parameters of one attempt.
 #[derive(Clone, Copy)]
@@ -22,18 +36,15 @@ struct Cut {
     run: u64,
     /// The δ of e = (e + δ) − δ, or 0.
     subtrahend: u64,
+    signs: Signs,
 }
 
 pub(super) fn binary(exponent: &BigUint) -> Program {
-    k_ary(exponent, 1).program()
+    Context::uninterrupted(|context| k_ary(exponent, 1).program(context))
 }
 
 /// The cheapest program of `options.method`, with one parameter tuned after the other.
-pub(super) fn search(
-    exponent: &BigUint,
-    options: &Options,
-    interrupted: &mut dyn FnMut() -> bool,
-) -> Result<Program, Error> {
+pub(super) fn search(exponent: &BigUint, options: &Options, context: &Context) -> Result<Program, Error> {
     let widths = match (options.method, options.window) {
         (Method::Binary, _) => return Ok(binary(exponent)),
         (_, Some(width)) => u64::from(width)..=u64::from(width),
@@ -43,21 +54,18 @@ pub(super) fn search(
     let mut needed = usize::MAX;
     let mut attempt = |cuts: &mut dyn Iterator<Item = Cut>| {
         for cut in cuts {
-            if interrupted() {
-                return Err(Error::Interrupted);
-            }
             let mut expansion = match options.method {
                 Method::KAry => k_ary(exponent, cut.width),
-                _ => sliding(exponent, cut),
+                _ if cut.signs == Signs::Positive => sliding(exponent, cut, context)?,
+                _ => signed(exponent, cut, context)?,
             };
-            let mut program = expansion.program();
-            let promising =
-                |new: &Program| best.as_ref().is_none_or(|old| new.beats(&old.0, options.sqr_cost));
+            let mut program = expansion.program(context)?;
+            let promising = |new: &Program| best.as_ref().is_none_or(|old| new.beats(&old.0, options));
             while program.registers > options.max_registers
                 && promising(&program)
                 && expansion.shed((program.registers - options.max_registers).div_ceil(2))
             {
-                program = expansion.program();
+                program = expansion.program(context)?;
             }
             needed = needed.min(program.registers);
             if program.registers <= options.max_registers && promising(&program) {
@@ -67,10 +75,18 @@ pub(super) fn search(
         best.as_ref().map(|best| best.1).ok_or(Error::TooFewRegisters { needed })
     };
 
-    let subtrahends = if options.method == Method::Subtraction { subtrahends(exponent) } else { vec![0] };
+    let plain = Cut { width: 1, lead: 0, run: 0, subtrahend: 0, signs: Signs::Positive };
+    let mut starts = vec![plain];
+    if options.method == Method::Subtraction {
+        starts = subtrahends(exponent).into_iter().map(|subtrahend| Cut { subtrahend, ..plain }).collect();
+        if options.inv_cost.is_some() {
+            starts.extend(
+                [Signs::Positive, Signs::InTable, Signs::OnAccumulator].map(|signs| Cut { signs, ..plain }),
+            );
+        }
+    }
     let each_width = |cut: Cut| widths.clone().map(move |width| Cut { width, ..cut });
-    let plain = subtrahends.into_iter().map(|subtrahend| Cut { width: 1, lead: 0, run: 0, subtrahend });
-    let mut cut = attempt(&mut plain.flat_map(each_width))?;
+    let mut cut = attempt(&mut starts.into_iter().flat_map(each_width))?;
     if options.method == Method::Hybrid {
         cut = attempt(&mut (2..=MAX_RUN.min(exponent.bits())).map(|run| Cut { run, ..cut }))?;
         cut = attempt(&mut each_width(cut))?;
@@ -84,6 +100,7 @@ pub(super) fn search(
 /// 1, and the small δ for which e + δ ends in the most zeros.
 fn subtrahends(exponent: &BigUint) -> Vec<u64> {
     let low = |bits: u64| (1u64 << bits) - window(exponent, 0, bits);
+    // A zero saves a share of a product, and a bit of δ costs about two steps.
     let best = (1..=SUBTRAHEND_BITS.min(exponent.bits())).map(low).max_by_key(|&delta| {
         (exponent + delta).trailing_zeros().unwrap_or(0) as i64 - 2 * i64::from(delta.ilog2())
     });
@@ -107,7 +124,7 @@ fn k_ary(exponent: &BigUint, width: u64) -> Expansion {
 }
 
 /// Sliding windows from the top: with a run, Algorithm 4; with a subtrahend, Algorithm 5.
-fn sliding(exponent: &BigUint, cut: Cut) -> Expansion {
+fn sliding(exponent: &BigUint, cut: Cut, context: &Context) -> Result<Expansion, Interrupted> {
     let exponent = exponent + cut.subtrahend;
     let mut windows = Vec::new();
     let mut end = exponent.bits();
@@ -123,7 +140,7 @@ fn sliding(exponent: &BigUint, cut: Cut) -> Expansion {
         end -= width;
         windows.push((end as usize + value.trailing_zeros() as usize, value >> value.trailing_zeros()));
     }
-    let values = pivot::sequence(windows.iter().map(|&(_, value)| value).chain([cut.subtrahend]));
+    let values = pivot::sequence(windows.iter().map(|&(_, value)| value).chain([cut.subtrahend]), context)?;
     let entry = |value| values.binary_search(&value).expect("the sequence holds its targets");
     let mut table = pivot::table(&values);
     let mut terms: Vec<_> = windows.into_iter().map(|(at, value)| Term::new(at, entry(value))).collect();
@@ -131,5 +148,41 @@ fn sliding(exponent: &BigUint, cut: Cut) -> Expansion {
         terms.push(Term::new(0, table.len()));
         table.push(Node::Negation(entry(cut.subtrahend)));
     }
-    Expansion::new(table, terms)
+    Ok(Expansion::new(table, terms))
+}
+
+/// The non-adjacent form with odd windows below 2^width in size, from the low end. At width 1 it is the usual one.
+///
+/// What is left to write at position i is ⌊e/2^i⌋ + carry. If that is odd, its residue modulo 2^(width+1) of least
+/// size is the window, which clears width + 1 bits; a negative one carries 1 into the rest.
+fn signed(exponent: &BigUint, cut: Cut, context: &Context) -> Result<Expansion, Interrupted> {
+    let mut windows: Vec<(usize, i64)> = Vec::new();
+    let mut position = 0;
+    let mut carry = 0;
+    while position < exponent.bits() || carry > 0 {
+        // The leading window takes all that is left, and so is positive.
+        let leads = position + cut.width + cut.lead >= exponent.bits();
+        let width = cut.width + if leads { cut.lead } else { 1 };
+        let low = window(exponent, position, width) as i64 + carry;
+        if low % 2 == 0 {
+            // The bit equals the carry, which stays.
+            position += 1;
+            continue;
+        }
+        carry = i64::from(!leads && low >> cut.width != 0);
+        windows.push((position as usize, low - (carry << width)));
+        position += width;
+    }
+    let values = pivot::sequence(windows.iter().map(|&(_, value)| value.unsigned_abs()), context)?;
+    let mut table = pivot::table(&values);
+    // Entry `values.len() + i` is minus entry i. Those that no term reads are never made.
+    table.extend((0..values.len()).map(Node::Negation));
+    let term = |(position, value): (usize, i64)| {
+        let entry = values.binary_search(&value.unsigned_abs()).expect("the sequence holds its targets");
+        match cut.signs {
+            Signs::InTable if value < 0 => Term::new(position, values.len() + entry),
+            _ => Term { negative: value < 0, ..Term::new(position, entry) },
+        }
+    };
+    Ok(Expansion::new(table, windows.into_iter().map(term).collect()))
 }

@@ -1,15 +1,17 @@
 //! General bases (Definition 1) and their Montgomery-like reduction (Algorithm 1).
 
+use isogenie_context::{Context, Interrupted};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Zero};
 
+use super::error::{Error, MAX_BITS, MAX_DEGREE, at_most};
+use super::integers::{check_prime, power_of_two};
 use super::polynomial::{self, Polynomial, add_multiple, rem, residues, trim};
-use super::{Error, Lattice, MAX_BITS, MAX_DEGREE, at_most, check_prime, power_of_two};
 
 /// A PMNS basis of F_{p^k} = F_p\[X\]/Γ, in which γ is the class of X.
 ///
 /// A field element is given by its k coordinates on 1, γ, …, γ^(k−1). Those already are a
-/// γ-representation, which [`Lattice::reduce`] makes small.
+/// γ-representation, which [`Lattice::reduce`](super::Lattice::reduce) makes small.
 ///
 /// ```
 /// use isogenie_plan::pmns::Basis;
@@ -32,6 +34,16 @@ impl Basis {
     /// The basis with Γ = `minimal`, irreducible modulo `p`, and E = `modulus`, which Γ divides modulo `p`.
     /// Both are monic.
     pub fn new(p: &BigUint, minimal: &[BigInt], modulus: &[BigInt]) -> Result<Self, Error> {
+        Self::new_in(p, minimal, modulus, &Context::new())
+    }
+
+    /// [`new`](Self::new), which the context's monitor can stop.
+    pub fn new_in(
+        p: &BigUint,
+        minimal: &[BigInt],
+        modulus: &[BigInt],
+        context: &Context,
+    ) -> Result<Self, Error> {
         let basis =
             Self { p: p.clone().into(), minimal: trim(minimal.into()), modulus: trim(modulus.into()) };
         if [&basis.minimal, &basis.modulus].iter().any(|f| f.len() < 2 || !f[f.len() - 1].is_one()) {
@@ -40,11 +52,11 @@ impl Basis {
         at_most("the degree of E", basis.n() as u64, MAX_DEGREE as u64)?;
         at_most("the degree of Γ", basis.k() as u64, 16)?;
         at_most("the number of bits in p^k", p.bits() * basis.k() as u64, 2 * MAX_BITS)?;
-        check_prime(p)?;
+        context.open_task(|context| check_prime(p, context))?;
         if !basis.is_zero(modulus) {
             return Err(Error::NotBasis("γ is not a root of E"));
         }
-        if !polynomial::is_irreducible(&basis.minimal, &basis.p) {
+        if !context.open_task(|context| polynomial::is_irreducible(&basis.minimal, &basis.p, context))? {
             return Err(Error::NotBasis("Γ is reducible modulo p"));
         }
         Ok(basis)
@@ -83,25 +95,32 @@ impl Basis {
         rem(polynomial::mul(u, v), &self.modulus)
     }
 
-    /// The lattice of the representations of zero, reduced by LLL; n²·log₂(p^k) is limited to 2^18.
-    pub fn lattice(&self) -> Result<Lattice, Error> {
-        Lattice::new(self)
+    fn mul_in(&self, u: &[BigInt], v: &[BigInt], context: &Context) -> Result<Polynomial, Interrupted> {
+        polynomial::rem_in(polynomial::mul_in(u, v, context)?, &self.modulus, context)
     }
 
     /// Algorithm 1 with M = `zero`, a representation of zero that is invertible modulo E and 2.
     pub fn montgomery(&self, zero: &[BigInt], omega: u32) -> Result<Montgomery, Error> {
+        self.montgomery_in(zero, omega, &Context::new())
+    }
+
+    /// [`montgomery`](Self::montgomery), which the context's monitor can stop.
+    pub fn montgomery_in(&self, zero: &[BigInt], omega: u32, context: &Context) -> Result<Montgomery, Error> {
         at_most("ω", omega.into(), 4 * MAX_BITS)?;
         if !self.is_zero(zero) {
             return Err(Error::BadZero("does not represent zero"));
         }
         let negated = self.sub(&[], zero);
-        let mut inverse = polynomial::invert(&negated, &self.modulus, &2.into())
-            .ok_or(Error::BadZero("is not invertible modulo E and 2"))?;
-        // Newton's iteration doubles the number of correct bits.
-        for _ in 0..omega.next_power_of_two().ilog2() {
-            let correction = self.sub(&[2.into()], &self.mul(&negated, &inverse));
-            inverse = residues(&self.mul(&inverse, &correction), &power_of_two(omega));
-        }
+        let inverse = context.open_task(|context| {
+            let mut inverse = polynomial::invert(&negated, &self.modulus, &2.into(), context)?
+                .ok_or(Error::BadZero("is not invertible modulo E and 2"))?;
+            // Newton's iteration y → y·(2 − a·y) squares the error 1 − a·y, so it doubles the correct bits.
+            for _ in 0..omega.next_power_of_two().ilog2() {
+                let correction = self.sub(&[2.into()], &self.mul_in(&negated, &inverse, context)?);
+                inverse = residues(&self.mul_in(&inverse, &correction, context)?, &power_of_two(omega));
+            }
+            Ok::<_, Error>(inverse)
+        })?;
         Ok(Montgomery { basis: self.clone(), zero: self.add(zero, &[]), inverse, omega })
     }
 
@@ -127,6 +146,7 @@ impl Montgomery {
 
     /// A representation of c/2^ω. For E = Xⁿ − e its coefficients are below ‖c‖/2^ω + n·|e|·‖M‖.
     pub fn reduce(&self, c: &[BigInt]) -> Vec<BigInt> {
+        // Q = −c/M modulo 2^ω, so c + Q·M has the same value as c and every coefficient divisible by 2^ω.
         let q = residues(&self.basis.mul(c, &self.inverse), &power_of_two(self.omega));
         self.basis.add(c, &self.basis.mul(&q, &self.zero)).into_iter().map(|t| t >> self.omega).collect()
     }

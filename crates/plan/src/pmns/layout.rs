@@ -11,8 +11,9 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive};
 
+use super::integers::power_of_two;
 use super::polynomial::{Polynomial, add_multiple, residues};
-use super::{Special, power_of_two};
+use super::special::Special;
 
 /// The constants of the kernels. Vectors have one entry a coefficient; none is negative, and bounds are
 /// inclusive. With ω = 64·`words`, a *wide* value has coefficients below 2^ω·(`normal` + 1). Then:
@@ -89,11 +90,14 @@ fn zero_above(floor: &[BigInt], radices: &[BigInt], e: i64) -> Polynomial {
 impl Layout {
     /// The layout with `words` words a coefficient, if k = 1, γ > 0 and the bounds close.
     pub fn new(special: &Special, words: usize) -> Option<Self> {
-        let (n, g, e) = (special.basis().n(), special.g(), special.e());
+        let n = special.basis().n();
+        let g = special.g();
+        let e = special.e();
         if special.basis().k() != 1 || !g.is_positive() || words > 256 || g.bits() > 64 * words as u64 {
             return None;
         }
-        let (omega, none) = (64 * words as u32, vec![BigInt::ZERO; n]);
+        let omega = 64 * words as u32;
+        let none = vec![BigInt::ZERO; n];
         let mut radices = vec![g.clone(); n];
         radices[n - 1] /= e.unsigned_abs();
         let estimate = |r: &BigInt| {
@@ -115,7 +119,8 @@ impl Layout {
             if (0..n).any(|i| largest[i].bits() > u64::from(omega.min(estimates[i].0 + 64))) {
                 return None;
             }
-            let (mut next, mut negative) = (none.clone(), none.clone());
+            let mut next = none.clone();
+            let mut negative = none.clone();
             for (i, (u, r)) in largest.iter().zip(&radices).enumerate() {
                 // h > (u/2^shift − 1)·reciprocal/2^64 − 1, and what that leaves of u grows with u.
                 let (shift, reciprocal) = estimates[i];
@@ -128,11 +133,19 @@ impl Layout {
             if next.iter().zip(&normal).all(|(next, normal)| next <= normal) {
                 let row = residues(&special.quotient_row(64), &power_of_two(64));
                 let quotient_row = row.iter().map(BigInt::to_u64).collect::<Option<_>>()?;
-                let (product_offset, products, complex_offset) = (none, 0, None);
-                #[rustfmt::skip]
                 let layout = Self {
-                    words, radices, estimates, quotient_row, normal, stored, borrow, after_normal,
-                    after_reduction, product_offset, products, complex_offset,
+                    words,
+                    radices,
+                    estimates,
+                    quotient_row,
+                    normal,
+                    stored,
+                    borrow,
+                    after_normal,
+                    after_reduction,
+                    product_offset: none,
+                    products: 0,
+                    complex_offset: None,
                 };
                 return layout.with_products(e);
             }

@@ -5,14 +5,17 @@
 
 use std::fmt;
 
+use isogenie_context::{Context, Interrupted};
 use num_bigint::{BigInt, BigUint};
 use num_traits::{One, Pow, Signed, Zero};
 
-use super::layout::coefficient_products;
-use super::{Bounds, Error, Layout, MAX_DEGREE, Special, at_most, check_prime};
+use super::error::{Error, MAX_DEGREE, at_most};
+use super::integers::{check_prime, product_cycles};
+use super::layout::{Layout, coefficient_products};
+use super::special::{Bounds, Special};
 use crate::expression::power;
 use crate::jacobi::jacobi;
-use crate::small_primes::odd_primes_up_to;
+use crate::small_primes::{SIEVING_CYCLES, odd_primes_up_to};
 
 /// A limit on |e| far beyond any useful basis: a product's coefficients grow by a factor |e|.
 pub const DEFAULT_MAX_E: u32 = 1 << 20;
@@ -38,8 +41,11 @@ pub struct Candidate {
 
 impl fmt::Display for Candidate {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (k, n, e) = (self.special.basis().k(), self.special.basis().n(), self.special.e());
-        let (sign, power) = (if e < 0 { '+' } else { '-' }, if k == 1 { "" } else { "^2" });
+        let k = self.special.basis().k();
+        let n = self.special.basis().n();
+        let e = self.special.e();
+        let sign = if e < 0 { '+' } else { '-' };
+        let power = if k == 1 { "" } else { "^2" };
         write!(
             f,
             "{n}x{}: k = {k}, E = X^{n} {sign} {}, gamma{power} = {}",
@@ -58,16 +64,20 @@ struct Factored {
 }
 
 impl Factored {
-    fn new(mut rest: BigUint, odd_primes: &[u32]) -> Self {
+    fn new(mut rest: BigUint, odd_primes: &[u32], context: &Context) -> Result<Self, Interrupted> {
         let mut powers = Vec::new();
         for &q in [2].iter().chain(odd_primes) {
+            // Dividing by a word takes up to 64 cycles for each word of the dividend.
+            context.advance(rest.bits() as f64)?;
             let mut v = 0;
             while !rest.is_one() && (&rest % q).is_zero() {
-                (rest, v) = (rest / q, v + 1);
+                context.advance(rest.bits() as f64)?;
+                rest /= q;
+                v += 1;
             }
             powers.extend((v > 0).then_some((q, v)));
         }
-        Self { powers, rest }
+        Ok(Self { powers, rest })
     }
 
     fn value(&self) -> BigUint {
@@ -81,9 +91,11 @@ impl Factored {
 
     /// The least (g, e) with g^m = e·self and e | g, after multiplying g by the prime `times`, or by 1.
     fn root(&self, m: u32, times: u32, max_e: u32) -> Option<(Self, i64)> {
-        let (mut powers, mut e) = (Vec::new(), 1u32);
+        let mut powers = Vec::new();
+        let mut e = 1u32;
         for &(q, v) in &self.powers {
             let in_g = v.div_ceil(m) + u32::from(q == times);
+            // The exponents of q satisfy m·in_g = in_e + v, and e divides g only if in_e ≤ in_g.
             let in_e = Some(m * in_g - v).filter(|&in_e| in_e <= in_g)?;
             e = e.checked_mul(q.checked_pow(in_e)?).filter(|&e| e <= max_e)?;
             powers.push((q, in_g));
@@ -95,7 +107,9 @@ impl Factored {
 
 /// Word products in the kernels' algorithms, with a word's load, addition and store counted as a third.
 fn cost(special: &Special, words: usize) -> u64 {
-    let (k, n, w) = (special.basis().k(), special.basis().n(), words);
+    let k = special.basis().k();
+    let n = special.basis().n();
+    let w = words;
     let product = coefficient_products(n, w) * w * w + 2 * n * w;
     let zeros = special.g().trailing_zeros().unwrap_or(0) as usize / 64;
     let reduction = n * w * (w - zeros.min(1)) + 2 * n * w;
@@ -120,29 +134,60 @@ fn candidate(special: Special, g: &Factored) -> Option<Candidate> {
 /// each kind cheapest first. For each k, n and sign in p ± 1 it gives the one with the least |e|; the others are
 /// multiples of it. Where p ≡ 1 mod 4, γ² is tried as that least g, and as g times one prime.
 pub fn special_bases(p: &BigUint, max_e: u32) -> Result<Vec<Candidate>, Error> {
+    special_bases_in(p, max_e, &Context::new())
+}
+
+/// [`special_bases`], which the context's monitor can stop.
+pub fn special_bases_in(p: &BigUint, max_e: u32, context: &Context) -> Result<Vec<Candidate>, Error> {
     at_most("|e|", max_e.into(), 1 << 24)?;
-    check_prime(p)?;
-    let odd_primes = odd_primes_up_to(max_e);
-    let mut found = Vec::new();
-    for (neighbour, sign) in [(p + 1u32, 1), (p - 1u32, -1)] {
-        let neighbour = Factored::new(neighbour, &odd_primes);
-        for m in 2..=MAX_DEGREE {
-            let Some((g, e)) = neighbour.root(m as u32, 1, max_e) else { continue };
-            let Some(best) = candidate(Special::unchecked(1, m, g.value().into(), sign * e), &g) else {
-                continue;
-            };
-            found.push(best);
-            let mut multipliers = [1].into_iter().chain(neighbour.powers.iter().map(|&(q, _)| q));
-            let quadratic = |times| {
-                let (g, e) = neighbour.root(m as u32, times, max_e).filter(|_| 2 * m <= MAX_DEGREE)?;
-                let value = BigInt::from(g.value());
-                let unit =
-                    if jacobi(value.magnitude(), p) == -1 { 1i64 } else { Some(-1).filter(|_| p.bit(1))? };
-                candidate(Special::unchecked(2, 2 * m, value * unit, sign * e * unit.pow(m as u32)), &g)
-            };
-            found.extend(multipliers.find_map(quadratic));
+    context.open_task(|context| {
+        check_prime(p, context)?;
+        let odd_primes = odd_primes_up_to(max_e);
+        context.advance(SIEVING_CYCLES * f64::from(max_e))?;
+        let mut found = Vec::new();
+        for (neighbour, sign) in [(p + 1u32, 1), (p - 1u32, -1)] {
+            let neighbour = Factored::new(neighbour, &odd_primes, context)?;
+            for m in 2..=MAX_DEGREE {
+                found.extend(bases_of_degree(p, &neighbour, sign, m, max_e, context)?);
+            }
+        }
+        found.sort_by_key(|candidate| (candidate.special.basis().k(), candidate.cost));
+        Ok(found)
+    })
+}
+
+/// The basis of F_p with m coefficients and g^m = |e|·`neighbour` = |e|·(p + `sign`), and then that of F_{p²} with 2m.
+fn bases_of_degree(
+    p: &BigUint,
+    neighbour: &Factored,
+    sign: i64,
+    m: usize,
+    max_e: u32,
+    context: &Context,
+) -> Result<Vec<Candidate>, Interrupted> {
+    // An m-th root takes some tens of products; a candidate's inversions and Jacobi symbol take about a thousand.
+    let products = |count: f64| context.advance(count * product_cycles(p.bits(), p.bits()));
+    products(30.0)?;
+    let Some((g, e)) = neighbour.root(m as u32, 1, max_e) else { return Ok(Vec::new()) };
+    products(1000.0)?;
+    let Some(linear) = candidate(Special::unchecked(1, m, g.value().into(), sign * e), &g) else {
+        return Ok(Vec::new());
+    };
+    let multipliers = [1].into_iter().chain(neighbour.powers.iter().map(|&(q, _)| q));
+    for times in multipliers.filter(|_| 2 * m <= MAX_DEGREE) {
+        let Some((g, e)) = neighbour.root(m as u32, times, max_e) else { continue };
+        products(1000.0)?;
+        // γ² must not be a square modulo p. If g is one, −g is none exactly when p ≡ 3 mod 4.
+        let value = BigInt::from(g.value());
+        let unit: i64 = match jacobi(value.magnitude(), p) {
+            -1 => 1,
+            _ if p.bit(1) => -1,
+            _ => continue,
+        };
+        let special = Special::unchecked(2, 2 * m, value * unit, sign * e * unit.pow(m as u32));
+        if let Some(quadratic) = candidate(special, &g) {
+            return Ok(vec![linear, quadratic]);
         }
     }
-    found.sort_by_key(|candidate| (candidate.special.basis().k(), candidate.cost));
-    Ok(found)
+    Ok(vec![linear])
 }

@@ -1,11 +1,14 @@
 //! Special bases (Definition 5), their two reductions (Algorithms 2 and 3) and the bounds on those.
 
+use isogenie_context::Context;
 use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{One, Pow, Signed, ToPrimitive, Zero};
 
+use super::basis::Basis;
+use super::error::{Error, MAX_BITS, MAX_DEGREE, at_most};
+use super::integers::{check_prime, nearest, power_of_two};
 use super::polynomial::is_irreducible;
-use super::{Basis, Error, MAX_BITS, MAX_DEGREE, at_most, check_prime, nearest, power_of_two};
 
 /// The basis with Γ = X^k − g and E = Xⁿ − e, where e divides g = γ^k and p = |g^(n/k)/e − 1|.
 ///
@@ -46,6 +49,11 @@ pub struct Bounds {
 impl Special {
     /// The basis of F_{p^k} with `n` coefficients, γ^k = `g` and γⁿ = `e`; these determine p.
     pub fn new(k: usize, n: usize, g: BigInt, e: i64) -> Result<Self, Error> {
+        Self::new_in(k, n, g, e, &Context::new())
+    }
+
+    /// [`new`](Self::new), which the context's monitor can stop.
+    pub fn new_in(k: usize, n: usize, g: BigInt, e: i64, context: &Context) -> Result<Self, Error> {
         at_most("the degree of E", n as u64, MAX_DEGREE as u64)?;
         at_most("the degree of Γ", k as u64, 16)?;
         if k == 0 || n < 2 * k || !n.is_multiple_of(k) {
@@ -56,8 +64,8 @@ impl Special {
         }
         at_most("the number of bits in γⁿ", g.bits() * (n / k) as u64, 2 * MAX_BITS)?;
         let special = Self::unchecked(k, n, g, e);
-        check_prime(special.basis.p.magnitude())?;
-        if !is_irreducible(&special.basis.minimal, &special.basis.p) {
+        context.open_task(|context| check_prime(special.basis.p.magnitude(), context))?;
+        if !context.open_task(|context| is_irreducible(&special.basis.minimal, &special.basis.p, context))? {
             return Err(Error::NotBasis("X^k − γ^k is reducible modulo p"));
         }
         Ok(special)
@@ -89,13 +97,15 @@ impl Special {
     /// The representation of zero M = (g/e)·X^(n−k) − 1 (Proposition 6).
     pub fn zero(&self) -> Vec<BigInt> {
         let mut zero = vec![BigInt::ZERO; self.basis.n()];
-        (zero[0], zero[self.basis.n() - self.basis.k()]) = ((-1).into(), &self.g / self.e);
+        zero[0] = (-1).into();
+        zero[self.basis.n() - self.basis.k()] = &self.g / self.e;
         zero
     }
 
     /// The representation of an element by balanced digits in radix g, each at most |g|/2 + 1.
     pub fn encode(&self, coordinates: &[BigInt]) -> Vec<BigInt> {
-        let (k, p) = (self.basis.k(), &self.basis.p);
+        let k = self.basis.k();
+        let p = &self.basis.p;
         let mut digits = self.basis.evaluate(coordinates);
         digits.iter_mut().for_each(|c| *c -= nearest(c, p) * p);
         for i in 0..self.basis.n() - k {
@@ -109,7 +119,9 @@ impl Special {
     /// Proves the bounds for ρ = 2^`rho_bits`, which must exceed |g|. A count of zero means no proof.
     pub fn bounds(&self, rho_bits: u32, omega: u32) -> Result<Bounds, Error> {
         at_most("ω and log₂ ρ", rho_bits.max(omega).into(), 4 * MAX_BITS)?;
-        let (rho, g, e) = (power_of_two(rho_bits), self.g.abs(), BigInt::from(self.e).abs());
+        let rho = power_of_two(rho_bits);
+        let g = self.g.abs();
+        let e = BigInt::from(self.e).abs();
         if rho <= g {
             return Err(Error::OutOfBounds("ρ must exceed |γ^k|"));
         }
@@ -124,8 +136,11 @@ impl Special {
 
     /// Algorithm 2: an equivalent polynomial below ρ, for a sum of at most [`Bounds::terms`] reduced ones.
     pub fn reduce_sum(&self, u: &[BigInt], rho_bits: u32) -> Result<Vec<BigInt>, Error> {
-        let (n, k, terms) = (self.basis.n(), self.basis.k(), self.bounds(rho_bits, 0)?.terms);
-        let (u, rho) = (self.basis.add(u, &[]), power_of_two(rho_bits));
+        let n = self.basis.n();
+        let k = self.basis.k();
+        let terms = self.bounds(rho_bits, 0)?.terms;
+        let u = self.basis.add(u, &[]);
+        let rho = power_of_two(rho_bits);
         if u.iter().any(|c| c.abs() >= &rho * terms) {
             return Err(Error::OutOfBounds("a coefficient is too large for Algorithm 2"));
         }
@@ -134,6 +149,7 @@ impl Special {
             // The entry of the table Q, which must be rounded to nearest.
             let carry = nearest(&(nearest(c, &rho) * &rho), &self.g);
             v[i] -= &carry * &self.g;
+            // g·Xⁱ and X^(i+k) have the same value, and Xⁿ wraps around to e.
             v[(i + k) % n] += if i + k < n { carry } else { carry * self.e };
         }
         Ok(v)
@@ -142,8 +158,11 @@ impl Special {
     /// Algorithm 3: a representation of c/2^ω, the same one that Algorithm 1 gives with M = [`zero`](Self::zero).
     pub fn reduce_product(&self, c: &[BigInt], omega: u32) -> Result<Vec<BigInt>, Error> {
         at_most("ω", omega.into(), 4 * MAX_BITS)?;
-        let (n, k, radix) = (self.basis.n(), self.basis.k(), power_of_two(omega));
-        let (c, row) = (self.basis.add(c, &[]), self.quotient_row(omega));
+        let n = self.basis.n();
+        let k = self.basis.k();
+        let radix = power_of_two(omega);
+        let c = self.basis.add(c, &[]);
+        let row = self.quotient_row(omega);
         let mut r = c.clone();
         // The k classes of indices modulo k do not meet.
         for top in n - k..n {
@@ -162,7 +181,8 @@ impl Special {
     /// They are 1, g/e, g²/e, … (Theorem 14) over 1 − γⁿ/e = ±p. That divisor is 1 modulo 2^ω for the
     /// paper's primes; keeping it lifts the condition that Theorem 11 puts on ω.
     pub(super) fn quotient_row(&self, omega: u32) -> Vec<BigInt> {
-        let (m, radix) = (self.basis.n() / self.basis.k(), power_of_two(omega));
+        let m = self.basis.n() / self.basis.k();
+        let radix = power_of_two(omega);
         let divisor: BigInt = 1 - Pow::pow(&self.g, m) / self.e;
         let mut row = vec![divisor.modinv(&radix).unwrap_or_default()];
         let mut term = &row[0] * (&self.g / self.e);

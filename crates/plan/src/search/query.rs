@@ -2,7 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Error, MAX_BITS};
+use isogenie_context::Context;
+
+use super::error::{Error, MAX_BITS};
 use crate::small_primes::odd_primes_up_to;
 
 /// The ± of f·∏ℓᵢ^eᵢ ± 1.
@@ -79,7 +81,7 @@ impl Query {
     }
 
     /// The query with its odd primes among its factors, if it is sound.
-    pub(super) fn checked(mut self) -> Result<Self, Error> {
+    pub(super) fn checked(mut self, context: &Context) -> Result<Self, Error> {
         // The odd primes below 12000 alone multiply to more than the limit.
         if self.odd_primes > 0 {
             let odd = odd_primes_up_to(12000);
@@ -93,6 +95,7 @@ impl Query {
             return Err(Error::TooManyCombinations);
         }
         for (i, (l, exponents)) in self.factors.iter().enumerate() {
+            context.advance(30.0 * f64::from(l.isqrt()))?;
             if *l < 2 || (2..=l.isqrt()).any(|d| l.is_multiple_of(d)) {
                 return Err(Error::CompositeFactor(*l));
             } else if self.factors[..i].iter().any(|factor| factor.0 == *l) {

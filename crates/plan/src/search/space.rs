@@ -3,25 +3,47 @@
 
 use std::ops::RangeInclusive;
 
+use isogenie_context::{Context, Interrupted};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{ToPrimitive, Zero};
 
-use super::{Error, MAX_BITS, MAX_COMBINATIONS, Prime, Query, Sign};
+use super::error::{Error, MAX_BITS, MAX_COMBINATIONS};
+use super::prime::Prime;
+use super::query::{Query, Sign};
+
+/// A test of primality that can be stopped.
+pub(super) trait IsPrime: Fn(&BigUint) -> Result<bool, Interrupted> {}
+
+impl<T: Fn(&BigUint) -> Result<bool, Interrupted>> IsPrime for T {}
 
 /// One bit, in the fixed-point logarithms of this module.
 const BIT: i128 = 1 << 48;
 
 /// log₂ n, rounded down, by repeated squaring of the mantissa.
 fn log2(n: u64) -> i128 {
-    let (mut log, mut mantissa) = (i128::from(n.ilog2()), u128::from(n << n.leading_zeros()));
+    let mut log = i128::from(n.ilog2());
+    let mut mantissa = u128::from(n << n.leading_zeros());
+    // The mantissa is in [1, 2), with 63 bits after the point. A square doubles its logarithm, so the
+    // square's carry past 2 is the next bit of that.
     for _ in 0..BIT.ilog2() {
         mantissa *= mantissa;
         let carry = (mantissa >> 127) as u32;
-        (log, mantissa) = (2 * log + i128::from(carry), mantissa >> (63 + carry));
+        log = 2 * log + i128::from(carry);
+        mantissa >>= 63 + carry;
     }
     log
 }
+
+/// The least and the greatest logarithm that a candidate can have, given the exponents chosen so far.
+#[derive(Clone, Copy)]
+struct Reach {
+    least: i128,
+    most: i128,
+}
+
+/// The exponents that vary in the query, and the reach that is left to the cofactor.
+type Combination = (Box<[u16]>, Reach);
 
 /// One combination of exponents, with the cofactors that give a candidate of the right size.
 #[derive(Debug)]
@@ -48,8 +70,8 @@ pub(super) struct Space {
 }
 
 impl Space {
-    pub fn new(query: Query) -> Result<Self, Error> {
-        let query = query.checked()?;
+    pub fn new(query: Query, context: &Context) -> Result<Self, Error> {
+        let query = query.checked(context)?;
         let logs: Vec<_> = query.factors.iter().map(|factor| log2(factor.0.into())).collect();
         let share =
             |i: usize, end: fn(&RangeInclusive<u32>) -> &u32| logs[i] * i128::from(*end(&query.factors[i].1));
@@ -66,57 +88,84 @@ impl Space {
         let fixed = fixed.iter().map(power).product();
         let mut space = Self { query, bits, logs, fixed, varying, rows: Vec::new() };
 
-        let mut combinations = Vec::new();
-        let mut exponents: Vec<_> = space.query.factors.iter().map(|factor| *factor.1.start()).collect();
-        let mut budget = 32 * MAX_COMBINATIONS;
-        space.combine(0, &mut exponents, (least, most), &mut budget, &mut combinations)?;
-        for (exponents, least, most) in combinations {
-            space.add_row(exponents, least, most);
+        for (exponents, reach) in space.combinations(Reach { least, most }, context)? {
+            // At worst a row computes its base, at a few cycles for each pair of words.
+            let words = (reach.least / BIT / 64) as f64;
+            context.advance(200.0 * (1 + exponents.len()) as f64 + 2.0 * words * words)?;
+            space.add_row(exponents, reach);
         }
         if space.rows.is_empty() { Err(Error::NoCandidates) } else { Ok(space) }
     }
 
-    /// Lists the exponents from the `level`-th varying one on, given the `least` and the `most` logarithm
-    /// that a candidate can still have. A bit of slack covers the rounding and the ± 1.
-    fn combine(
-        &self,
-        level: usize,
-        exponents: &mut [u32],
-        (least, most): (i128, i128),
-        budget: &mut usize,
-        found: &mut Vec<(Box<[u16]>, i128, i128)>,
-    ) -> Result<(), Error> {
-        let Some(&i) = self.varying.get(level) else {
-            *budget = budget.checked_sub(exponents.len()).ok_or(Error::TooManyCombinations)?;
-            if self.is_balanced(exponents) {
-                found.push((self.varying.iter().map(|&i| exponents[i] as u16).collect(), least, most));
-            }
-            return if found.len() > MAX_COMBINATIONS { Err(Error::TooManyCombinations) } else { Ok(()) };
+    /// The balanced choices of the varying exponents that can give a candidate of the right size, in lexicographic
+    /// order. The walk keeps its own stack, since up to 2048 exponents vary.
+    fn combinations(&self, whole: Reach, context: &Context) -> Result<Vec<Combination>, Error> {
+        let mut found = Vec::new();
+        let mut exponents = self.least_exponents();
+        let mut budget = 32 * MAX_COMBINATIONS;
+        let mut spend = |steps: usize| {
+            budget = budget.checked_sub(steps).ok_or(Error::TooManyCombinations)?;
+            Ok::<_, Error>(context.advance(100.0 * steps as f64)?)
         };
-        let (log, range) = (self.logs[i], &self.query.factors[i].1);
-        let (start, end) = (i128::from(*range.start()), i128::from(*range.end()));
-        let mut first = start.max(end - (most - (i128::from(*self.bits.start()) - 2) * BIT).div_euclid(log));
-        let mut last = end.min(start + ((i128::from(*self.bits.end()) + 1) * BIT - least).div_euclid(log));
-        if let (Some(balance), Some(&other)) = (self.query.balance, self.varying[..level].first()) {
-            let (share, balance) =
-                (self.logs[other] * i128::from(exponents[other]), i128::from(balance) * BIT);
-            (first, last) = (first.max((share - balance) / log), last.min((share + balance) / log));
-        }
-        for e in first..=last {
-            *budget = budget.checked_sub(1).ok_or(Error::TooManyCombinations)?;
+        // For each level that is entered: its exponents still to try, and the reach before it.
+        let mut levels: Vec<(RangeInclusive<i128>, Reach)> = Vec::new();
+        let mut reach = whole;
+        loop {
+            if levels.len() < self.varying.len() {
+                levels.push((self.choices(levels.len(), &exponents, reach), reach));
+            } else {
+                spend(exponents.len())?;
+                if self.is_balanced(&exponents) {
+                    // No exponent passes `MAX_BITS` + 1, so it fits 16 bits.
+                    found.push((self.varying.iter().map(|&i| exponents[i] as u16).collect(), reach));
+                }
+                if found.len() > MAX_COMBINATIONS {
+                    return Err(Error::TooManyCombinations);
+                }
+            }
+            let (e, before) = loop {
+                let Some((choices, before)) = levels.last_mut() else { return Ok(found) };
+                match choices.next() {
+                    Some(e) => break (e, *before),
+                    None => drop(levels.pop()),
+                }
+            };
+            spend(1)?;
+            let i = self.varying[levels.len() - 1];
+            let range = &self.query.factors[i].1;
             exponents[i] = e as u32;
-            self.combine(
-                level + 1,
-                exponents,
-                (least + (e - start) * log, most - (end - e) * log),
-                budget,
-                found,
-            )?;
+            reach = Reach {
+                least: before.least + (e - i128::from(*range.start())) * self.logs[i],
+                most: before.most - (i128::from(*range.end()) - e) * self.logs[i],
+            };
         }
-        Ok(())
     }
 
-    fn add_row(&mut self, exponents: Box<[u16]>, least: i128, most: i128) {
+    /// The values of the `level`-th varying exponent that keep the wanted sizes within `reach`.
+    fn choices(&self, level: usize, exponents: &[u32], reach: Reach) -> RangeInclusive<i128> {
+        let i = self.varying[level];
+        let log = self.logs[i];
+        let start = i128::from(*self.query.factors[i].1.start());
+        let end = i128::from(*self.query.factors[i].1.end());
+        // A number of b bits has a logarithm in [b − 1, b). One more bit on each side covers the rounding and the ± 1.
+        let surplus = reach.most - (i128::from(*self.bits.start()) - 2) * BIT;
+        let room = (i128::from(*self.bits.end()) + 1) * BIT - reach.least;
+        let mut first = start.max(end - surplus.div_euclid(log));
+        let mut last = end.min(start + room.div_euclid(log));
+        if let (Some(balance), Some(&other)) = (self.query.balance, self.varying[..level].first()) {
+            let share = self.logs[other] * i128::from(exponents[other]);
+            let balance = i128::from(balance) * BIT;
+            first = first.max((share - balance) / log);
+            last = last.min((share + balance) / log);
+        }
+        first..=last
+    }
+
+    fn least_exponents(&self) -> Vec<u32> {
+        self.query.factors.iter().map(|factor| *factor.1.start()).collect()
+    }
+
+    fn add_row(&mut self, exponents: Box<[u16]>, Reach { least, most }: Reach) {
         let (mut first, mut last) = self.query.cofactors.clone().into_inner();
         let (low, high) = self.bits.clone().into_inner();
         let start = self.size();
@@ -129,12 +178,15 @@ impl Space {
         };
         if least < i128::from(low) * BIT || most > (i128::from(high) - 1) * BIT {
             // 2^(low − 1) ≤ f·base ± 1 < 2^high
-            let (base, one) = (self.base(&row), BigUint::from(1u32));
+            let base = self.base(&row);
+            let one = BigUint::from(1u32);
             let Some(fewest) = ((&one << (low - 1)) - 1u32).div_ceil(&base).to_u64() else { return };
-            (first, last) = (first.max(fewest), last.min(((one << high) / base).to_u64().unwrap_or(last)));
+            first = first.max(fewest);
+            last = last.min(((one << high) / base).to_u64().unwrap_or(last));
         }
         if first <= last {
-            (row.first_cofactor, row.end) = (first, start + u128::from(last - first) + 1);
+            row.first_cofactor = first;
+            row.end = start + u128::from(last - first) + 1;
             self.rows.push(row);
         }
     }
@@ -162,7 +214,7 @@ impl Space {
     }
 
     pub fn exponents(&self, row: &Row) -> Vec<u32> {
-        let mut exponents: Vec<_> = self.query.factors.iter().map(|factor| *factor.1.start()).collect();
+        let mut exponents = self.least_exponents();
         self.varying.iter().zip(&row.exponents).for_each(|(&i, &e)| exponents[i] = e.into());
         exponents
     }
@@ -173,10 +225,10 @@ impl Space {
         self.query.balance.is_none_or(|balance| spread() <= i128::from(balance) * BIT)
     }
 
-    pub fn admits(&self, cofactor: u64, is_prime: &impl Fn(&BigUint) -> bool) -> bool {
+    pub fn admits(&self, cofactor: u64, is_prime: &impl IsPrime) -> Result<bool, Interrupted> {
         let is_new = || self.query.factors.iter().all(|factor| u64::from(factor.0) != cofactor);
-        self.query.cofactors.contains(&cofactor)
-            && (!self.query.prime_cofactor || (cofactor > 1 && is_new() && is_prime(&cofactor.into())))
+        Ok(self.query.cofactors.contains(&cofactor)
+            && (!self.query.prime_cofactor || (cofactor > 1 && is_new() && is_prime(&cofactor.into())?)))
     }
 
     /// The ℓ that can move from a cofactor into these exponents, which makes the multiples of ℓ repeats.
@@ -191,55 +243,69 @@ impl Space {
 
     /// Whether this is the way to write its prime that counts: with the sign minus if there is one, and
     /// with the lexicographically largest exponents.
-    pub fn is_canonical(&self, prime: &Prime, is_prime: &impl Fn(&BigUint) -> bool) -> bool {
-        let has_minus = self.query.signs.contains(&Sign::Minus);
-        let minus = has_minus.then(|| self.first_form(&prime.value + 1u32, is_prime)).flatten();
-        let form = minus.map(|form| (Sign::Minus, form));
-        let form = form.or_else(|| Some((Sign::Plus, self.first_form(&prime.value - 1u32, is_prime)?)));
-        form == Some((prime.sign, prime.factors.iter().map(|factor| factor.1).collect()))
+    pub fn is_canonical(
+        &self,
+        prime: &Prime,
+        is_prime: &impl IsPrime,
+        context: &Context,
+    ) -> Result<bool, Interrupted> {
+        // The signs are in order, minus first.
+        for &sign in &self.query.signs {
+            let product = if sign == Sign::Minus { &prime.value + 1u32 } else { &prime.value - 1u32 };
+            let Some((mut exponents, cofactor)) = self.largest_form(product) else { continue };
+            if self.lower(&mut exponents, cofactor, is_prime, context)? {
+                return Ok(sign == prime.sign && prime.factors.iter().map(|factor| factor.1).eq(exponents));
+            }
+        }
+        Ok(false)
     }
 
-    /// The largest exponents with which the query can write `product`.
-    fn first_form(&self, product: BigUint, is_prime: &impl Fn(&BigUint) -> bool) -> Option<Vec<u32>> {
+    /// The largest exponents within the query's ranges that divide `product`, and the cofactor that they leave.
+    fn largest_form(&self, product: BigUint) -> Option<(Vec<u32>, u64)> {
         let (mut rest, remainder) = product.div_rem(&self.fixed);
         remainder.is_zero().then_some(())?;
-        let mut exponents: Vec<_> = self.query.factors.iter().map(|factor| *factor.1.start()).collect();
+        let mut exponents = self.least_exponents();
         for &i in &self.varying {
             let (l, range) = &self.query.factors[i];
             exponents[i] = 0;
             for step in [256, 16, 1] {
                 let power = BigUint::from(*l).pow(step);
                 while exponents[i] + step <= *range.end() && rest.is_multiple_of(&power) {
-                    (rest, exponents[i]) = (rest / &power, exponents[i] + step);
+                    rest /= &power;
+                    exponents[i] += step;
                 }
             }
             range.contains(&exponents[i]).then_some(())?;
         }
-        self.lower(0, &mut exponents, rest.to_u64()?, is_prime).then_some(exponents)
+        Some((exponents, rest.to_u64()?))
     }
 
-    /// Moves factors from `exponents` into `cofactor`, the last ones first, until the query admits both.
+    /// Moves factors from `exponents` into `cofactor`, the last ones first, until the query admits both. This counts
+    /// down like an odometer: a factor that can give no more takes back what it gave.
     fn lower(
         &self,
-        level: usize,
         exponents: &mut [u32],
-        cofactor: u64,
-        is_prime: &impl Fn(&BigUint) -> bool,
-    ) -> bool {
-        let Some(&i) = self.varying.get(level) else {
-            return self.is_balanced(exponents) && self.admits(cofactor, is_prime);
-        };
-        let ((l, range), top) = (&self.query.factors[i], exponents[i]);
-        let cofactors = std::iter::successors(Some(cofactor), |f| f.checked_mul(u64::from(*l)));
-        for (e, f) in
-            (*range.start()..=top).rev().zip(cofactors.take_while(|f| f <= self.query.cofactors.end()))
-        {
-            exponents[i] = e;
-            if self.lower(level + 1, exponents, f, is_prime) {
-                return true;
+        mut cofactor: u64,
+        is_prime: &impl IsPrime,
+        context: &Context,
+    ) -> Result<bool, Interrupted> {
+        let tops = exponents.to_vec();
+        'forms: while !(self.is_balanced(exponents) && self.admits(cofactor, is_prime)?) {
+            context.advance(20.0 * exponents.len() as f64)?;
+            for &i in self.varying.iter().rev() {
+                let (l, range) = &self.query.factors[i];
+                let l = u64::from(*l);
+                let larger = cofactor.checked_mul(l).filter(|larger| larger <= self.query.cofactors.end());
+                if let Some(larger) = larger.filter(|_| exponents[i] > *range.start()) {
+                    cofactor = larger;
+                    exponents[i] -= 1;
+                    continue 'forms;
+                }
+                cofactor /= l.pow(tops[i] - exponents[i]);
+                exponents[i] = tops[i];
             }
+            return Ok(false);
         }
-        exponents[i] = top;
-        false
+        Ok(true)
     }
 }
