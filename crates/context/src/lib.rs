@@ -34,6 +34,8 @@ pub use threads::MAX_THREADS;
 pub struct Context<'a> {
     threads: usize,
     memory_limit: u64,
+    /// The part of that which callers have set aside.
+    reserved: u64,
     monitor: Option<&'a dyn Monitor>,
     /// The count of work done, from the outermost task on. There is none without a monitor.
     meter: Option<&'a Meter>,
@@ -56,6 +58,7 @@ impl<'a> Context<'a> {
         Context {
             threads: 1,
             memory_limit: 4 << 30,
+            reserved: 0,
             monitor: None,
             meter: None,
             span: None,
@@ -79,12 +82,13 @@ impl<'a> Context<'a> {
         Context { monitor: Some(monitor), ..self }
     }
 
-    /// What is left of the budget once `bytes` are set aside, or a refusal if they do not fit.
+    /// The context for work beside `bytes` that are set aside, or a refusal if they do not fit in what is left.
     pub fn reserve(&self, bytes: u64) -> Result<Self, Error> {
-        match self.memory_limit.checked_sub(bytes) {
-            Some(left) => Ok(self.memory_limit(left)),
-            None => Err(Error::MemoryLimit { needed: bytes, limit: self.memory_limit }),
+        let reserved = self.reserved.saturating_add(bytes);
+        if reserved > self.memory_limit {
+            return Err(Error::MemoryLimit { needed: reserved, limit: self.memory_limit });
         }
+        Ok(Context { reserved, ..*self })
     }
 
     /// The result of `work` in a context that has no monitor, and so is never interrupted.

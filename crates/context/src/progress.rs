@@ -76,16 +76,17 @@ impl Context<'_> {
     #[inline]
     pub fn poll(&self) -> Result<(), Interrupted> {
         match self.monitor {
-            Some(monitor) => self.ask(monitor),
+            Some(monitor) => self.ask(monitor, 0.0),
             None => Ok(()),
         }
     }
 
-    fn ask(&self, monitor: &dyn Monitor) -> Result<(), Interrupted> {
+    /// Reports the fraction of its own task, or else the `inner` one.
+    fn ask(&self, monitor: &dyn Monitor, inner: f64) -> Result<(), Interrupted> {
         if self.meter.is_some_and(|meter| meter.stopped.load(Relaxed)) {
             return Err(Interrupted);
         }
-        if self.pooled || monitor.proceed(self.fraction()) {
+        if self.pooled || monitor.proceed(self.fraction().unwrap_or(inner)) {
             return Ok(());
         }
         if let Some(meter) = self.meter {
@@ -95,10 +96,17 @@ impl Context<'_> {
     }
 
     /// It stays below 1, since estimates can be low.
-    fn fraction(&self) -> f64 {
-        let (Some(meter), Some(span)) = (self.meter, self.span) else { return 0.0 };
-        let done = meter.cycles.load(Relaxed).wrapping_sub(span.start);
-        (done as f64 / span.cycles.max(1.0)).min(0.99)
+    fn fraction(&self) -> Option<f64> {
+        let span = self.span?;
+        let done = self.meter?.cycles.load(Relaxed).wrapping_sub(span.start);
+        Some((done as f64 / span.cycles.max(1.0)).min(0.99))
+    }
+}
+
+/// So a context can be handed to a function that takes only a monitor.
+impl Monitor for Context<'_> {
+    fn proceed(&self, fraction: f64) -> bool {
+        self.monitor.is_none_or(|monitor| self.ask(monitor, fraction).is_ok())
     }
 }
 

@@ -116,7 +116,7 @@ impl FieldBuilder {
         let p = odd_prime(self.p?, context)?;
         let nonresidue = self.quadratic.then(|| nonresidue(&p, self.nonresidue)).transpose()?;
         let mut scalar = match backend {
-            Backend::Pmns => cheapest_pmns(&p, self.pmns_coefficients)?,
+            Backend::Pmns => cheapest_pmns(&p, self.pmns_coefficients, context)?,
             _ => Scalar::montgomery(&p, backend.scalar()),
         };
         let mut options = Options { backend, sums: self.sums, counter: None };
@@ -136,7 +136,7 @@ impl FieldBuilder {
 }
 
 /// The kernels of the special basis with the cheapest product in Fp², among those with so many `coefficients`.
-fn cheapest_pmns(p: &BigUint, coefficients: Option<usize>) -> Result<Scalar, Error> {
+fn cheapest_pmns(p: &BigUint, coefficients: Option<usize>, context: &Context) -> Result<Scalar, Error> {
     let cycles = |basis: &Candidate| {
         let [product, _, reduction, addition, _] = Features::pmns(basis.shape()).cycles();
         // Karatsuba's additions are mostly inside a complex kernel.
@@ -144,7 +144,7 @@ fn cheapest_pmns(p: &BigUint, coefficients: Option<usize>) -> Result<Scalar, Err
         3.0 * product + 2.0 * reduction + additions * addition
     };
     let wanted = |basis: &Candidate| coefficients.is_none_or(|n| n == basis.shape().coefficients);
-    let bases = pmns::candidates(p, DEFAULT_MAX_E, Backend::Pmns.scalar()).filter(wanted);
+    let bases = pmns::candidates(p, DEFAULT_MAX_E, Backend::Pmns.scalar(), context)?.into_iter().filter(wanted);
     let best = bases.min_by(|a, b| cycles(a).total_cmp(&cycles(b)));
     Ok(best.ok_or(coefficients.map_or(Error::NoPmnsBasis, Error::NoPmnsBasisOfSize))?.scalar())
 }

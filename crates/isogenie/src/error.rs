@@ -6,11 +6,11 @@
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum Error {
     #[error(transparent)]
-    Field(#[from] isogenie_field::Error),
+    Field(isogenie_field::Error),
     #[error(transparent)]
     Partition(#[from] isogenie_plan::partition::Error),
     #[error(transparent)]
-    Strategy(#[from] isogenie_plan::strategy::Error),
+    Strategy(isogenie_plan::strategy::Error),
     #[error("the curve is singular: A = 2 or A = -2")]
     SingularCurve,
     #[error("the curve is singular: its discriminant is zero")]
@@ -86,6 +86,20 @@ pub enum Error {
     MapLimit(&'static str),
     #[error("the computation was interrupted")]
     Interrupted,
+}
+
+/// An interruption is [`Error::Interrupted`], whichever layer saw it.
+impl From<isogenie_field::Error> for Error {
+    fn from(error: isogenie_field::Error) -> Self {
+        if matches!(error, isogenie_field::Error::Interrupted(_)) { Error::Interrupted } else { Error::Field(error) }
+    }
+}
+
+/// Likewise.
+impl From<isogenie_plan::strategy::Error> for Error {
+    fn from(error: isogenie_plan::strategy::Error) -> Self {
+        if error == isogenie_plan::strategy::Error::Interrupted { Error::Interrupted } else { Error::Strategy(error) }
+    }
 }
 
 impl From<isogenie_context::Interrupted> for Error {

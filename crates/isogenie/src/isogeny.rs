@@ -6,74 +6,14 @@ use std::sync::{Arc, OnceLock};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
+use crate::curve::formula::{Curve, Xz};
 use crate::morphism::Anchor;
-use crate::smooth::{self, Chain};
-use crate::velu::{Algorithm, OddIsogeny, Plan};
-use crate::workers::MAX_THREADS;
-use crate::{Element, Error, Monitor, MontgomeryCurve, XPoint, degree, factors};
+use crate::smooth::{self, SmoothIsogeny};
+use crate::velu::{OddIsogeny, Plan};
+use crate::{Context, Element, Error, Field, IsogenyOptions, Monitor, MontgomeryCurve, XPoint, degree, factors};
 
-/// How [`MontgomeryCurve::isogeny`] does its work. No option changes the result.
-#[derive(Clone, Copy)]
-#[must_use]
-pub struct IsogenyOptions<'a> {
-    pub(crate) check: bool,
-    pub(crate) threads: usize,
-    pub(crate) algorithm: Algorithm,
-    pub(crate) plan: Option<Plan>,
-    pub(crate) memory_limit: u64,
-    pub(crate) monitor: Option<&'a dyn Monitor>,
-}
-
-impl Default for IsogenyOptions<'_> {
-    fn default() -> Self {
-        IsogenyOptions::new()
-    }
-}
-
-impl<'a> IsogenyOptions<'a> {
-    /// A checked kernel, one thread, the cost model's plan and at most 4 GiB.
-    pub fn new() -> Self {
-        IsogenyOptions {
-            check: true,
-            threads: 1,
-            algorithm: Algorithm::Automatic,
-            plan: None,
-            memory_limit: 4 << 30,
-            monitor: None,
-        }
-    }
-
-    /// Whether to check that the kernel's order is exactly the degree. Unchecked, a wrong order gives a
-    /// meaningless result.
-    pub fn check(self, check: bool) -> Self {
-        IsogenyOptions { check, ..self }
-    }
-
-    /// The most threads to use. Small jobs stay on one.
-    pub fn threads(self, threads: usize) -> Self {
-        IsogenyOptions { threads, ..self }
-    }
-
-    /// Restricts the plans that the cost model chooses from for odd degrees.
-    pub fn algorithm(self, algorithm: Algorithm) -> Self {
-        IsogenyOptions { algorithm, ..self }
-    }
-
-    /// Runs this plan for the whole degree, which is then one step even if it is composite.
-    pub fn plan(self, plan: Plan) -> Self {
-        IsogenyOptions { plan: Some(plan), ..self }
-    }
-
-    /// Refuses work that is estimated to need more bytes than this.
-    pub fn memory_limit(self, memory_limit: u64) -> Self {
-        IsogenyOptions { memory_limit, ..self }
-    }
-
-    /// Reports progress, and lets the caller stop the work.
-    pub fn monitor(self, monitor: &'a dyn Monitor) -> Self {
-        IsogenyOptions { monitor: Some(monitor), ..self }
-    }
-}
+/// The points that are mapped together. Only their images, and not the work on them, then grow with a longer list.
+const BATCH: usize = 1024;
 
 /// A separable isogeny with a cyclic kernel. For an odd degree it fixes x = 0, 1 and infinity.
 #[derive(Clone)]
@@ -90,7 +30,7 @@ pub struct Isogeny {
 
 enum Map {
     Odd(OddIsogeny),
-    Chain(Chain),
+    Chain(SmoothIsogeny),
 }
 
 impl MontgomeryCurve {
@@ -119,46 +59,82 @@ impl MontgomeryCurve {
         points: &[XPoint],
         options: &IsogenyOptions,
     ) -> Result<Isogeny, Error> {
-        let (degree, kernel) = (degree.into(), self.own(kernel)?.into_owned());
-        let points = points.iter().map(|point| self.own(point)).collect::<Result<Vec<_>, _>>()?;
-        if !(1..=MAX_THREADS).contains(&options.threads) {
-            return Err(Error::Threads(options.threads));
-        }
-        if let Some(plan) = options.plan.filter(|plan| degree != plan.partition().degree().into()) {
+        let degree = degree.into();
+        let kernel = self.own(kernel)?.into_owned();
+        let threads = options.context.thread_limit()?;
+        if let Some(plan) = options.wishes.plan.filter(|plan| degree != plan.partition().degree().into()) {
             return Err(Error::PlanDegree(plan.partition().degree()));
         }
         degree::check_size(self.field(), &degree)?;
-        let coordinates: Vec<_> = points.iter().map(|point| point.projective()).collect();
-        let (curve, generator) = (self.edwards(), kernel.projective());
-        let (map, results) =
-            match degree.to_u64().filter(|&odd| options.plan.is_some() || degree::is_one_odd_step(odd)) {
-                Some(odd) => {
-                    if options.check {
-                        degree::check_killed(&kernel, &degree)?;
-                        degree::check_full_order(&kernel, &factors::factor(&degree, None)?)?;
-                    }
-                    let (map, results) = OddIsogeny::new(curve, generator, odd, &coordinates, options)?;
-                    (Map::Odd(map), results)
-                }
-                None => {
-                    let plan =
-                        smooth::Plan::with_options(self.field(), degree.clone(), points.len(), options)?;
-                    let (chain, results) = Chain::new(plan, curve, generator, &coordinates, options)?;
-                    (Map::Chain(chain), results)
-                }
-            };
-        let mut results = pairs(results);
-        let codomain = results.next().and_then(|edwards| MontgomeryCurve::from_edwards(edwards).ok());
-        let codomain = codomain.ok_or_else(|| Error::KernelOrder("the codomain is singular".into()))?;
-        let images = results.map(|xz| codomain.point_unchecked(xz)).collect();
-        let (map, anchor) = (Arc::new(map), OnceLock::new());
-        Ok(Isogeny { kernel, degree, codomain, images, threads: options.threads, map, anchor })
+        let context = options.context.reserve(image_bytes(self.field(), points.len()))?;
+        let (first, others) = points.split_at(points.len().min(BATCH));
+        context.open_task(|context| {
+            let options = options.context(*context);
+            let (map, codomain, images) = self.with_records(first, |first| Map::new(&kernel, &degree, first, &options))?;
+            let codomain = MontgomeryCurve::from_edwards(codomain.into_array());
+            let codomain = codomain.map_err(|_| Error::KernelOrder("the codomain is singular".into()))?;
+            let mut isogeny =
+                Isogeny { kernel, degree, codomain, images: vec![], threads, map: Arc::new(map), anchor: OnceLock::new() };
+            let mut all = Vec::with_capacity(points.len());
+            all.extend(images.into_iter().map(|xz| isogeny.codomain.point_unchecked(xz.into_array())));
+            isogeny.append_images(&mut all, others, context)?;
+            isogeny.images = all;
+            Ok(isogeny)
+        })
+    }
+
+    /// `work` on the coordinates of points, if they lie on this curve.
+    fn with_records<T>(&self, points: &[XPoint], work: impl FnOnce(&[Xz<&Element>]) -> Result<T, Error>) -> Result<T, Error> {
+        let points = points.iter().map(|point| self.own(point)).collect::<Result<Vec<_>, _>>()?;
+        work(&points.iter().map(|point| point.record()).collect::<Vec<_>>())
     }
 }
 
-pub(crate) fn pairs(elements: Vec<Element>) -> impl Iterator<Item = [Element; 2]> {
-    let mut elements = elements.into_iter();
-    std::iter::from_fn(move || Some([elements.next()?, elements.next()?]))
+/// An upper estimate of the bytes that so many images need.
+pub(crate) fn image_bytes(field: &Field, points: usize) -> u64 {
+    // The words of two elements; the point, its shared block and the allocator's headers; an object in a binding.
+    let image = 2 * field.machine().scalar().element_bytes() + 256;
+    // A batch is also held as stored points, and twice more as elements around a step of a large degree.
+    let working = 2 * field.machine().widest().element_bytes() + 2 * image;
+    points as u64 * image as u64 + (points.min(BATCH) * working) as u64
+}
+
+impl Map {
+    /// The map, its codomain and the images.
+    fn new(
+        kernel: &XPoint,
+        degree: &BigUint,
+        points: &[Xz<&Element>],
+        options: &IsogenyOptions,
+    ) -> Result<(Map, Curve<Element>, Vec<Xz<Element>>), Error> {
+        let IsogenyOptions { check, wishes, ref context } = *options;
+        let curve = kernel.curve();
+        if let Some(odd) = degree.to_u64().filter(|&odd| wishes.plan.is_some() || degree::is_one_odd_step(odd)) {
+            if check {
+                degree::check_killed(kernel, degree, context)?;
+                degree::check_full_order(kernel, &factors::factor(degree, Some(context))?, context)?;
+            }
+            let (map, codomain, images) = OddIsogeny::new(curve.record(), kernel.record(), odd, points, wishes, context)?;
+            return Ok((Map::Odd(map), codomain, images));
+        }
+        let plan = smooth::Plan::under(curve.field(), degree.clone(), points.len(), wishes.algorithm, context)?;
+        let (chain, codomain, images) = SmoothIsogeny::new(plan, curve.record(), kernel.record(), points, options)?;
+        Ok((Map::Chain(chain), codomain, images))
+    }
+
+    fn images(&self, points: &[Xz<&Element>], context: &Context) -> Result<Vec<Xz<Element>>, Error> {
+        match self {
+            Map::Odd(map) => map.images(points, context),
+            Map::Chain(chain) => chain.images(points, context),
+        }
+    }
+
+    fn image_cycles(&self, points: usize) -> f64 {
+        match self {
+            Map::Odd(map) => map.image_cycles(points),
+            Map::Chain(chain) => chain.image_cycles(points),
+        }
+    }
 }
 
 impl Isogeny {
@@ -205,8 +181,8 @@ impl Isogeny {
             Map::Chain(chain) => chain,
         };
         let step = |(index, degree)| {
-            let [a, d, x, z] = chain.step(index);
-            Ok((degree, MontgomeryCurve::from_edwards([a, d])?.projective_x_point(&[x, z])?))
+            let (curve, kernel) = chain.step(index);
+            Ok((degree, MontgomeryCurve::from_edwards(curve.into_array())?.projective_x_point(&kernel.into_array())?))
         };
         chain.plan().degrees().into_iter().enumerate().map(step).collect()
     }
@@ -235,14 +211,30 @@ impl Isogeny {
         points: &[XPoint],
         monitor: Option<&dyn Monitor>,
     ) -> Result<Vec<XPoint>, Error> {
-        let points = points.iter().map(|point| self.domain().own(point)).collect::<Result<Vec<_>, _>>()?;
-        let coordinates: Vec<_> = points.iter().map(|point| point.projective()).collect();
-        let options = IsogenyOptions { monitor, ..IsogenyOptions::new().threads(self.threads) };
-        let results = match &*self.map {
-            Map::Odd(map) => map.images(&coordinates, &options)?,
-            Map::Chain(chain) => chain.images(&coordinates, &options)?,
-        };
-        Ok(pairs(results).map(|xz| self.codomain.point_unchecked(xz)).collect())
+        self.evaluate_all_in(points, &Context::from(monitor))
+    }
+
+    /// [`Isogeny::evaluate_all`] under the monitor and the memory limit of a context.
+    pub fn evaluate_all_in(&self, points: &[XPoint], context: &Context) -> Result<Vec<XPoint>, Error> {
+        let context = context.threads(self.threads).reserve(image_bytes(self.domain().field(), points.len()))?;
+        let mut images = Vec::with_capacity(points.len());
+        self.append_images(&mut images, points, &context)?;
+        Ok(images)
+    }
+
+    fn append_images(&self, images: &mut Vec<XPoint>, points: &[XPoint], context: &Context) -> Result<(), Error> {
+        if points.is_empty() {
+            return Ok(());
+        }
+        context.task(self.map.image_cycles(points.len()), |context| {
+            for batch in points.chunks(BATCH) {
+                let mapped = self.domain().with_records(batch, |batch| self.map.images(batch, context))?;
+                images.extend(mapped.into_iter().map(|xz| self.codomain.point_unchecked(xz.into_array())));
+                // Checking and converting the points is not among the cycles, and for a small degree takes most.
+                context.advance(8.0 * batch.len() as f64 * self.domain().field().product_cycles())?;
+            }
+            Ok(())
+        })
     }
 }
 

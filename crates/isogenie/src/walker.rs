@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use isogenie_context::{Context, Interrupted};
-use isogenie_plan::strategy::{Step, Strategy};
+use isogenie_plan::strategy::{Strategy, StrategyStep};
 
 /// Where a walk takes an isogeny.
 #[derive(Clone, Copy, Debug)]
@@ -35,9 +35,9 @@ pub trait Walker {
             let mut instructions = strategy.steps().iter().peekable();
             while let Some(instruction) = instructions.next() {
                 match *instruction {
-                    Step::Multiply { curve, ref steps } => self.multiply(curve, steps.clone(), context)?,
-                    Step::Isogeny { index, pending } => {
-                        let isogeny_follows = matches!(instructions.peek(), Some(Step::Isogeny { .. }));
+                    StrategyStep::Multiply { curve, ref steps } => self.multiply(curve, steps.clone(), context)?,
+                    StrategyStep::Isogeny { index, pending } => {
+                        let isogeny_follows = matches!(instructions.peek(), Some(StrategyStep::Isogeny { .. }));
                         self.isogeny(Stop { index, pending, isogeny_follows }, context)?;
                     }
                 }

@@ -37,6 +37,13 @@ impl Refusal for expression::Error {
     }
 }
 
+/// Never raised: the exception that stopped the work is.
+impl Refusal for isogenie::Interrupted {
+    fn class(&self) -> &'static str {
+        "IsogenieError"
+    }
+}
+
 impl Refusal for partition::Error {
     fn class(&self) -> &'static str {
         "InputError"

@@ -42,6 +42,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     curve::register(module)?;
     point::register(module)?;
     weierstrass::register(module)?;
+    interrupt::register(module)?;
     isogeny::register(module)?;
     forecast::register(module)?;
     morphism::register(module)?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use isogenie_context::Context;
 use isogenie_field::Field;
 use isogenie_field::circuit::{Engine, Footprint, Unit};
-use isogenie_plan::strategy::{self, Strategy};
+use isogenie_plan::strategy::{CurveChain, Strategy};
 use num_bigint::BigUint;
 
 use super::programs::StepPrograms;
@@ -43,7 +43,7 @@ impl Route {
         let key = (degree, points, algorithm);
         field.machine().scalar().try_remember((field, context), key, |(field, context), (degree, points, algorithm)| {
             let mut runs = Vec::new();
-            for factor in factors::factor(degree, context)? {
+            for factor in factors::factor(degree, Some(context))? {
                 context.poll()?;
                 runs.extend(StepKind::of(field, factor, *algorithm)?.into_iter().filter(|&(_, count)| count > 0));
             }
@@ -57,14 +57,14 @@ impl Route {
     }
 
     fn on(engine: Engine, runs: Vec<(StepKind, usize)>, points: usize, context: &Context) -> Result<Route, Error> {
-        let mut chain = strategy::Chain::new(points);
+        let mut chain = CurveChain::new(points);
         for &(kind, count) in &runs {
             context.poll()?;
             let mut programs = StepPrograms::new(engine, kind);
             let price = programs.prices(count);
             chain = chain.steps_in_lanes(count, programs.multiplication().cycles() as u64, |points| price(points) as u64);
         }
-        let strategy = chain.optimal()?;
+        let strategy = chain.optimal_in(context)?;
         let steps = (0..).zip(&runs).flat_map(|(index, &(_, count))| std::iter::repeat_n(index, count)).collect();
         let cycles = strategy.cost() as f64 + conversion_cycles(engine, points);
         Ok(Route { runs, steps, strategy, points, unit: engine.unit(), cycles })

@@ -4,48 +4,62 @@
 //! (1, 0) and nP + Q one of Q, and the ratio of the two scalars is the square of the unreduced Tate pairing.
 //! For an even n the last doubling is a translation by the point (n/2)·P of order 2, which drops the square.
 
-use std::sync::Arc;
-
-use isogenie_field::{Element, Field, Program, Tracer, Wire};
+use isogenie_context::{Context, Interrupted};
+use isogenie_field::Element;
+use isogenie_field::circuit::{Compiled, Engine, Tracer, Value, Wire};
 use num_bigint::BigUint;
 
 use crate::Point;
 use crate::curve::formula::Xz;
 
 /// P + Q from 1/x(P − Q), where P − Q is (x/4, 1/4). 3M + 2S.
-fn add<'t>(p: Xz<'t>, q: Xz<'t>, inverse: Wire<'t>) -> Xz<'t> {
+fn add<'t>(p: Xz<Wire<'t>>, q: Xz<Wire<'t>>, inverse: Wire<'t>) -> Xz<Wire<'t>> {
     p.add(q, Xz { x: inverse.tracer().constant(1), z: inverse })
 }
 
-/// The ladders that run side by side: one for each of the first `bases` points, with all others as partners.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Shape {
-    bases: usize,
-    partners: usize,
-}
+/// The inverse abscissas of the differences that a partner Q of a base P needs: Q for a clear bit, P − Q for a set one.
+type Differences<T = Value> = [T; 2];
+
+/// What the ladders do not change. Each base has one ladder, with all other points as its partners.
+type Constants = (Value, Vec<Value>, Vec<Differences>);
+
+/// [`Constants`] inside a formula: (A + 2)/4, the inverse abscissa of each base, and its partners' differences.
+type ConstantWires<'t> = (Wire<'t>, Vec<Wire<'t>>, Vec<Differences<Wire<'t>>>);
+
+/// For each base P: k·P; then k·P + Q for each of its partners; then (k + 1)·P, while set bits are left.
+type State = (Vec<Xz>, Vec<Xz>, Vec<Xz>);
+
+type StateWires<'t> = (Vec<Xz<Wire<'t>>>, Vec<Xz<Wire<'t>>>, Vec<Xz<Wire<'t>>>);
 
 /// One step with this bit, or a bare doubling once only zeros are left.
-///
-/// The state is kP and each kP + Q for each base P, and then, while bits are left, each (k + 1)·P. The other
-/// inputs are (A + 2)/4 and, for each base, the inverse abscissas of P, and of Q and P − Q for each partner.
-fn step(t: &Tracer, &(Shape { bases, partners }, bit): &(Shape, Option<bool>)) {
-    let points = |count: usize| (0..count).map(|_| Xz::input(t)).collect::<Vec<_>>();
-    let (rows, highs) = (points(bases * (1 + partners)), points(if bit.is_some() { bases } else { 0 }));
-    let (quarter, mut next_highs) = (t.input(), vec![]);
-    for (base, row) in rows.chunks(1 + partners).enumerate() {
-        let (low, own) = (row[0], t.input());
-        let doubled = if bit == Some(true) { highs[base] } else { low };
+fn step<'t>(
+    _: &'t Tracer,
+    ((lows, shifted, highs), (quarter, inverses, differences)): (StateWires<'t>, ConstantWires<'t>),
+    &bit: &Option<bool>,
+) -> StateWires<'t> {
+    let set = bit == Some(true);
+    let partners = shifted.len() / lows.len();
+    let mut next: StateWires = (vec![], vec![], vec![]);
+    for (base, &low) in lows.iter().enumerate() {
+        let doubled = if set { highs[base] } else { low };
         let mut pair = [doubled.double_affine(quarter); 2];
-        if let Some(bit) = bit {
-            pair[usize::from(!bit)] = add(low, highs[base], own);
-            next_highs.push(pair[1]);
+        if bit.is_some() {
+            // (2k + 1)·P is the new low point after a set bit, and the new high one after a clear bit.
+            pair[usize::from(!set)] = add(low, highs[base], inverses[base]);
+            next.2.push(pair[1]);
         }
-        t.output(pair[0].wires());
-        for &shifted in &row[1..] {
-            t.output(add(doubled, shifted, t.inputs::<2>()[usize::from(bit == Some(true))]).wires());
+        next.0.push(pair[0]);
+        for partner in base * partners..(base + 1) * partners {
+            next.1.push(add(doubled, shifted[partner], differences[partner][usize::from(set)]));
         }
     }
-    t.output(next_highs.into_iter().flat_map(Xz::wires));
+    next
+}
+
+/// The program of [`step`] for the first `bases` of so many `points`.
+fn program(engine: Engine, bases: usize, points: usize, bit: Option<bool>) -> Compiled<(State, Constants), State> {
+    let pairs = bases * (points - 1);
+    engine.program(bit, &[bases, pairs, if bit.is_some() { bases } else { 0 }, bases, pairs], step)
 }
 
 /// The outcome of the ladders.
@@ -61,7 +75,7 @@ pub(super) enum Monodromy {
 
 /// Runs the ladders of the first `bases` of `points`, which lie on one curve. 6M + 4S for each trailing zero
 /// of n and 9M + 6S for each other bit, with one base and one partner.
-pub(super) fn monodromy(points: &[Point], bases: usize, n: &BigUint) -> Monodromy {
+pub(super) fn monodromy(points: &[Point], bases: usize, n: &BigUint, context: &Context) -> Result<Monodromy, Interrupted> {
     let (curve, count) = (points[0].curve(), points.len());
     let (field, [a, d]) = (curve.field(), curve.edwards());
     // The points, and then P_i − P_j for i < j at `count + j(j − 1)/2 + i`.
@@ -70,61 +84,69 @@ pub(super) fn monodromy(points: &[Point], bases: usize, n: &BigUint) -> Monodrom
     let mut inverses: Vec<_> =
         all.iter().map(|point| &point.projective()[0] * &point.projective()[2]).collect();
     if inverses.iter().any(|product| product.is_zero().declassify()) {
-        return Monodromy::Degenerate;
+        return Ok(Monodromy::Degenerate);
     }
     inverses.extend([a - d, field.element(4)]);
     field.invert_all(&mut inverses);
     let (quarter, fourth) = (a * &inverses[all.len()], &inverses[all.len() + 1]);
     let ratio = |k: usize, coordinate: usize| all[k].projective()[coordinate].square() * &inverses[k];
-    let lift = |k: usize| [ratio(k, 0) * fourth, fourth.clone()];
-    let others = |base: usize| (0..count).filter(move |&other| other != base);
+    let lift = |k: usize| Xz { x: ratio(k, 0) * fourth, z: fourth.clone() };
+    let pairs = || (0..bases).flat_map(|base| (0..count).filter(move |&other| other != base).map(move |other| (base, other)));
+    let differences = |(base, other): (usize, usize)| {
+        let high = base.max(other);
+        [ratio(other, 2), ratio(count + high * (high - 1) / 2 + base.min(other), 2)]
+    };
 
-    let (mut start, mut fixed) = (vec![], vec![quarter]);
-    for base in 0..bases {
-        start.extend([field.one(), field.zero()].into_iter().chain(others(base).flat_map(lift)));
-        fixed.push(ratio(base, 2));
-        for other in others(base) {
-            let (i, j) = (base.min(other), base.max(other));
-            fixed.extend([ratio(other, 2), ratio(count + j * (j - 1) / 2 + i, 2)]);
+    let zeros = n.trailing_zeros().unwrap_or(0);
+    let cycles = |engine: Engine| {
+        let step = |bit| program(engine, bases, count, bit).cycles();
+        // Each point of the state goes in and comes out, and the constants go in.
+        let converted = bases * (6 * count + 3) + 1;
+        zeros as f64 * step(None) + (n.bits() - zeros) as f64 * step(Some(true)) + engine.conversion_cycles(converted)
+    };
+    let engine = field.machine().cheapest(cycles);
+    let quarter = engine.load(&quarter);
+    let inverses = engine.load_list(&(0..bases).map(|base| ratio(base, 2)).collect::<Vec<_>>());
+    let differences = engine.load_list(&pairs().map(differences).collect::<Vec<_>>());
+    let mut lows = engine.load_list(&vec![Xz { x: field.one(), z: field.zero() }; bases]);
+    let mut shifted = engine.load_list(&pairs().map(|(_, other)| lift(other)).collect::<Vec<_>>());
+    let mut highs = engine.load_list(&(0..bases).map(lift).collect::<Vec<_>>());
+    let [clear, set, doubling] = [Some(false), Some(true), None].map(|bit| program(engine, bases, count, bit));
+    context.task(cycles(engine), |context| {
+        // For an even n the last doubling is left to the translation below.
+        for bit in (zeros.min(1)..n.bits()).rev() {
+            let step = if bit < zeros {
+                highs.resize(0);
+                &doubling
+            } else if n.bit(bit) {
+                &set
+            } else {
+                &clear
+            };
+            let next = step.run_in(((&lows, &shifted, &highs), (&quarter, &inverses, &differences)), context)?;
+            let next = next.get();
+            lows.assign(next.0);
+            shifted.assign(next.1);
+            highs.assign(next.2);
         }
-    }
-    start.extend((0..bases).flat_map(lift));
-
-    let (shape, zeros) = (Shape { bases, partners: count - 1 }, n.trailing_zeros().unwrap_or(0));
-    let program = |field: &Field, bit: Option<bool>| -> Arc<Program> { field.program((shape, bit), step) };
-    let engine = field.with_or_without_lanes(|field| {
-        zeros as f64 * program(field, None).cycles()
-            + (n.bits() - zeros) as f64 * program(field, Some(true)).cycles()
-            + (2 * start.len() + fixed.len()) as f64 * field.conversion_cycles()
-    });
-    let (mut state, fixed) = (engine.load(&start), engine.load(&fixed));
-    let [clear, set, doubling] = [Some(false), Some(true), None].map(|bit| program(engine, bit));
-    for bit in (zeros..n.bits()).rev() {
-        field.checkpoint(bit as usize);
-        if n.bit(bit) { &set } else { &clear }.update(&mut state, 0, &[fixed.all()], &[]);
-    }
-    state.resize(2 * bases * count);
-    for index in 1..zeros {
-        field.checkpoint(index as usize);
-        doubling.update(&mut state, 0, &[fixed.all()], &[]);
-    }
+        Ok(())
+    })?;
 
     let mut values = vec![];
-    for row in field.read(state.all()).chunks(2 * count) {
-        let (r, s) = (&row[0], &row[1]);
-        let translate = |xz: &[Element]| match () {
-            _ if s.is_zero().declassify() || zeros == 0 => [xz[0].clone(), xz[1].clone()],
-            _ if r.is_zero().declassify() => [xz[1].clone(), xz[0].clone()],
-            _ => [r * &xz[0] - s * &xz[1], s * &xz[0] - r * &xz[1]],
+    for (low, row) in field.read_list(&lows).iter().zip(field.read_list(&shifted).chunks(count - 1)) {
+        let Xz { x: r, z: s } = low;
+        let translate = |Xz { x, z }: &Xz<Element>| match () {
+            _ if s.is_zero().declassify() || zeros == 0 => Xz { x: x.clone(), z: z.clone() },
+            _ if r.is_zero().declassify() => Xz { x: z.clone(), z: x.clone() },
+            _ => Xz { x: r * x - s * z, z: s * x - r * z },
         };
         // (r : s) has order 1 or 2 exactly if s·r·(r² + A·rs + s²) = 0.
         let order_two = r * (a * (r + s).square() - d * (r - s).square());
         if !s.is_zero().declassify() && (zeros == 0 || !order_two.is_zero().declassify()) {
-            return Monodromy::NotTorsion;
+            return Ok(Monodromy::NotTorsion);
         }
-        let [below, _] = translate(row);
-        let below = below * fourth;
-        values.push(row[2..].chunks(2).map(|xz| [translate(xz)[1].clone(), below.clone()]).collect());
+        let below = translate(low).x * fourth;
+        values.push(row.iter().map(|sum| [translate(sum).z, below.clone()]).collect());
     }
-    Monodromy::Values(values)
+    Ok(Monodromy::Values(values))
 }

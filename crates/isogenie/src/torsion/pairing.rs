@@ -23,7 +23,7 @@ fn quotient([a, b]: &[Element; 2], [c, d]: &[Element; 2]) -> Element {
 /// e(Pᵢ, Pⱼ) for i < j in lexicographic order. The points lie on one curve, and share their ladders.
 pub(super) fn weil_pairings(points: &[Point], n: &BigUint) -> Result<Vec<Element>, Error> {
     let pairs = (0..points.len()).flat_map(|i| (i + 1..points.len()).map(move |j| (i, j)));
-    match (monodromy(points, points.len(), n), points) {
+    match (monodromy(points, points.len(), n, &crate::Context::new())?, points) {
         (Monodromy::Values(values), _) => {
             Ok(pairs.map(|(i, j)| from_level_two(quotient(&values[i][j - 1], &values[j][i]), n)).collect())
         }
@@ -80,7 +80,7 @@ impl Point {
                 _ => value.pow(&exponent),
             }
         };
-        match monodromy(&points, 1, n) {
+        match monodromy(&points, 1, n, &crate::Context::new())? {
             Monodromy::Values(values) => Ok(from_level_two(reduce(&values[0][0]), n)),
             Monodromy::NotTorsion => Err(NOT_TORSION),
             Monodromy::Degenerate => Ok(reduce(&miller(self, &points[1], n).ok_or(NOT_TORSION)?)),

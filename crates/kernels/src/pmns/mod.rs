@@ -14,7 +14,8 @@ mod tests;
 
 use std::sync::Arc;
 
-use isogenie_plan::pmns::{Layout, coefficient_products, special_bases};
+use isogenie_context::{Context, Interrupted};
+use isogenie_plan::pmns::{Layout, coefficient_products, special_bases_in};
 use num_bigint::{BigInt, BigUint};
 
 pub(crate) use kernels::Table;
@@ -83,11 +84,15 @@ pub fn candidates<'a>(
     p: &'a BigUint,
     max_e: u32,
     backend: &'static ScalarBackend,
-) -> impl Iterator<Item = Candidate<'a>> {
-    let bases = special_bases(p, max_e).unwrap_or_default().into_iter();
+    context: &Context,
+) -> Result<Vec<Candidate<'a>>, Interrupted> {
+    let bases = match special_bases_in(p, max_e, context) {
+        Err(isogenie_plan::pmns::Error::Interrupted) => return Err(Interrupted),
+        found => found.unwrap_or_default().into_iter(),
+    };
     let all = bases
         .filter_map(move |basis| Some(Candidate { p, layout: basis.layout?, e: basis.special.e(), backend }));
-    all.filter(|candidate| candidate.layout.radices.len() * candidate.layout.words <= MAX_WORDS)
+    Ok(all.filter(|candidate| candidate.layout.radices.len() * candidate.layout.words <= MAX_WORDS).collect())
 }
 
 impl Candidate<'_> {

@@ -39,7 +39,7 @@ type Level = [Vec<Addition>; 2];
 impl Stages<'_> {
     /// The additions of a plan by their depth in its chain, and a map with room for every multiple.
     fn levels(self, plan: &Plan) -> Result<(Vec<Level>, FxHashMap<u64, usize>), Interrupted> {
-        let additions = plan.partition().additions(2 * BLOCK);
+        let additions = plan.partition().additions_in(2 * BLOCK, self.context)?;
         let mut levels = Vec::<Level>::new();
         let mut depths = FxHashMap::with_capacity_and_hasher(additions.len() + 2, Default::default());
         depths.extend([(0, 0), (1, 0)]);
