@@ -53,11 +53,14 @@ impl Default for Context<'_> {
 }
 
 impl<'a> Context<'a> {
+    /// The default of [`Context::memory_limit`]: 4 GiB.
+    pub const MEMORY_LIMIT: u64 = 4 << 30;
+
     /// One thread, at most 4 GiB, and no monitor.
     pub const fn new() -> Self {
         Context {
             threads: 1,
-            memory_limit: 4 << 30,
+            memory_limit: Context::MEMORY_LIMIT,
             reserved: 0,
             monitor: None,
             meter: None,

@@ -1,13 +1,13 @@
 //! Addition chains.
 
 use isogenie::plan::chain::{self, AdditionChain, Error, Family, Options, PowerStep};
-use isogenie::{Context, Field};
+use isogenie::{Field};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
 use crate::convert::{count, integer, items, text, to_python, wrong_type};
 use crate::error::{OrRaise, Refusal};
-use crate::interrupt::{interruptible, stoppable};
+use crate::interrupt::interruptible;
 
 impl Refusal for Error {
     fn class(&self) -> &'static str {
@@ -146,8 +146,8 @@ fn addition_chain(
     if let Some(window) = window {
         options = options.window(count("the window", window)?);
     }
-    interruptible(e.py(), None, |monitor| {
-        chain::find_in(&exponent, &options, &Context::new().monitor(monitor)).map(PyChain)
+    interruptible(e.py(), None, |context| {
+        chain::find_in(&exponent, &options, context).map(PyChain)
     })
 }
 
@@ -158,7 +158,7 @@ fn prime_family<'py>(
 ) -> PyResult<(Bound<'py, PyAny>, String, &'static str, &'static str)> {
     let py = p.py();
     let p = integer("the prime", p)?;
-    let field = stoppable(py, || Field::new(p))?.or_raise()?;
+    let field = interruptible(py, None, |context| Field::builder(p).build_in(context))?;
     let family = Family::of(field.characteristic());
     let p = to_python(py, field.characteristic())?;
     Ok((p, family.to_string(), family.inversion_method().name(), family.root_method().name()))

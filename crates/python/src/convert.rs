@@ -1,7 +1,7 @@
 //! Python's values as arguments: integers, field elements, bytes, names and lists.
 
 use isogenie::plan::expression;
-use isogenie::{BigInt, BigUint, Context, Element, Field};
+use isogenie::{BigInt, BigUint, Element, Field};
 use num_bigint::Sign;
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -44,7 +44,7 @@ pub fn truth(value: Option<&Bound<PyAny>>) -> PyResult<bool> {
 
 /// The value of an expression. Ctrl-C stops a long one.
 pub fn evaluated(py: Python, text: &str) -> PyResult<BigInt> {
-    interruptible(py, None, |monitor| expression::parse_in(text, &Context::new().monitor(monitor)))
+    interruptible(py, None, |context| expression::parse_in(text, context))
 }
 
 /// An integer, an expression or the name of a prime.

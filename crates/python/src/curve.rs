@@ -13,7 +13,7 @@ use crate::convert::{element, index, is_zero, items, truth, wrong_type};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
 use crate::field::{self, PyField};
-use crate::interrupt::stoppable;
+use crate::interrupt::interruptible;
 use crate::point::PyPoint;
 use crate::weierstrass::{
     PyEllipticCurve, PyEllipticPoint, PyEllipticXPoint, any_curve, any_x_point, change, is_x_point,
@@ -284,7 +284,7 @@ macro_rules! curve_methods {
             pub fn lift_x(&self, x: &Bound<PyAny>, all: Option<&Bound<PyAny>>) -> PyResult<Py<PyAny>> {
                 let py = x.py();
                 let x = element(self.0.field(), x)?;
-                let point = stoppable(py, || self.lift(&x))?;
+                let point = interruptible(py, None, |_| Ok::<_, isogenie::Interrupted>(self.lift(&x)))?;
                 if !truth(all)? {
                     let refusal = || exception("NotOnCurveError", "the abscissa lies on the twist only");
                     return point.ok_or_else(refusal)?.into_py_any(py);
@@ -304,7 +304,7 @@ macro_rules! curve_methods {
             #[pyo3(signature = (seed=None))]
             fn random_point(&self, py: Python, seed: Option<Bound<PyAny>>) -> PyResult<$point> {
                 let seed = seed_bytes(py, seed)?;
-                Ok($point(stoppable(py, || self.0.random_point(&seed))?))
+                Ok($point(interruptible(py, None, |_| Ok::<_, isogenie::Interrupted>(self.0.random_point(&seed)))?))
             }
 
             /// Sage's other name for random_point.

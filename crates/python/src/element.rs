@@ -12,7 +12,7 @@ use crate::compare;
 use crate::convert::{self, fraction, index, is_from_sage, to_python, wrong_type};
 use crate::error::exception;
 use crate::field::PyField;
-use crate::interrupt::stoppable;
+use crate::interrupt::interruptible;
 
 /// An element of a field, made by calling the field. In arithmetic an int or a pair may stand for one.
 #[pyclass(name = "FieldElement", module = "isogenie", frozen)]
@@ -156,7 +156,7 @@ impl PyElement {
         // A positive exponent stays positive, which keeps 0^n = 0.
         let group = base.field().characteristic().pow(base.field().degree() as u32) - 1u32;
         let size = if size > group { (size - 1u32) % group + 1u32 } else { size };
-        Ok(PyElement(stoppable(exponent.py(), || base.pow(&size))?))
+        Ok(PyElement(interruptible(exponent.py(), None, |context| base.pow_in(&size, context))?))
     }
 
     fn __bool__(&self) -> bool {

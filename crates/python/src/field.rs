@@ -11,7 +11,7 @@ use crate::convert::{self, count_or, integer, text, to_python, wrong_type};
 use crate::curve::hash;
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
-use crate::interrupt::stoppable;
+use crate::interrupt::interruptible;
 
 /// The field Fp (degree 1) or Fp[i] (degree 2), for an odd prime of up to 16384 bits.
 ///
@@ -63,7 +63,7 @@ impl PyField {
             }
         };
         let builder = if counting { builder.counting() } else { builder };
-        stoppable(p.py(), || builder.build())?.or_raise().map(PyField)
+        interruptible(p.py(), None, |context| builder.build_in(context)).map(PyField)
     }
 
     fn __call__(&self, value: &Bound<PyAny>) -> PyResult<PyElement> {

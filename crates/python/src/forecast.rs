@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use isogenie::Field;
-use isogenie::curve::formula::doubling;
+use isogenie::curve::formula::{Curve, Xz};
 use isogenie::smooth::Forecast;
 use isogenie::velu::{Evaluation, Plan};
 use pyo3::prelude::*;
@@ -15,12 +15,14 @@ use crate::smooth::Strategy;
 
 /// The seconds that one cycle of the cost model takes on this machine: the best of a few runs of doublings.
 fn seconds_per_cycle(field: &Field) -> f64 {
-    let field = field.scalar();
-    let double = field.program((), doubling);
-    let (mut point, curve, runs) = (field.zeros(2), field.zeros(2), (2e5 / double.cycles()).ceil());
+    let engine = field.machine().scalar();
+    let double = engine.program::<(Xz, Curve), Xz, _>((), &[], |_, (point, curve), ()| curve.double(point));
+    let mut point = engine.zero::<Xz>();
+    let curve = engine.zero::<Curve>();
+    let runs = (2e5 / double.cycles()).ceil();
     let time = |_| {
         let start = Instant::now();
-        (0..runs as usize).for_each(|_| double.update(&mut point, 0, &[curve.all()], &[]));
+        (0..runs as usize).for_each(|_| point.assign(double.run((&point, &curve)).get()));
         start.elapsed().as_secs_f64() / (runs * double.cycles())
     };
     (0..10).map(time).fold(f64::INFINITY, f64::min)
@@ -41,7 +43,7 @@ fn forecast<'py>(
     let degree = integer("the degree", degree)?.to_biguint().unwrap_or_default();
     let field = field::field(field)?;
     let forecast =
-        interruptible(py, None, |monitor| Forecast::new(field, degree.clone(), points, Some(monitor)))?;
+        interruptible(py, None, |context| Forecast::new(field, degree.clone(), points, context))?;
     let describe = |plan: &Plan| {
         let (partition, trees) = (plan.partition(), plan.evaluation() == Evaluation::RemainderTree);
         (partition.degree(), partition.sizes().0, partition.sizes().1, partition.k().len(), trees)

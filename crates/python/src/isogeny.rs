@@ -1,10 +1,10 @@
 //! Isogenies from a kernel point.
 
-use isogenie::{Isogeny, IsogenyOptions};
+use isogenie::{Context, Isogeny, IsogenyOptions};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::convert::{count, count_or, integer, to_python};
+use crate::convert::{count_or, integer, to_python};
 use crate::curve::{PyCurve, x_point};
 use crate::interrupt::interruptible;
 use crate::points::Points;
@@ -49,17 +49,15 @@ impl PyCurve {
         let degree = integer("the degree", degree)?.to_biguint().unwrap_or_default();
         let Points { abscissas, full, places } = Points::list(points)?;
         let algorithm = velu::algorithm(algorithm)?;
-        let mut options =
-            IsogenyOptions::new().check(check).threads(count_or("threads", threads, 1)?).algorithm(algorithm);
-        if let Some(limit) = memory_limit {
-            options = options.memory_limit(count("memory_limit", limit)?);
-        }
+        let mut options = IsogenyOptions::new().check(check).algorithm(algorithm);
+        let threads = count_or("threads", threads, 1)?;
+        let memory_limit = count_or("memory_limit", memory_limit, Context::MEMORY_LIMIT)?;
         if let Some(sizes) = partition {
             let count = abscissas.len() + 2 * full.len();
             options = options.plan(velu::plan_with_sizes(self.0.field(), &degree, count, algorithm, sizes)?);
         }
-        interruptible(py, progress.as_ref(), |monitor| {
-            self.0.isogeny_with_points(&kernel, degree, &abscissas, &full, &options.monitor(monitor))
+        interruptible(py, progress.as_ref(), |context| {
+            self.0.isogeny_with_points(&kernel, degree, &abscissas, &full, &options.context(context.threads(threads).memory_limit(memory_limit)))
         })
         .map(|(isogeny, full)| PyIsogeny(isogeny, Points { abscissas: vec![], full, places }))
     }

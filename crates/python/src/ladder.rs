@@ -5,8 +5,8 @@ use pyo3::prelude::*;
 
 use crate::convert::{count_or, integer};
 use crate::curve::{PyCurve, PyXPoint, x_point};
-use crate::error::{OrRaise, exception};
-use crate::interrupt::stoppable;
+use crate::error::exception;
+use crate::interrupt::interruptible;
 
 /// The longest scalar of a ladder: twice the bits of the largest group.
 const MAX_BITS: usize = 1 << 16;
@@ -43,8 +43,7 @@ impl PyCurve {
             n = -n - 1;
         }
         let limbs = n.magnitude().to_u64_digits();
-        stoppable(py, || self.0.three_point_ladder_bits(points.each_ref(), &limbs, bits))?
-            .or_raise()
+        interruptible(py, None, |context| self.0.three_point_ladder_in(points.each_ref(), &limbs, bits, context))
             .map(PyXPoint)
     }
 }

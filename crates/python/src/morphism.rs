@@ -9,7 +9,7 @@ use crate::convert::{element, to_python, truth, wrong_type};
 use crate::curve::{PyCurve, PyXPoint, hash};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
-use crate::interrupt::{interruptible, stoppable};
+use crate::interrupt::interruptible;
 use crate::isogeny::PyIsogeny;
 use crate::points::Points;
 
@@ -141,7 +141,7 @@ impl PyCurve {
             .map_err(|_| wrong_type("the other curve", "a MontgomeryCurve", other))?
             .get()
             .0;
-        let maps = stoppable(other.py(), || self.0.isomorphisms_vartime(curve))?.or_raise()?;
+        let maps = interruptible(other.py(), None, |_| Ok::<_, isogenie::Interrupted>(self.0.isomorphisms_vartime(curve)))?.or_raise()?;
         Ok(maps.into_iter().map(|map| PyMorphism(map.into())).collect())
     }
 }

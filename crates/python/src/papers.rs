@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use isogenie::field::{Tracer, Wire};
+use isogenie::circuit::{Value, Wire};
 use isogenie::plan::chain::Step;
 use isogenie::plan::strategy::{self, ThetaChain, ThetaFormulas};
 use isogenie::velu::{self, Algorithm};
@@ -95,8 +95,7 @@ fn _pmns_field(p: &str, coefficients: usize) -> PyResult<PyField> {
 }
 
 /// Takes two values through `steps` dependent operations each, side by side.
-fn repeat<'t>(t: &'t Tracer, operation: &str, steps: usize) {
-    let [a, b, y] = t.inputs();
+fn repeat<'t>([a, b]: [Wire<'t>; 2], y: Wire<'t>, operation: &str, steps: usize) -> [Wire<'t>; 2] {
     let apply = |step: &dyn Fn(Wire<'t>) -> Wire<'t>| (0..steps).fold([a, b], |pair, _| pair.map(step));
     // Running sums x·y + k·y² of unreduced products, of which each or only the last is reduced.
     let sums = |reduce_each: bool| {
@@ -108,13 +107,12 @@ fn repeat<'t>(t: &'t Tracer, operation: &str, steps: usize) {
         });
         sums.map(|(narrow, wide)| narrow + wide.reduce())
     };
-    let pair = match operation {
+    match operation {
         "add" => apply(&|x| x + y),
         "multiply" => apply(&|x| x * y),
         "square" => apply(&|x| x.square()),
         _ => sums(operation == "reduce each"),
-    };
-    t.output(pair.into_iter().chain([y]));
+    }
 }
 
 /// Runs a program of `steps` operations `runs` times on each of a and b, with the operand y, and gives both.
@@ -124,12 +122,14 @@ fn _field_job(operation: &str, inputs: [PyRef<PyElement>; 3], steps: usize, runs
         return Err(exception("InputError", format!("unknown operation {operation:?}")));
     }
     let field = inputs[0].0.field().clone();
-    let (program, start) =
-        (field.compile(|t| repeat(t, operation, steps)), field.load(inputs.iter().map(|x| &x.0)));
+    let engine = field.machine().widest();
+    let program = engine.compile::<([Value; 2], Value), [Value; 2]>(&[], |_, (pair, y)| repeat(pair, y, operation, steps));
+    let start = engine.load(&[&inputs[0].0, &inputs[1].0]);
+    let y = engine.load(&inputs[2].0);
     Ok(Job(Box::new(move |py| {
-        let mut state = start.clone();
-        (0..runs).for_each(|_| program.update(&mut state, 0, &[], &[]));
-        field.read(state.slice(..2)).into_iter().map(PyElement).collect::<Vec<_>>().into_py_any(py)
+        let mut pair = start.clone();
+        (0..runs).for_each(|_| pair.assign(program.run((&pair, &y)).get()));
+        Vec::from(field.read(&pair).map(PyElement)).into_py_any(py)
     })))
 }
 

@@ -1,13 +1,13 @@
 //! The search for special PMNS bases.
 
 use isogenie::plan::pmns::{self, Bounds, Candidate, DEFAULT_MAX_E};
-use isogenie::{Backend, Context, Field, field};
+use isogenie::{Backend, Field, field};
 use num_bigint::Sign;
 use pyo3::prelude::*;
 
 use crate::convert::{count_or, integer, to_python};
 use crate::error::{OrRaise, Refusal};
-use crate::interrupt::{interruptible, stoppable};
+use crate::interrupt::interruptible;
 
 impl Refusal for pmns::Error {
     fn class(&self) -> &'static str {
@@ -40,12 +40,12 @@ fn special_bases<'py>(p: &Bound<'py, PyAny>, max_e: Option<&Bound<PyAny>>) -> Py
     let py = p.py();
     let p = integer("p", p)?;
     let max_e = count_or("max_e", max_e, DEFAULT_MAX_E)?;
-    let selected = match stoppable(py, || Field::builder(&p).backend(Backend::Pmns).build())? {
-        Err(field::Error::NoPmnsBasis) => None,
-        field => field.or_raise()?.pmns_coefficients(),
-    };
-    let candidates = interruptible(py, None, |monitor| {
-        pmns::special_bases_in(p.magnitude(), max_e, &Context::new().monitor(monitor))
+    let selected = interruptible(py, None, |context| match Field::builder(&p).backend(Backend::Pmns).build_in(context) {
+        Err(field::Error::NoPmnsBasis) => Ok(None),
+        field => field.map(|field| field.pmns_coefficients()),
+    })?;
+    let candidates = interruptible(py, None, |context| {
+        pmns::special_bases_in(p.magnitude(), max_e, context)
     })?;
     let basis = |Candidate { special, words, bounds, g_expression, cost, .. }| {
         let k = special.basis().k();

@@ -12,7 +12,7 @@ use crate::convert::{index, is_zero, wrong_type};
 use crate::curve::{PyCurve, PyXPoint};
 use crate::element::PyElement;
 use crate::error::OrRaise;
-use crate::interrupt::stoppable;
+use crate::interrupt::interruptible;
 use crate::weierstrass::{
     PyEllipticCurve, PyEllipticPoint, PyEllipticXPoint, any_point, any_x_point, is_full_point, is_x_point,
 };
@@ -188,7 +188,7 @@ macro_rules! methods_by_kind {
             fn __mul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
                 let py = n.py();
                 let Some(n) = index(n) else { return Ok(py.NotImplemented()) };
-                let multiple = stoppable(py, || self.0.multiply(n.magnitude()))?;
+                let multiple = interruptible(py, None, |context| self.0.multiply_in(n.magnitude(), context))?;
                 $point(if n.sign() == Sign::Minus { -multiple } else { multiple }).into_py_any(py)
             }
         }
@@ -214,7 +214,7 @@ macro_rules! methods_by_kind {
             fn __mul__(&self, n: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
                 let py = n.py();
                 let Some(n) = index(n) else { return Ok(py.NotImplemented()) };
-                $x_point(stoppable(py, || self.0.multiply(n.magnitude()))?).into_py_any(py)
+                $x_point(interruptible(py, None, |context| self.0.multiply_in(n.magnitude(), context))?).into_py_any(py)
             }
         }
     )*};

@@ -59,7 +59,7 @@ impl Points {
         abscissas: impl FnOnce(&[XPoint], Option<&dyn Monitor>) -> Result<Vec<XPoint>, Error> + Send,
         full: impl FnOnce(&[Point], Option<&dyn Monitor>) -> Result<Vec<Point>, Error> + Send,
     ) -> PyResult<Vec<Py<PyAny>>> {
-        let images = |monitor: &dyn Monitor| -> Result<_, Error> {
+        let images = |monitor: &isogenie::Context| -> Result<_, Error> {
             let abscissas = abscissas(&self.abscissas, Some(monitor))?;
             Ok(Points { abscissas, full: full(&self.full, Some(monitor))?, places: self.places })
         };

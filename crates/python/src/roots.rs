@@ -9,7 +9,7 @@ use crate::convert::{self, choice, items, truth};
 use crate::element::{PyElement, nonzero};
 use crate::error::exception;
 use crate::field::PyField;
-use crate::interrupt::stoppable;
+use crate::interrupt::interruptible;
 
 fn by_chain(method: Option<&Bound<PyAny>>) -> PyResult<bool> {
     Ok(choice("method", method, &[("gcd", false), ("chain", true)])?.unwrap_or(false))
@@ -24,9 +24,9 @@ impl PyElement {
     /// The inverse, in constant time, by method "gcd" or the slower "chain".
     #[pyo3(signature = (*, method=None), text_signature = "($self, *, method='gcd')")]
     fn inverse(&self, py: Python, method: Option<&Bound<PyAny>>) -> PyResult<Self> {
-        let invert = if by_chain(method)? { Element::invert_by_chain } else { Element::invert };
+        let by_chain = by_chain(method)?;
         let element = nonzero(&self.0)?;
-        stoppable(py, || invert(element)).map(PyElement)
+        interruptible(py, None, |context| if by_chain { element.invert_by_chain_in(context) } else { Ok(element.invert()) }).map(PyElement)
     }
 
     /// The inverse of public data.
@@ -37,8 +37,9 @@ impl PyElement {
     /// Whether it is a square or 0, in constant time, by method "gcd" or the slower "chain".
     #[pyo3(signature = (*, method=None), text_signature = "($self, *, method='gcd')")]
     fn is_square(&self, py: Python, method: Option<&Bound<PyAny>>) -> PyResult<bool> {
-        let test = if by_chain(method)? { Element::is_square_by_chain } else { Element::is_square };
-        stoppable(py, || test(&self.0).declassify())
+        let by_chain = by_chain(method)?;
+        let is_square = interruptible(py, None, |context| if by_chain { self.0.is_square_by_chain_in(context) } else { Ok(self.0.is_square()) });
+        Ok(is_square?.declassify())
     }
 
     /// is_square for public data.
@@ -54,7 +55,7 @@ impl PyElement {
     /// (2*i, [3, 80])
     #[pyo3(signature = (*, all=None), text_signature = "($self, *, all=False)")]
     fn sqrt(&self, py: Python, all: Option<&Bound<PyAny>>) -> PyResult<Py<PyAny>> {
-        let (candidate, exists) = stoppable(py, || self.0.sqrt())?;
+        let (candidate, exists) = interruptible(py, None, |context| self.0.sqrt_in(context))?;
         let found = exists.declassify().then_some(candidate);
         if !truth(all)? {
             return root(found)?.into_py_any(py);
@@ -67,7 +68,7 @@ impl PyElement {
 
     /// sqrt for public data.
     fn sqrt_vartime(&self, py: Python) -> PyResult<Self> {
-        root(stoppable(py, || self.0.sqrt_vartime())?)
+        root(interruptible(py, None, |context| self.0.sqrt_vartime_in(context))?)
     }
 }
 
@@ -77,7 +78,7 @@ impl PyField {
     fn inverses(&self, elements: &Bound<PyAny>) -> PyResult<Vec<PyElement>> {
         let mut batch = items("the elements", Some(elements), |item| convert::element(&self.0, item))?;
         batch.iter().try_for_each(|element| nonzero(element).map(drop))?;
-        stoppable(elements.py(), || self.0.invert_all(&mut batch))?;
+        interruptible(elements.py(), None, |context| self.0.invert_all_in(&mut batch, context))?;
         Ok(batch.into_iter().map(PyElement).collect())
     }
 }

@@ -1,6 +1,6 @@
 //! The engine of the prime search; `isogenie._primes` gives it its Python form.
 
-use isogenie::field::is_prime;
+use isogenie::field::is_prime_in;
 use isogenie::plan::expression::{Factor, Shape};
 use isogenie::plan::search::{Batches, Error, Query, Search, Sign, every_core};
 use isogenie::{BigInt, Context, Field};
@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::convert::{count, integer, text, to_python};
 use crate::error::{OrRaise, Refusal};
-use crate::interrupt::{interruptible, stoppable};
+use crate::interrupt::interruptible;
 
 impl Refusal for Error {
     fn class(&self) -> &'static str {
@@ -46,7 +46,7 @@ impl PySearch {
         let query = factors.into_iter().fold(query, |query, (l, (low, high))| query.factor(l, low..=high));
         let query = bits.map(|(low, high)| low..=high).into_iter().fold(query, Query::bits);
         let query = balance.into_iter().fold(query, Query::balance);
-        interruptible(py, None, |monitor| Search::new_in(query, &Context::new().monitor(monitor))).map(Self)
+        interruptible(py, None, |context| Search::new_in(query, context)).map(Self)
     }
 
     #[getter]
@@ -86,9 +86,9 @@ impl PyRun {
     }
 
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<(u128, Vec<Found<'py>>)>> {
-        let batch = interruptible(py, None, |monitor| {
+        let batch = interruptible(py, None, |context| {
             self.batches
-                .next_in(|n, _| Ok(is_prime(n)), &Context::new().monitor(monitor).threads(self.threads))
+                .next_in(is_prime_in, &context.threads(self.threads))
         })?;
         let Some(batch) = batch else { return Ok(None) };
         let primes = batch.primes.into_iter().map(|prime| {
@@ -106,7 +106,7 @@ type Powers = Vec<(String, String)>;
 #[pyfunction]
 fn prime_shape(py: Python, words: Vec<Bound<PyAny>>) -> PyResult<(Powers, Option<i8>)> {
     let words: Vec<_> = words.iter().map(|word| text("a factor", word)).collect::<PyResult<_>>()?;
-    let shape = interruptible(py, None, |monitor| Shape::parse_in(&words, &Context::new().monitor(monitor)))?;
+    let shape = interruptible(py, None, |context| Shape::parse_in(&words, context))?;
     let written = |value: BigInt| format!("{value:#x}");
     let factor = |Factor { base, exponents }| {
         (written(base), exponents.map(|end| end.map(written).unwrap_or_default()).join(".."))
@@ -125,7 +125,7 @@ fn word(what: &str, value: &Bound<PyAny>) -> PyResult<u64> {
 fn product_cycles(p: &Bound<PyAny>) -> PyResult<f64> {
     let py = p.py();
     let p = integer("the prime", p)?;
-    Ok(stoppable(py, || Field::new(p))?.or_raise()?.scalar().costs().dot(1))
+    Ok(interruptible(py, None, |context| Field::builder(p).build_in(context))?.machine().scalar().costs().dot(1))
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 
 use crate::convert::{choice, count, items};
 use crate::error::{OrRaise, exception};
-use crate::interrupt::stoppable;
+use crate::interrupt::interruptible;
 
 pub fn algorithm(name: Option<&Bound<PyAny>>) -> PyResult<Algorithm> {
     let known = [
@@ -52,7 +52,7 @@ fn fewest_operations(
 ) -> PyResult<(u64, u64, (usize, usize))> {
     let (py, degree, points) = (degree.py(), count("the degree", degree)?, count("points", points)?);
     let algorithm = self::algorithm(algorithm)?;
-    let (plan, count) = stoppable(py, || velu::fewest_operations(degree, points, algorithm))?.or_raise()?;
+    let (plan, count) = interruptible(py, None, |context| velu::fewest_operations_in(degree, points, algorithm, context))?;
     Ok((count.multiplications, count.squarings, plan.partition().sizes()))
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 
 use isogenie_context::{Context, Interrupted};
-use isogenie_field::circuit::{Compiled, Flag, Tracer, Value, Wire};
+use isogenie_field::circuit::{Flag, Tracer, Value, Wire};
 use isogenie_field::{Element, Mask};
 use num_bigint::BigUint;
 
@@ -43,8 +43,7 @@ impl MontgomeryCurve {
     pub fn projective_point(&self, [x, y, z]: &[Element; 3]) -> Result<Point, Error> {
         let field = self.field();
         let xyz = [field.coerce(x)?, field.coerce(y)?, field.coerce(z)?];
-        let equation: Compiled<(Xyz, Curve), Value> =
-            field.machine().program((), &[], |t, (Xyz { x, y, z }, curve): (Xyz<_>, Curve<_>), ()| {
+        let equation = field.machine().program::<(Xyz, Curve), Value, _>((), &[], |t, (Xyz { x, y, z }, curve), ()| {
                 let [a, c] = curve.montgomery();
                 x * t.dot([(c, x * x + z * z), (a, x * z)]) - c * z * y * y
             });
@@ -171,9 +170,7 @@ impl Point {
     /// Q from Q and Q + P up to sign, where P is this point. Q, Q + P and 2P must not be zero.
     pub(crate) fn recover(&self, abscissas: [Xz<&Element>; 2]) -> Point {
         let field = self.curve.field();
-        let recovery: Compiled<(Xyz, [Xz; 2], Curve), Xyz> = field
-            .machine()
-            .program((), &[], |_, (p, [q, sum], curve): (_, [_; 2], Curve<_>), ()| curve.recover(p, q, sum));
+        let recovery = field.machine().program::<(Xyz, [Xz; 2], Curve), Xyz, _>((), &[], |_, (p, [q, sum], curve), ()| curve.recover(p, q, sum));
         let point = field.read(recovery.run((&self.record(), &abscissas, &self.curve.record())).get());
         self.curve.full_point_unchecked(point.into_array())
     }
@@ -184,11 +181,11 @@ impl Point {
         let field = self.curve.field();
         let engine = field.machine().scalar();
         let points = [self.record(), other.record()];
-        let slope: Compiled<[Xyz; 2], [Value; 2]> = engine.program((), &[], |_, [p, q]: [_; 2], ()| chord(p, q));
+        let slope = engine.program::<[Xyz; 2], [Value; 2], _>((), &[], |_, [p, q], ()| chord(p, q));
         let slope = slope.run(&points);
         // The chord is 0/0 exactly for equal points, if both are finite.
         let equal = engine.is_zero(slope.get());
-        let addition: Compiled<([Value; 2], [Xyz; 2], Curve, Mask), Xyz> = engine.program((), &[], sum);
+        let addition = engine.program::<([Value; 2], [Xyz; 2], Curve, Mask), Xyz, _>((), &[], sum);
         let sum = field.read(addition.run((slope.get(), &points, &self.curve.record(), equal)).get());
         let mut sum = self.curve.full_point_unchecked(sum.into_array());
         sum.assign_if(self, other.is_zero());

@@ -1,7 +1,7 @@
 //! P + n·Q from the abscissas of P, Q and P − Q, with checks.
 
 use isogenie_context::Context;
-use isogenie_field::circuit::{Compiled, Value};
+use isogenie_field::circuit::Value;
 use isogenie_field::{Element, Mask};
 use num_bigint::BigUint;
 
@@ -67,8 +67,7 @@ impl MontgomeryCurve {
     /// Whether ±P ± Q ± R = 0 for some signs: whether the summation polynomial vanishes.
     fn is_difference(&self, points: [Xz<&Element>; 3]) -> Mask {
         let machine = self.field().machine();
-        let polynomial: Compiled<([Xz; 3], Curve), Value> =
-            machine.program((), &[], |_, ([p, q, r], curve): ([Xz<_>; 3], Curve<_>), ()| {
+        let polynomial = machine.program::<([Xz; 3], Curve), Value, _>((), &[], |_, ([p, q, r], curve), ()| {
                 // With the elementary symmetric functions: (e₂ − 1)² = 4·(e₁ + A)·e₃.
                 let xx = p.x * q.x;
                 let zz = p.z * q.z;

@@ -86,7 +86,7 @@ impl MontgomeryCurve {
                 isogeny.anchor = Some(anchor).into();
                 images
             }
-            None => isogeny.evaluate_points(full_points, options.monitor)?,
+            None => isogeny.evaluate_points(full_points, Some(&options.context))?,
         };
         Ok((isogeny, images))
     }

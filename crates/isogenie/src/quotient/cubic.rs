@@ -16,7 +16,7 @@ pub(crate) fn is_zero(x: &Element) -> bool {
 
 /// The rough cycles of so many products of elements, with their additions.
 pub(crate) fn cycles(field: &Field, products: usize) -> f64 {
-    products as f64 * (field.costs().dot(1) + 200.0)
+    products as f64 * (field.machine().scalar().costs().dot(1) + 200.0)
 }
 
 /// Inverts each element. Zeros stay zero.

@@ -82,12 +82,12 @@ impl<'m> StepPrograms<'m> {
     }
 
     pub fn multiplication(&mut self) -> &Multiplication {
-        self.multiplication.get_or_insert_with(|| self.engine.program(self.kind.degree(), &[], multiplication))
+        self.multiplication.get_or_insert_with(|| self.engine.program::<_, Xz, _>(self.kind.degree(), &[], multiplication))
     }
 
     pub fn push(&mut self, Pass { codomain, points }: Pass) -> &Push {
         let lengths = [points, (self.kind == StepKind::FirstFour).into()];
-        self.pushes[usize::from(codomain)][points].get_or_insert_with(|| self.engine.program((self.kind, codomain), &lengths, push))
+        self.pushes[usize::from(codomain)][points].get_or_insert_with(|| self.engine.program::<_, Mapped, _>((self.kind, codomain), &lengths, push))
     }
 
     /// The cycles of the codomain and of any number of images, in a run of `count` such steps.

@@ -59,7 +59,7 @@ fn step<'t>(
 /// The program of [`step`] for the first `bases` of so many `points`.
 fn program(engine: Engine, bases: usize, points: usize, bit: Option<bool>) -> Compiled<(State, Constants), State> {
     let pairs = bases * (points - 1);
-    engine.program(bit, &[bases, pairs, if bit.is_some() { bases } else { 0 }, bases, pairs], step)
+    engine.program::<(State, Constants), State, _>(bit, &[bases, pairs, if bit.is_some() { bases } else { 0 }, bases, pairs], step)
 }
 
 /// The outcome of the ladders.

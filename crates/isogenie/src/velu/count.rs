@@ -2,7 +2,6 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use isogenie_context::ForkJoin;
 use isogenie_context::{Context, ForkJoin, Interrupted};
 use isogenie_field::{Backend, Count, Field, SumOfProducts};
 
