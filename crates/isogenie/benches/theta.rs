@@ -18,7 +18,8 @@ fn prime(n: usize, bits: usize) -> BigUint {
 
 /// (P, Q) and (Q, P) for a basis of the 2^(n+2)-torsion: an isotropic kernel, which leads to a Jacobian.
 fn kernel(curve: &MontgomeryCurve, n: usize) -> [[Point; 2]; 2] {
-    let (field, half) = (curve.field(), BigUint::from(1u32) << (n + 1));
+    let field = curve.field();
+    let half = BigUint::from(1u32) << (n + 1);
     let points = (1..).filter_map(|re| curve.x_point(&field.pair(re, 1).unwrap()).unwrap().lift());
     let mut points = points
         .map(|point| point.multiply(&((field.characteristic() + 1u32) >> (n + 2))))
@@ -29,7 +30,9 @@ fn kernel(curve: &MontgomeryCurve, n: usize) -> [[Point; 2]; 2] {
 }
 
 fn microseconds(work: impl Fn()) -> f64 {
-    let (start, mut best, mut runs) = (Instant::now(), Duration::MAX, 0);
+    let start = Instant::now();
+    let mut best = Duration::MAX;
+    let mut runs = 0;
     while runs < 3 || start.elapsed() < Duration::from_millis(200) {
         let run = Instant::now();
         work();
@@ -68,7 +71,8 @@ fn main() {
                     100.0 * plan.occupancy().unwrap_or(0.0)
                 );
                 if backend != Backend::IfmaModel {
-                    let (domain, generators) = ([curve.clone(), curve.clone()], &*generators);
+                    let domain = [curve.clone(), curve.clone()];
+                    let generators = &*generators;
                     let run = || {
                         assert!(
                             ProductIsogeny::new(&domain, generators, n, &[], options).unwrap().is_generic()

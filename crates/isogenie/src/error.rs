@@ -58,7 +58,6 @@ pub enum Error {
     #[error("a surface of the chain has no theta coordinates or Montgomery form over this field")]
     NotRational,
     #[error("the generators have the wrong order, or their chain meets a product before its end")]
-    #[doc(hidden)]
     SpecialChain,
     #[error("N must be positive")]
     OrderNotPositive,

@@ -128,6 +128,12 @@ pub const LISTED_ADDITION: f64 = 300.0;
 /// The least work that repays a thread, in cycles and in products. A run in stages adds an inversion, and its first
 /// and last steps do not fork.
 pub const THREAD: [f64; 2] = [1e6, 300.0];
+/// What normalising a theta constant adds to its inversion and its products.
+pub const NORMALISATION: f64 = 800.0;
+/// Doubling or mapping a point on any surface, in products of elements.
+pub const SURFACE_MAP: f64 = 30.0;
+/// The square roots of a step from any surface, in products of elements for each bit of p.
+pub const SURFACE_ROOTS: f64 = 2.0;
 
 // Elements.
 

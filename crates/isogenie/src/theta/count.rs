@@ -1,84 +1,86 @@
 //! The operations of each block of a chain, counted on its formulas.
 
-use std::sync::Arc;
+use isogenie_field::circuit::{Compiled, Wire};
+use isogenie_field::{Backend, Field};
 
-use isogenie_field::{Backend, Field, Program, Tracer, Wire};
-
-use super::formula::{Codomain, Quartet, Theta, codomain, special_codomain};
-use super::steps::Run;
+use super::coordinates::{Pair, Theta, ThetaPoint};
+use super::formula::{Codomain, codomain, glued_codomain};
+use super::profile::Profile;
+use super::programs::normalise;
 use super::{gluing, ladder};
 use crate::Error;
-use crate::workers::Workers;
 
 /// (method, block, [S, M, I]).
 type Row = (&'static str, &'static str, [u64; 3]);
 
-fn squared(t: &Tracer) -> Theta<Wire<'_>> {
-    Theta::input(t).squares()
+fn operations(profile: Profile) -> [u64; 3] {
+    [profile.squarings as u64, profile.multiplications as u64, 0]
 }
 
-fn output<'t>(t: &'t Tracer, Codomain { null, inverse }: Codomain<'t>) {
-    t.output([null.0, inverse.0].concat());
+fn count<In, Out>(program: Compiled<In, Out>) -> [u64; 3] {
+    operations(Profile::of(&program))
 }
 
-/// A share of what the programs take together.
-fn per_point(programs: &[Arc<Program>], points: u64) -> [u64; 3] {
-    let counts = programs.iter().map(|program| program.count());
-    let (s, m) = counts.fold((0, 0), |(s, m), count| (s + count.squarings, m + count.multiplications));
-    [s / points, m / points, 0]
-}
-
-/// `cost`, and then the normalisation of so many groups of constants with its one inversion.
-fn normalised(field: &Field, [s, m, i]: [u64; 3], groups: usize) -> [u64; 3] {
+/// `cost`, and then the normalisation of N constants with its one inversion.
+fn normalised<const N: usize>(field: &Field, [s, m, i]: [u64; 3]) -> [u64; 3] {
     let products = |work: &dyn Fn()| {
         let before = field.count().unwrap_or_default().products();
         work();
         field.count().unwrap_or_default().products() - before
     };
-    let all = products(&|| Run::new(field, &Workers::serial()).normalise(&mut field.zeros(4 * groups)));
+    let engine = field.machine().scalar();
+    let all = products(&|| normalise::<N>(field, engine, &mut engine.zero()));
     [s, m + all - products(&|| drop(field.one().invert())), i + 1]
 }
 
 /// The cost of each block for one point of a surface, in the field of the curves.
 pub fn block_counts() -> Result<Vec<Row>, Error> {
     let field = &Field::builder("2^61 - 1").backend(Backend::Portable).counting().build()?;
-    let count = |formula: &dyn Fn(&Tracer)| per_point(&[Arc::new(field.compile(formula))], 1);
-    let special = count(&|t| output(t, special_codomain([(); 2].map(|_| squared(t).hadamard()))));
-    let constants = count(&|t| t.output(squared(t).doubling_constants().into_iter().flat_map(|c| c.0)));
-    let generic = count(&|t| output(t, codomain([squared(t), squared(t)])));
+    let engine = field.machine().scalar();
+    let glued =
+        count::<Pair, Codomain>(engine.compile(&[], |_, pair: Pair<Wire>| {
+            glued_codomain(pair.map(|point| point.squares().hadamard()))
+        }));
+    let constants = count::<Theta, [Theta; 2]>(
+        engine.compile(&[], |_, null: Theta<Wire>| null.squares().doubling_constants()),
+    );
+    let generic = count::<Pair, Codomain>(
+        engine.compile(&[], |_, pair: Pair<Wire>| codomain(pair.map(Theta::squares))),
+    );
     let mut rows = vec![
-        ("ladder", "codomain", special),
-        ("direct", "codomain", per_point(&[gluing::codomain(field)], 1)),
+        ("ladder", "codomain", glued),
+        ("direct", "codomain", count(gluing::codomain(engine))),
         ("inversion-free", "precomputation", constants),
         ("inversion-free", "codomain", generic),
-        ("inverting", "precomputation", normalised(field, constants, 2)),
-        ("inverting", "codomain", normalised(field, generic, 1)),
+        ("inverting", "precomputation", normalised::<2>(field, constants)),
+        ("inverting", "codomain", normalised::<1>(field, generic)),
     ];
-    for (method, [doublings, recovery, push]) in
-        [("ladder", ladder::programs(field)), ("direct", gluing::programs(field))]
-    {
-        // Four doublings of both generators, and one recovery and one image of each.
-        rows.push((method, "doubling", per_point(&doublings, 8)));
-        rows.push((method, "recovery of y", per_point(&recovery, 2)));
-        rows.push((method, "evaluation", per_point(&push, 2)));
+    for (method, both) in [("ladder", ladder::profile(engine)), ("direct", gluing::profile(engine))] {
+        rows.push((method, "doubling", operations(both.doubling * 0.5)));
+        rows.push((method, "recovery of y", operations(both.recovery * 0.5)));
+        rows.push((method, "evaluation", operations(both.push * 0.5)));
     }
     for (method, unit) in [("inversion-free", false), ("inverting", true)] {
-        let double =
-            |t: &Tracer| t.output(Theta::input(t).double([(); 2].map(|_| Theta::constants(t, unit))).0);
-        rows.push((method, "doubling", count(&double)));
-        rows.push((
-            method,
-            "evaluation",
-            count(&|t| t.output(squared(t).image(Theta::constants(t, unit)).0)),
-        ));
+        let doubling =
+            count::<[Theta; 3], Theta>(engine.compile(&[], |_, [point, dual, own]: [Theta<Wire>; 3]| {
+                point.double([dual.assuming(unit), own.assuming(unit)])
+            }));
+        let evaluation =
+            count::<[Theta; 2], Theta>(engine.compile(&[], |_, [point, inverse]: [Theta<Wire>; 2]| {
+                point.squares().image(inverse.assuming(unit))
+            }));
+        rows.extend([(method, "doubling", doubling), (method, "evaluation", evaluation)]);
     }
     Ok(rows)
 }
 
 #[cfg(test)]
 mod tests {
-    use super::super::formula::special_image;
+    use isogenie_field::Mask;
+    use isogenie_field::circuit::Flag;
+
     use super::*;
+    use crate::theta::formula::glued_image;
 
     #[test]
     fn costs_are_the_papers() {
@@ -94,10 +96,13 @@ mod tests {
         ] {
             assert!(rows.contains(&row), "{row:?} in {rows:?}");
         }
-        let image = Field::new("2^61 - 1").unwrap().compile(|t| {
-            let pair = [(); 2].map(|_| squared(t).hadamard());
-            t.output(special_image(pair, Theta::input(t), t.flag()).0)
-        });
-        assert_eq!(per_point(&[Arc::new(image)], 1), [8, 9, 0]);
+        let field = Field::new("2^61 - 1").unwrap();
+        let image: Compiled<(Pair, Theta, Mask), Theta> = field.machine().scalar().compile(
+            &[],
+            |_, (pair, inverse, flag): (Pair<Wire>, Theta<Wire>, Flag)| {
+                glued_image(pair.map(|point| point.squares().hadamard()), inverse, flag)
+            },
+        );
+        assert_eq!(count(image), [8, 9, 0]);
     }
 }

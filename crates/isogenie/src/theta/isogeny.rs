@@ -2,13 +2,15 @@
 
 use std::fmt;
 
-use super::chain::{Chain, verdict};
-use super::special::Walk;
+use isogenie_context::{Context, Monitor};
+use isogenie_field::Field;
+
+use super::fast::GenericChain;
+use super::general::SpecialChain;
+use super::options::ProductOptions;
+use super::plan::Plan;
 use super::splitting::Splitting;
-use super::steps::Run;
-use super::{Plan, ProductOptions};
-use crate::workers::Workers;
-use crate::{Error, Monitor, MontgomeryCurve, Point, XPoint};
+use crate::{Error, MontgomeryCurve, Point, XPoint};
 
 /// A (2^n, 2^n)-isogeny from a product of two curves.
 ///
@@ -43,12 +45,17 @@ pub struct ProductIsogeny {
 
 #[derive(Clone)]
 enum Map {
-    Generic(Box<(Chain, Splitting)>),
-    Special(Walk),
+    Generic(Box<(GenericChain, Splitting)>),
+    Special(SpecialChain),
 }
 
 fn own_pair([first, second]: &[MontgomeryCurve; 2], pair: &[Point; 2]) -> Result<[Point; 2], Error> {
     Ok([first.own_point(&pair[0])?, second.own_point(&pair[1])?])
+}
+
+/// About the memory of so many elements.
+fn bytes(field: &Field, elements: usize) -> u64 {
+    elements as u64 * (field.machine().widest().element_bytes() + size_of::<crate::Element>()) as u64
 }
 
 impl ProductIsogeny {
@@ -61,31 +68,34 @@ impl ProductIsogeny {
         points: &[[Point; 2]],
         options: &ProductOptions,
     ) -> Result<Self, Error> {
-        let (field, [a, d]) = (domain[0].field(), domain[1].edwards());
+        let field = domain[0].field();
+        let [a, d] = domain[1].edwards();
         let domain =
             [domain[0].clone(), MontgomeryCurve::from_edwards([field.coerce(a)?, field.coerce(d)?])?];
         let plan = Plan::new(field, n, points.len(), options)?;
         let generators = [own_pair(&domain, &generators[0])?, own_pair(&domain, &generators[1])?];
         let points = points.iter().map(|pair| own_pair(&domain, pair)).collect::<Result<Vec<_>, _>>()?;
 
-        let mut chain = None;
-        if plan.strategy().length() > 0 {
-            chain = Workers::start(1, options.monitor, plan.cycles(), |workers| {
-                let run = &mut Run::new(field, workers);
-                let chain = Chain::new(run, &domain, &generators, plan.strategy(), options);
-                verdict(run.regular, run.skew).map(|regular| regular.then_some(chain))
-            })??;
-        }
+        // A step keeps four elements.
+        let context = &options.context.reserve(bytes(field, 4 * n))?;
+        let chain = match plan.strategy().length() {
+            0 => None,
+            _ => context.task(plan.cycles(), |context| {
+                GenericChain::new(&domain, &generators, plan.strategy(), options, context)
+            })?,
+        };
         let generic = chain.is_some();
         let map = match chain {
             Some(chain) => {
-                chain.splitting(field)?.map(|splitting| Map::Generic(Box::new((chain, splitting))))
+                chain.splitting(field, context)?.map(|splitting| Map::Generic(Box::new((chain, splitting))))
             }
-            None => Walk::new(&domain, &generators, n, options)?.map(Map::Special),
+            None => {
+                SpecialChain::new(&domain, &generators, n, options.extra_torsion, context)?.map(Map::Special)
+            }
         };
         let mut isogeny = ProductIsogeny { domain, n, generic, map, images: Vec::new() };
         if isogeny.is_split() && !points.is_empty() {
-            isogeny.images = isogeny.evaluate_all(&points, options.monitor)?;
+            isogeny.images = isogeny.evaluate_all_in(&points, context)?;
         }
         Ok(isogeny)
     }
@@ -118,7 +128,7 @@ impl ProductIsogeny {
     pub fn codomain(&self) -> Result<&[MontgomeryCurve; 2], Error> {
         Ok(match self.map()? {
             Map::Generic(parts) => &parts.1.curves,
-            Map::Special(walk) => walk.codomain(),
+            Map::Special(chain) => chain.codomain(),
         })
     }
 
@@ -138,24 +148,29 @@ impl ProductIsogeny {
         points: &[[Point; 2]],
         monitor: Option<&dyn Monitor>,
     ) -> Result<Vec<[XPoint; 2]>, Error> {
+        self.evaluate_all_in(points, &monitor.into())
+    }
+
+    /// [`ProductIsogeny::evaluate_all`] with a context's monitor and memory budget.
+    pub fn evaluate_all_in(
+        &self,
+        points: &[[Point; 2]],
+        context: &Context,
+    ) -> Result<Vec<[XPoint; 2]>, Error> {
+        // The copy of a pair has six elements, and its image has four.
+        let context = &context.reserve(bytes(self.domain[0].field(), 10 * points.len()))?;
         let points = points.iter().map(|pair| own_pair(&self.domain, pair)).collect::<Result<Vec<_>, _>>()?;
-        let field = self.domain[0].field();
-        match self.map()? {
-            Map::Generic(parts) => {
-                let (chain, splitting) = &**parts;
-                let total = points.len() as f64 * chain.image_cycles(field);
-                Workers::start(1, monitor, total, |workers| {
-                    chain.evaluate(&Run::new(field, workers), splitting, &points)
-                })
-            }
-            Map::Special(walk) => walk.evaluate_all(&points, monitor),
-        }
+        Ok(match self.map()? {
+            Map::Generic(parts) => parts.0.evaluate(&parts.1, &points, context)?,
+            Map::Special(chain) => chain.evaluate(&points, context)?,
+        })
     }
 }
 
 impl fmt::Debug for ProductIsogeny {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (n, target) = (self.n, if self.is_split() { "a product" } else { "a Jacobian" });
+        let n = self.n;
+        let target = if self.is_split() { "a product" } else { "a Jacobian" };
         write!(f, "(2^{n}, 2^{n})-isogeny from a product to {target} over {}", self.domain[0].field())
     }
 }

@@ -4,22 +4,27 @@
 //! the end. That chain notes every zero that would spoil it. If there was one, a slower walk that is right
 //! on every surface starts again, or names what is wrong with the kernel.
 
-mod chain;
+mod coordinates;
 mod count;
+mod crossing;
+mod edwards;
+mod fast;
 mod formula;
+mod general;
 mod gluing;
 mod isogeny;
 mod ladder;
+mod null;
 mod options;
 mod plan;
-mod special;
+mod profile;
+mod programs;
 mod splitting;
-mod steps;
+mod verdict;
 
-#[doc(hidden)]
-pub use chain::{ProductNull, product_null};
 #[doc(hidden)]
 pub use count::block_counts;
 pub use isogeny::ProductIsogeny;
+pub use null::{ProductNull, product_null};
 pub use options::{Formulas, Gluing, ProductOptions};
 pub use plan::Plan;

@@ -1,6 +1,6 @@
 //! The choices that a chain leaves to its caller.
 
-use crate::Monitor;
+use isogenie_context::{Context, Monitor};
 
 /// The formulas of the steps between Jacobians.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ pub enum Gluing {
     Ladder,
 }
 
-/// How to compute a [`super::ProductIsogeny`].
+/// How to compute a [`ProductIsogeny`](crate::theta::ProductIsogeny).
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct ProductOptions<'a> {
@@ -34,7 +34,7 @@ pub struct ProductOptions<'a> {
     pub(super) check: bool,
     pub(super) formulas: Formulas,
     pub(super) gluing: Gluing,
-    pub(super) monitor: Option<&'a dyn Monitor>,
+    pub(super) context: Context<'a>,
 }
 
 impl Default for ProductOptions<'_> {
@@ -51,7 +51,7 @@ impl<'a> ProductOptions<'a> {
             check: true,
             formulas: Formulas::Mixed,
             gluing: Gluing::Direct,
-            monitor: None,
+            context: Context::new(),
         }
     }
 
@@ -79,6 +79,11 @@ impl<'a> ProductOptions<'a> {
 
     /// Reports progress to `monitor`, which can stop the work.
     pub fn monitor(self, monitor: &'a dyn Monitor) -> Self {
-        Self { monitor: Some(monitor), ..self }
+        self.context(self.context.monitor(monitor))
+    }
+
+    /// Takes the monitor and the memory budget of `context`, in place of any earlier ones. A chain uses one thread.
+    pub fn context(self, context: Context<'a>) -> Self {
+        Self { context, ..self }
     }
 }

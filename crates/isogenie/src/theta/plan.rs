@@ -1,14 +1,21 @@
 //! The strategy of a chain, from the costs of the programs that will run.
 
 use std::fmt;
+use std::ops::Range;
 use std::sync::Arc;
 
-use isogenie_field::{Field, Program};
-use isogenie_plan::strategy::{Step, Strategy, ThetaChain, ThetaFormulas};
+use isogenie_context::{Context, Interrupted};
+use isogenie_field::Field;
+use isogenie_field::circuit::Engine;
+use isogenie_field::circuit::costs::{inversion_cycles, table};
+use isogenie_plan::strategy::{Strategy, ThetaChain, ThetaFormulas};
 
-use super::steps::{Steps, normalisation, program_field};
-use super::{Formulas, Gluing, ProductOptions, gluing, ladder};
+use super::options::{Formulas, Gluing, ProductOptions};
+use super::profile::{GluingProfile, Profile};
+use super::programs::{Extras, FUSED, Motion, StepPrograms, chain_engine, fused, normalisation};
+use super::{gluing, ladder};
 use crate::Error;
+use crate::walker::{Stop, Walker};
 
 /// Beyond this many, more points do not change the choice of formulas enough to plan again.
 const PLANNED_POINTS: usize = 64;
@@ -25,7 +32,6 @@ const PLANNED_POINTS: usize = 64;
 /// ```
 #[derive(Clone)]
 pub struct Plan {
-    /// The field of the programs.
     field: Field,
     shape: Shape,
     strategy: Arc<Strategy>,
@@ -40,10 +46,6 @@ struct Shape {
     gluing: Gluing,
 }
 
-/// The programs of the first step: for four doublings of both generators, for the end of a run of doublings, and
-/// for pushing both.
-pub(super) type GluingPrograms = [Vec<Arc<Program>>; 3];
-
 impl Plan {
     /// The cheapest plan for a (2^n, 2^n)-isogeny with the images of `points` points. Without extra torsion it
     /// leaves out the last two steps.
@@ -53,10 +55,11 @@ impl Plan {
             return Err(Error::ChainLength);
         }
         let steps = if options.extra_torsion { n } else { n.saturating_sub(2) };
-        let (formulas, gluing, field) = (options.formulas, options.gluing, program_field(field));
-        let shape = Shape { steps, points: points.min(PLANNED_POINTS), formulas, gluing };
-        let strategy = (*field.remember(shape, |field, shape| shape.plan(field))).clone()?;
-        Ok(Plan { field: field.clone(), shape, strategy })
+        let points = points.min(PLANNED_POINTS);
+        let shape = Shape { steps, points, formulas: options.formulas, gluing: options.gluing };
+        let strategy =
+            field.machine().scalar().try_remember(field, shape, |field, shape| shape.plan(field))?;
+        Ok(Plan { field: field.clone(), shape, strategy: Arc::clone(&strategy) })
     }
 
     /// The order of the doublings and the isogenies, and which steps invert.
@@ -72,40 +75,17 @@ impl Plan {
     /// The share of the multiplier's lanes that do useful work for the codomain, weighted by cycles, or `None` if
     /// the chain is faster without lanes.
     pub fn occupancy(&self) -> Option<f64> {
-        let (mut useful, mut paid) = (0.0, 0.0);
-        self.each_program(|program, runs| {
-            useful += runs * program.cycles() * program.occupancy();
-            paid += runs * program.cycles();
-        });
-        (self.field.costs().lanes > 1 && paid > 0.0).then(|| useful / paid)
-    }
-
-    /// Visits the programs that compute the codomain, with how often each runs.
-    fn each_program(&self, mut visit: impl FnMut(&Program, f64)) {
-        let ([doubling, recovery, push], mut prepared) = (self.shape.gluing_programs(&self.field), false);
-        for step in self.strategy.steps() {
-            let (Step::Multiply { curve: index, .. } | Step::Isogeny { index, .. }) = *step;
-            let programs = Steps::of(&self.field, self.strategy.inverts(index));
-            match (step, index) {
-                (Step::Multiply { steps, .. }, 0) => {
-                    doubling.iter().for_each(|program| visit(program, steps.len() as f64 / 4.0));
-                    recovery.iter().for_each(|program| visit(program, 1.0));
-                }
-                (Step::Isogeny { pending, .. }, 0) => {
-                    push.iter().for_each(|program| visit(program, *pending as f64))
-                }
-                (Step::Multiply { steps, .. }, _) => {
-                    let constants = (!prepared).then_some(&*programs.constants);
-                    programs.doublings(steps.len()).chain(constants).for_each(|program| visit(program, 1.0));
-                }
-                (Step::Isogeny { pending, .. }, _) => {
-                    let codomain = &*programs.codomain[usize::from(prepared)][0];
-                    visit(codomain, 1.0);
-                    programs.pushes(4).for_each(|(program, _)| visit(program, *pending as f64 / 4.0));
-                }
-            }
-            prepared = matches!(step, Step::Multiply { .. });
-        }
+        let engine = chain_engine(&self.field);
+        let mut tally = Tally {
+            strategy: &self.strategy,
+            gluing: self.shape.gluing_profile(engine),
+            programs: StepPrograms::new(engine),
+            prepared: false,
+            total: Profile::default(),
+        };
+        Context::uninterrupted(|context| tally.walk(&self.strategy, context));
+        (engine.lanes() > 1 && tally.total.cycles > 0.0)
+            .then(|| tally.total.useful_cycles / tally.total.cycles)
     }
 }
 
@@ -116,49 +96,100 @@ impl fmt::Display for Plan {
     }
 }
 
-fn cycles<'a>(programs: impl Iterator<Item = &'a Program>) -> f64 {
-    programs.map(Program::cycles).sum()
+/// Adds up the programs that compute the codomain.
+struct Tally<'a> {
+    strategy: &'a Strategy,
+    gluing: GluingProfile,
+    programs: StepPrograms<'a>,
+    /// Whether something was doubled on the current surface.
+    prepared: bool,
+    total: Profile,
 }
 
-/// The estimated cycles of [`super::steps::Run::normalise`]. The GCD's are fitted to the `roots` benchmark.
-fn normalisation_cycles(field: &Field, groups: usize) -> f64 {
-    let (bits, scale) = (field.characteristic().bits() as f64, groups as f64);
-    let products = 6.0 * scale * field.degree() as f64 * field.scalar().costs().dot(1);
-    let overhead = scale * (800.0 + 2.0 * field.conversion_cycles());
-    bits * (22.0 + bits / 60.0) + products + overhead + normalisation(field, groups).cycles()
+impl Walker for Tally<'_> {
+    type Error = Interrupted;
+
+    fn multiply(&mut self, curve: usize, steps: Range<usize>, _: &Context) -> Result<(), Interrupted> {
+        let doublings =
+            |count| Profile::of(self.programs.motion(Motion::Double(count), self.strategy.inverts(curve)));
+        let work = if curve == 0 {
+            self.gluing.doubling * steps.len() as f64 + self.gluing.recovery
+        } else {
+            let constants =
+                if self.prepared { Profile::default() } else { Profile::of(self.programs.constants()) };
+            fused(steps.len()).map(doublings).fold(constants, |sum, run| sum + run)
+        };
+        self.total = self.total + work;
+        self.prepared = true;
+        Ok(())
+    }
+
+    fn isogeny(&mut self, stop: Stop, _: &Context) -> Result<(), Interrupted> {
+        let pending = stop.pending as f64;
+        let work = if stop.index == 0 {
+            self.gluing.push * pending
+        } else {
+            let codomain = self.programs.codomain(Extras { null: !stop.isogeny_follows, test: false });
+            let pushes = self.programs.motion(Motion::Push(FUSED), self.strategy.inverts(stop.index));
+            Profile::of(codomain) + Profile::of(pushes) * (pending / FUSED as f64)
+        };
+        self.total = self.total + work;
+        self.prepared = false;
+        Ok(())
+    }
+}
+
+/// The estimated cycles of [`super::programs::normalise`].
+fn normalisation_cycles<const N: usize>(field: &Field, engine: Engine) -> f64 {
+    // For each constant: a share of the batched inversion, reading a coordinate and loading its inverse.
+    let products = 6.0 * field.degree() as f64 * field.machine().scalar().costs().dot(1);
+    let each = products + table::NORMALISATION + engine.conversion_cycles(2);
+    inversion_cycles(field.characteristic().bits() as usize)
+        + N as f64 * each
+        + normalisation::<N>(engine).cycles()
 }
 
 impl Shape {
-    fn gluing_programs(self, field: &Field) -> GluingPrograms {
+    fn gluing_profile(self, engine: Engine) -> GluingProfile {
         match self.gluing {
-            Gluing::Direct => gluing::programs(field),
-            Gluing::Ladder => ladder::programs(field),
+            Gluing::Direct => gluing::profile(engine),
+            Gluing::Ladder => ladder::profile(engine),
         }
     }
 
     fn plan(self, field: &Field) -> Result<Arc<Strategy>, Error> {
-        let [doublings, recovery, push] =
-            self.gluing_programs(field).map(|programs| cycles(programs.iter().map(Arc::as_ref)) as u64);
-        let codomain = gluing::codomain(field).cycles() as u64;
-        let first = ThetaFormulas { doubling: doublings / 4, recovery, codomain, ..Default::default() };
-        let mut chain =
-            ThetaChain::new(self.steps, self.points).gluing(first, |points| push * points as u64 / 2);
+        let engine = chain_engine(field);
+        let profile = self.gluing_profile(engine);
+        let first = ThetaFormulas {
+            doubling: profile.doubling.cycles as u64,
+            recovery: profile.recovery.cycles as u64,
+            codomain: gluing::codomain(engine).cycles() as u64,
+            ..Default::default()
+        };
+        let mut chain = ThetaChain::new(self.steps, self.points)
+            .gluing(first, |points| profile.push.cycles as u64 * points as u64 / 2);
+        let programs = StepPrograms::new(engine);
+        let [alone, with_null] =
+            [false, true].map(|null| programs.codomain(Extras { null, test: false }).cycles());
         for (inverting, other) in [(false, Formulas::Inverting), (true, Formulas::InversionFree)] {
             if self.formulas == other {
                 continue;
             }
-            let steps = Steps::of(field, inverting);
-            let normalisation = |groups| if inverting { normalisation_cycles(field, groups) } else { 0.0 };
-            let [alone, with_null] = steps.codomain.each_ref().map(|programs| programs[0].cycles());
-            let pushes = |count| cycles(steps.pushes(count).map(|(program, _)| program));
-            let (doubling, push) = (cycles(steps.doublings(4)) / 4.0, pushes(4) / 4.0);
+            let [one, two] = match inverting {
+                true => [normalisation_cycles::<1>(field, engine), normalisation_cycles::<2>(field, engine)],
+                false => [0.0; 2],
+            };
+            let cycles = |motion| programs.motion(motion, inverting).cycles();
+            let doubling = cycles(Motion::Double(FUSED)) / FUSED as f64;
+            let push = cycles(Motion::Push(FUSED)) / FUSED as f64;
             let formulas = ThetaFormulas {
                 inverting,
-                precomputation: (with_null - alone + steps.constants.cycles() + normalisation(2)) as u64,
+                precomputation: (with_null - alone + programs.constants().cycles() + two) as u64,
                 doubling: doubling as u64,
                 // Each run of doublings makes one of isogenies, and short runs pay more for moving their data.
-                recovery: ((cycles(steps.doublings(1)) - doubling + pushes(1) - push) / 2.0) as u64,
-                codomain: (alone + normalisation(1)) as u64,
+                recovery: ((cycles(Motion::Double(1)) - doubling + cycles(Motion::Push(1)) - push) / 2.0)
+                    as u64,
+                codomain: (alone + one) as u64,
                 unprepared: 0,
             };
             chain = chain.generic(formulas, |points| push as u64 * points as u64 / 2);

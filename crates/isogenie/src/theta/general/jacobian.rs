@@ -4,11 +4,12 @@
 //! of 15 bases. On a Jacobian no coordinate of H(a²) is zero in any of them, so every isogeny can be evaluated.
 //! The null point itself has a zero in the bases of the isogenies that split, so doublings use another.
 
+use isogenie_context::Context;
 use isogenie_field::Element;
 
-use super::{Arrival, Kummer, Link, is_zero, sqrt};
+use super::kummer::{Arrival, Kummer, is_zero, sqrt};
 use crate::Error;
-use crate::theta::formula::{Quartet, Theta, butterfly};
+use crate::theta::coordinates::{Theta, ThetaPoint, butterfly};
 use crate::theta::splitting::imaginary_unit;
 
 /// A symplectic change of basis.
@@ -27,7 +28,8 @@ impl Basis {
         let phases = [i.field().one(), i.clone()];
         let pairs: [_; 6] = std::array::from_fn(|k| Basis::Pairs(1 + k / 2, phases[k % 2].clone()));
         let duals = (0..8).map(move |k| {
-            let (b, c) = (phases[k % 2].clone(), phases[k / 2 % 2].clone());
+            let b = phases[k % 2].clone();
+            let c = phases[k / 2 % 2].clone();
             let d = if k < 4 { &b * &c } else { -(&b * &c) };
             Basis::Dual(Theta([phases[0].clone(), b, c, d]))
         });
@@ -53,15 +55,26 @@ pub(super) struct Jacobian {
     i: Element,
 }
 
-fn proportional(Theta(a): &Theta<Element>, Theta(b): &Theta<Element>) -> bool {
-    let pivot = a.iter().position(|coordinate| !is_zero(coordinate)).unwrap_or(0);
-    (0..4).all(|k| &a[pivot] * &b[k] == &b[pivot] * &a[k])
+/// A step from a Jacobian: the basis of its kernel, and the inverse of the dual null point.
+#[derive(Clone)]
+pub(super) struct Quotient {
+    basis: Basis,
+    inverse: Theta<Element>,
+}
+
+impl Quotient {
+    /// The dual coordinates of the image. If the codomain is a product, w is that of the coordinates before.
+    pub fn map(&self, point: Kummer) -> Kummer {
+        let theta = self.basis.apply(point.coordinates);
+        let [a, b, c, d] = &theta.0;
+        Kummer { w: a * b * c * d, coordinates: theta.squares().image(self.inverse.clone()) }
+    }
 }
 
 impl Jacobian {
     /// The Jacobian with this null point, in a basis where that has no zero. At most ten isogenies split.
-    pub fn new(null: &Theta<Element>) -> Result<(Jacobian, Basis), Error> {
-        let i = imaginary_unit(null.0[0].field())?;
+    pub fn new(null: &Theta<Element>, context: &Context) -> Result<(Jacobian, Basis), Error> {
+        let i = imaginary_unit(null.0[0].field(), context)?;
         let (null, basis) = Basis::all(&i)
             .map(|basis| (basis.apply(null.clone()), basis))
             .find(|(null, _)| !null.has_zero().declassify())
@@ -76,17 +89,17 @@ impl Jacobian {
         Kummer { coordinates, w: point.w.clone() }
     }
 
-    pub fn step(&self, kernel: &[Kummer; 2]) -> Result<Arrival, Error> {
+    pub fn step(&self, kernel: &[Kummer; 2], context: &Context) -> Result<(Quotient, Arrival), Error> {
         let (squares, basis) = Basis::all(&self.i)
             .map(|basis| (basis.apply(self.null.clone()).squares(), basis))
             .find(|(squares, basis)| {
-                kernel
-                    .iter()
-                    .all(|point| proportional(squares, &basis.apply(point.coordinates.clone()).squares()))
+                kernel.iter().all(|point| {
+                    squares.is_proportional_vartime(&basis.apply(point.coordinates.clone()).squares())
+                })
             })
             .ok_or(Error::NotIsotropic)?;
         let [alpha, beta, gamma, delta] = squares.clone().hadamard().0;
-        let [beta, gamma, delta] = [beta, gamma, delta].map(|square| sqrt(&(square * &alpha)));
+        let [beta, gamma, delta] = [beta, gamma, delta].map(|square| sqrt(&(square * &alpha), context));
         let null = Theta([alpha, beta?, gamma?, delta?]);
         let mut inverse = null.clone();
         let field = self.i.field();
@@ -99,6 +112,6 @@ impl Jacobian {
             Theta([field.one(), if odd { field.one() } else { self.i.clone() }, field.zero(), field.zero()]);
         let [a, b, c, d] = (coordinates.clone() * null.clone()).hadamard().0;
         let sample = Kummer { coordinates, w: a * b * c * d * field.element(256).invert_vartime() };
-        Ok(Arrival { link: Link::Isogeny(basis, inverse), null, sample })
+        Ok((Quotient { basis, inverse }, Arrival { null, sample }))
     }
 }

@@ -2,10 +2,11 @@
 
 use std::array::from_fn;
 
+use isogenie_context::Context;
 use isogenie_field::Element;
 
-use super::{Arrival, Kummer, Link, Surface, sqrt};
-use crate::theta::formula::Theta;
+use super::kummer::{Arrival, Kummer, sqrt};
+use crate::theta::coordinates::Theta;
 use crate::theta::gluing::Quadratics;
 use crate::theta::splitting::imaginary_unit;
 use crate::{Error, MontgomeryCurve};
@@ -33,8 +34,11 @@ impl Cubic {
         Cubic { a: -(&self.a + &self.a), b: self.a.square() - &double - double }
     }
 
+    /// x ↦ x + a + b/x, and y ↦ y·(1 − b/x²).
     fn isogeny(&self, [x, z]: [&Element; 2]) -> Mapped {
-        let (xx, xz, zz) = (x.square(), x * z, z.square() * &self.b);
+        let xx = x.square();
+        let xz = x * z;
+        let zz = z.square() * &self.b;
         ([&xz * &self.a + &xx + &zz, xz], xx - zz)
     }
 
@@ -42,7 +46,8 @@ impl Cubic {
     fn double(&self, point: [&Element; 2]) -> Mapped {
         let (half, first) = self.isogeny(point);
         let ([x, z], second) = self.quotient().isogeny(half.each_ref());
-        let (z, factor) = (&z + &z, first * second);
+        let z = &z + &z;
+        let factor = first * second;
         ([x, &z + &z], &factor + &factor)
     }
 
@@ -53,19 +58,23 @@ impl Cubic {
     }
 
     /// A Montgomery model, untwisted if there is one, and the [e, s] for which its abscissa is (x − e)/s.
-    pub fn montgomery(&self) -> Result<(MontgomeryCurve, [Element; 2]), Error> {
+    pub fn montgomery(&self, context: &Context) -> Result<(MontgomeryCurve, [Element; 2]), Error> {
         let field = self.a.field();
         let mut roots = vec![field.zero()];
-        if let Some(root) = self.quotient().b.sqrt_vartime() {
+        if let Some(root) = self.quotient().b.sqrt_vartime_in(context)? {
             roots.extend([-&root, root].map(|root| (root - &self.a) * field.element(2).invert_vartime()));
         }
-        let scales = |e: Element| {
-            let root = self.centred(&e).b.sqrt_vartime();
-            root.into_iter().flat_map(|s| [-&s, s]).map(move |s| [e.clone(), s])
-        };
-        let mut models = roots.into_iter().flat_map(scales);
-        let untwisted = models.clone().find(|[_, s]| s.is_square_vartime());
-        let [e, s] = untwisted.or_else(|| models.next()).ok_or(Error::NotRational)?;
+        // With a root at 0, s² = b. The model is a twist by s.
+        let mut model = None;
+        for e in roots {
+            let Some(s) = self.centred(&e).b.sqrt_vartime_in(context)? else { continue };
+            if let Some(s) = [-&s, s.clone()].into_iter().find(Element::is_square_vartime) {
+                model = Some([e, s]);
+                break;
+            }
+            model.get_or_insert([e, -s]);
+        }
+        let [e, s] = model.ok_or(Error::NotRational)?;
         Ok((MontgomeryCurve::new(&(self.centred(&e).a * s.invert_vartime()))?, [e, s]))
     }
 }
@@ -75,11 +84,24 @@ fn each_side(point: &Kummer, map: impl Fn(usize) -> Mapped) -> Kummer {
     Kummer { coordinates: Theta([x, z, u, v]), w: first * second * &point.w }
 }
 
-pub(super) fn diagonal(steps: &[(Element, Cubic); 2], point: &Kummer) -> Kummer {
-    each_side(point, |side| {
-        let ((e, cubic), [x, z]) = (&steps[side], point.side(side));
-        cubic.isogeny([&(x - e * z), z])
-    })
+/// A 2-isogeny on each factor: the root in its kernel, and the cubic with that root moved to 0.
+#[derive(Clone)]
+pub(super) struct Diagonal([(Element, Cubic); 2]);
+
+impl Diagonal {
+    pub fn map(&self, point: &Kummer) -> Kummer {
+        each_side(point, |side| {
+            let (e, cubic) = &self.0[side];
+            let [x, z] = point.side(side);
+            cubic.isogeny([&(x - e * z), z])
+        })
+    }
+}
+
+/// A step from a product, with its codomain.
+pub(super) enum ProductStep {
+    Diagonal(Diagonal, Product),
+    Gluing(Box<Thomae>, Arrival),
 }
 
 /// Two curves, on whose points w² is `twist` times the product of the cubics.
@@ -112,7 +134,7 @@ impl Product {
     }
 
     /// An isotropic kernel either meets each factor, or is the graph of a bijection between their roots.
-    pub fn step(&self, kernel: &[Kummer; 2]) -> Result<(Surface, Vec<Link>), Error> {
+    pub fn step(&self, kernel: &[Kummer; 2], context: &Context) -> Result<ProductStep, Error> {
         let [first, second] = [0, 1].map(|side| {
             let finite = kernel.iter().filter(|point| !point.is_zero_on(side)).map(|point| point.side(side));
             let mut roots: Vec<_> = finite.map(|[x, z]| x * z.invert_vartime()).collect();
@@ -123,16 +145,13 @@ impl Product {
             ([e], [f]) => {
                 let steps = [(e, 0), (f, 1)].map(|(e, side)| (e.clone(), self.cubics[side].centred(e)));
                 let cubics = steps.each_ref().map(|(_, cubic)| cubic.quotient());
-                Ok((
-                    Surface::Product(Product { cubics, twist: self.twist.clone() }),
-                    vec![Link::Diagonal(steps)],
-                ))
+                Ok(ProductStep::Diagonal(Diagonal(steps), Product { cubics, twist: self.twist.clone() }))
             }
             ([e1, e2], [f1, f2]) => {
                 let all = |a: &Element, b: &Element, side: usize| {
                     [a.clone(), b.clone(), -(a + b + &self.cubics[side].a)]
                 };
-                self.glue([all(e1, e2, 0), all(f1, f2, 1)])?.settle()
+                self.glue([all(e1, e2, 0), all(f1, f2, 1)], context)
             }
             _ => Err(Error::NotIsotropic),
         }
@@ -140,34 +159,36 @@ impl Product {
 
     /// The formula of [`crate::theta::gluing`], with its constants from Thomae's formulas and Jacobi's for θ₁′:
     /// d_k⁴ ∝ λ_k = (e_i − e_j)(e′_i − e′_j), and d₀² = 16·λ₁·(d₂d₃/d₁)². Any roots will do.
-    fn glue(&self, roots: [[Element; 3]; 2]) -> Result<Arrival, Error> {
+    fn glue(&self, roots: [[Element; 3]; 2], context: &Context) -> Result<ProductStep, Error> {
         let field = self.twist.field();
-        let i = imaginary_unit(field)?;
+        let i = imaginary_unit(field, context)?;
         let gap = |side: usize, k: usize| &roots[side][(k + 1) % 3] - &roots[side][(k + 2) % 3];
         let lambda: [_; 3] = from_fn(|k| gap(0, k) * gap(1, k));
-        let [d2, d3] = [1, 2].map(|k| sqrt(&sqrt(&(&lambda[k] * lambda[0].invert_vartime()))?));
-        let (d2, d3) = (d2?, d3?);
-        let d0 = sqrt(&(&lambda[0] * self.twist.invert_vartime()))? * field.element(4) * &d2 * &d3;
+        let scale = lambda[0].invert_vartime();
+        let d2 = sqrt(&sqrt(&(&lambda[1] * &scale), context)?, context)?;
+        let d3 = sqrt(&sqrt(&(&lambda[2] * &scale), context)?, context)?;
+        let d0 = sqrt(&(&lambda[0] * self.twist.invert_vartime()), context)? * field.element(4) * &d2 * &d3;
         let null = Theta([field.zero(), field.one(), d2.clone(), d3.clone()]);
 
         let candidates = [field.zero(), field.one(), -field.one(), -&i, i];
         let x = candidates.into_iter().find(|x| !roots[0].contains(x)).expect("a cubic has three roots");
         let quadratics = roots.map(|roots| Quadratics::new(field.one(), roots));
-        let glue = Glue { quadratics, constants: Theta([d0, field.one(), d2, d3]) };
+        let glue = Thomae { quadratics, constants: Theta([d0, field.one(), d2, d3]) };
         let coordinates = Theta([x, field.one(), field.one(), field.zero()]);
         let mut sample = glue.map(&Kummer { coordinates, w: field.zero() });
         sample.w.square_assign();
-        Ok(Arrival { link: Link::Glue(Box::new(glue)), null, sample })
+        Ok(ProductStep::Gluing(Box::new(glue), Arrival { null, sample }))
     }
 }
 
+/// A gluing whose constants come from Thomae's formulas.
 #[derive(Clone)]
-pub(super) struct Glue {
+pub(super) struct Thomae {
     quadratics: [Quadratics<Element>; 2],
     constants: Theta<Element>,
 }
 
-impl Glue {
+impl Thomae {
     /// The codomain is a product only if the map is (P, Q) ↦ (P + Q, P − Q) through an isomorphism. The new w then
     /// vanishes where 2P = ±2Q, and so is a multiple of (q₁q′₂)² − (q₂q′₁)².
     pub fn map(&self, point: &Kummer) -> Kummer {

@@ -1,0 +1,238 @@
+//! The steps between Jacobians, in constant time.
+
+use std::ops::Range;
+
+use isogenie_context::{Context, Interrupted};
+use isogenie_field::circuit::{Engine, Stored, View};
+use isogenie_field::{Element, Field};
+use isogenie_plan::strategy::Strategy;
+
+use super::coordinates::{Pair, Theta, ThetaPoint};
+use super::programs::{Extras, Motion, StepPrograms, fused, normalise, push_dual};
+use super::verdict::Verdict;
+use crate::walker::{Stop, Walker};
+
+/// How far to take a chain.
+#[derive(Clone, Copy)]
+pub(super) struct Course<'a> {
+    pub strategy: &'a Strategy,
+    /// Isotropy is tested at the steps before this one.
+    pub checked: usize,
+    /// Whether to push the generators of the last kernel, too.
+    pub keep: bool,
+}
+
+/// What the steps after a gluing keep for their images.
+#[derive(Clone)]
+pub(super) struct Crossing {
+    /// For each step, the inverse of its dual null point, and whether that starts with 1.
+    inverses: Stored<Vec<Theta>>,
+    normalised: Vec<bool>,
+    /// The dual null point of the last surface.
+    pub null: Stored<Theta>,
+}
+
+impl Crossing {
+    /// The number of steps.
+    pub fn len(&self) -> usize {
+        self.normalised.len()
+    }
+
+    /// Replaces the dual coordinates of some points by those of their images.
+    pub fn push(
+        &self,
+        engine: Engine,
+        points: &mut Stored<Vec<Theta>>,
+        context: &Context,
+    ) -> Result<(), Interrupted> {
+        let programs =
+            [false, self.normalised.contains(&true)].map(|kind| push_dual(engine, points.len(), kind));
+        for (inverse, &normalised) in self.inverses.view().iter().zip(&self.normalised) {
+            let images = programs[usize::from(normalised)].run_in((&*points, inverse), context)?;
+            points.assign(images.get());
+        }
+        Ok(())
+    }
+}
+
+/// A chain after its gluing.
+pub(super) struct JacobianWalker<'a> {
+    field: &'a Field,
+    programs: StepPrograms<'a>,
+    course: Course<'a>,
+    pub verdict: Verdict,
+    pub crossing: Crossing,
+    stack: Stored<Vec<Pair>>,
+    /// A pair is pushed only when it is needed, through many steps at once. These are the steps that each has taken.
+    taken: Vec<usize>,
+    /// The constants of the doubling, and whether they are those of the current surface.
+    constants: Stored<[Theta; 2]>,
+    prepared: bool,
+}
+
+impl<'a> JacobianWalker<'a> {
+    /// Starts on the surface with this dual null point, with the pairs that are pending there.
+    pub fn new(
+        field: &'a Field,
+        engine: Engine<'a>,
+        course: Course<'a>,
+        verdict: Verdict,
+        null: Stored<Theta>,
+        stack: Stored<Vec<Pair>>,
+    ) -> Self {
+        // The roots may add two steps.
+        let steps = course.strategy.length() + 2;
+        JacobianWalker {
+            field,
+            programs: StepPrograms::new(engine),
+            course,
+            verdict,
+            crossing: Crossing { inverses: engine.list(steps), normalised: Vec::with_capacity(steps), null },
+            taken: vec![0; stack.len()],
+            stack,
+            constants: engine.zero(),
+            prepared: false,
+        }
+    }
+
+    /// Pushes the top pair through the steps that it has not taken.
+    fn catch_up(&mut self, context: &Context) -> Result<(), Interrupted> {
+        let taken = self.taken.last_mut().expect("a strategy leaves a pair for each step");
+        for alike in self.crossing.normalised[*taken..].chunk_by(|a, b| a == b) {
+            for count in fused(alike.len()) {
+                let inverses = self.crossing.inverses.slice(*taken..*taken + count);
+                let program = self.programs.motion(Motion::Push(count), alike[0]);
+                let pair = program.run_in((self.stack.last(), inverses), context)?;
+                self.stack.last_mut().assign(pair.get());
+                *taken += count;
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes sure that the last step can map points. A walk does not, since its null point may be right even so.
+    pub fn require_last_inverse(&mut self) {
+        if !self.crossing.inverses.is_empty() {
+            self.verdict.require(!self.programs.engine.has_zero(self.crossing.inverses.last()));
+        }
+    }
+
+    /// Two more steps, from the pair of order 4 that was kept. H(a²) is the square of the next dual null point. Any
+    /// roots give an isogeny, but the first step's must keep the second kernel among the signs.
+    ///
+    /// The signs of the roots choose the codomain's model. Taking them with α = 1 makes that independent of how
+    /// the null point is scaled, and so of the backend, the strategy and the coordinates of the generators.
+    pub fn finish_with_roots(&mut self, context: &Context) -> Result<(), Interrupted> {
+        self.catch_up(context)?;
+        let engine = self.programs.engine;
+        let [r, s] = self.field.read(self.stack.last()).map(|point| point.hadamard().0);
+        let mut null = self.field.read(&self.crossing.null);
+        for last in [false, true] {
+            let [alpha, squares @ ..] = null.squares_from_dual().hadamard().0;
+            let inverse = alpha.invert();
+            let alpha = alpha * &inverse;
+            let mut root = |square: &Element| {
+                let (root, exists) = (square * &inverse).sqrt_in(context)?;
+                self.verdict.require(exists);
+                Ok::<_, Interrupted>(root)
+            };
+            let beta = root(&squares[0])?;
+            let gamma = root(&squares[1])?;
+            null = if last {
+                Theta([alpha, beta, gamma, root(&squares[2])?])
+            } else {
+                // r = (αβ : αβ : γδ : γδ), so δ = αβ·r₂/(γ·r₀).
+                let scale = &gamma * &r[0];
+                let delta = &alpha * &beta * &r[2];
+                Theta([alpha * &scale, beta * &scale, gamma * scale, delta])
+            };
+            self.verdict.require(!null.has_zero());
+            if !last {
+                // s = (αγ : βδ : αγ : βδ) if the generators are isotropic.
+                let [alpha, beta, gamma, delta] = &null.0;
+                self.verdict.require(!s[0].is_zero());
+                self.verdict.require_isotropic((beta * delta * &s[0]).equals(&(alpha * gamma * &s[1])));
+            }
+            self.crossing.inverses.push(&engine.load(&null.clone().inverse()));
+            self.crossing.normalised.push(false);
+        }
+        self.crossing.null = engine.load(&null);
+        Ok(())
+    }
+
+    /// Adds a step, given the inverse of its dual null point.
+    fn append(
+        field: &Field,
+        engine: Engine,
+        crossing: &mut Crossing,
+        inverse: View<Theta>,
+        normalised: bool,
+    ) {
+        if normalised {
+            let mut inverse = inverse.as_list().as_array::<1>().to_stored();
+            normalise(field, engine, &mut inverse);
+            crossing.inverses.extend(inverse.view().items());
+        } else {
+            crossing.inverses.push(inverse);
+        }
+        crossing.normalised.push(normalised);
+    }
+}
+
+impl Walker for JacobianWalker<'_> {
+    type Error = Interrupted;
+
+    fn multiply(&mut self, curve: usize, steps: Range<usize>, context: &Context) -> Result<(), Interrupted> {
+        self.catch_up(context)?;
+        let engine = self.programs.engine;
+        let normalised = self.course.strategy.inverts(curve);
+        if !std::mem::replace(&mut self.prepared, true) {
+            self.constants.assign(self.programs.constants().run_in(&self.crossing.null, context)?.get());
+            self.verdict.require(!engine.has_zero(self.constants.view()));
+            if normalised {
+                normalise(self.field, engine, &mut self.constants);
+            }
+        }
+        self.stack.extend_from_within(self.stack.len() - 1..);
+        self.taken.push(self.crossing.len());
+        for count in fused(steps.len()) {
+            let program = self.programs.motion(Motion::Double(count), normalised);
+            let pair = program.run_in((self.stack.last(), self.constants.view().items()), context)?;
+            self.stack.last_mut().assign(pair.get());
+        }
+        Ok(())
+    }
+
+    fn isogeny(&mut self, stop: Stop, context: &Context) -> Result<(), Interrupted> {
+        self.catch_up(context)?;
+        let engine = self.programs.engine;
+        let last = stop.index + 1 == self.course.strategy.length();
+        let extras = Extras { null: !stop.isogeny_follows, test: stop.index < self.course.checked };
+        let results = self.programs.codomain(extras).run_in(self.stack.last(), context)?;
+        let (inverse, null, test) = results.get();
+        if !last {
+            // The product of these two has every factor of the four.
+            self.verdict.require(!engine.has_zero(inverse.part(|Theta([_, _, c, d])| [c, d])));
+        }
+        if let Some(test) = test {
+            self.verdict.require(!engine.is_zero(test.part(|test| test.y)));
+            self.verdict.require_isotropic(engine.is_zero(test.part(|test| test.defect)));
+        }
+        if let Some(null) = null {
+            self.crossing.null.assign(null);
+        }
+        Self::append(
+            self.field,
+            engine,
+            &mut self.crossing,
+            inverse,
+            self.course.strategy.inverts(stop.index),
+        );
+        if !(self.course.keep && last) {
+            self.stack.pop();
+            self.taken.pop();
+        }
+        self.prepared = false;
+        Ok(())
+    }
+}

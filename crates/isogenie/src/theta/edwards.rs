@@ -1,0 +1,120 @@
+//! Doublings on the two curves before the gluing, in twisted Edwards form.
+
+use std::array::from_fn;
+
+use isogenie_context::{Context, Interrupted};
+use isogenie_field::circuit::{Compiled, Copies, Engine, Stored, Value, View, Wire, record};
+
+use super::coordinates::butterfly;
+use super::programs::FUSED;
+use crate::curve::formula::{Curve, Xyz, Xz};
+
+/// A point (U : V : T) of c·u² + v² = 1 + c′·u²v², where v = (x − 1)/(x + 1) and u is a multiple of x/y.
+#[derive(Clone, Copy)]
+pub(super) struct Edwards<T = Value> {
+    u: T,
+    v: T,
+    t: T,
+}
+record!(Edwards { u, v, t });
+
+/// Two generators: the first on both curves, and then the second.
+pub(super) type Entry<T = Value> = [Edwards<T>; 4];
+
+/// An entry, with the c of each of its points.
+#[derive(Clone, Copy)]
+pub(super) struct Twisted<T = Value> {
+    pub entry: Entry<T>,
+    pub twists: [T; 4],
+}
+record!(Twisted { entry, twists });
+
+impl<'t> Edwards<Wire<'t>> {
+    /// 4M + 4S, against 8M + 4S for a step of the ladder. A point of order 2 or 4 may give (0 : 0 : 0).
+    fn double(self, c: Wire<'t>) -> Self {
+        // The double is (2uv/(c·u² + v²), (c·u² − v²)/(c·u² + v² − 2)).
+        let uu = self.u.square();
+        let vv = self.v.square();
+        let [sum, difference] = butterfly(uu * c, vv);
+        let rest = sum - self.t.square().times(2);
+        Edwards { u: ((self.u + self.v).square() - uu - vv) * rest, v: difference * sum, t: sum * rest }
+    }
+
+    fn doubled(self, c: Wire<'t>, count: usize) -> Self {
+        (0..count).fold(self, |point, _| point.double(c))
+    }
+
+    pub fn abscissa(self) -> Xz<Wire<'t>> {
+        butterfly(self.t, self.v).into()
+    }
+
+    /// (X, W, Z) with x = X/Z and W/Z² = x/u.
+    pub fn weighted(self) -> [Wire<'t>; 3] {
+        let Xz { x, z } = self.abscissa();
+        [x * self.u, x * self.u * (z * self.t), z * self.u]
+    }
+}
+
+/// Four points and their two curves ↦ an entry with u = 2x/(C·y), for C = a − d.
+pub(super) fn from_points(engine: Engine) -> Compiled<([Xyz; 4], [Curve; 2]), Twisted> {
+    engine.program((), &[], |_, (points, curves): ([Xyz<Wire>; 4], [Curve<Wire>; 2]), ()| {
+        let convert = |Xyz { x, y, z }: Xyz<_>, Curve { a, d }| {
+            let y = y * (a - d);
+            Edwards { u: Wire::times(x, 2) * (x + z), v: y * (x - z), t: y * (x + z) }
+        };
+        let twist = |Curve { a, d }| a * (a - d);
+        Twisted {
+            entry: from_fn(|k| convert(points[k], curves[k % 2])),
+            twists: from_fn(|k| twist(curves[k % 2])),
+        }
+    })
+}
+
+/// The same from four abscissas. Each point gets the twist on which its u is rational, so no root is taken.
+pub(super) fn from_abscissas(engine: Engine) -> Compiled<([Xz; 4], [Curve; 2]), Twisted> {
+    engine.program((), &[], |_, (points, curves): ([Xz<Wire>; 4], [Curve<Wire>; 2]), ()| {
+        let converted: [_; 4] = from_fn(|k| {
+            // c·u² = a(1 − v²)/(a − d·v²), and u is the inverse of that denominator.
+            let Curve { a, d } = curves[k % 2];
+            let [minus, plus] = points[k].edwards();
+            let denominator = a * plus.square() - d * minus.square();
+            let point = Edwards { u: plus, v: minus * denominator, t: plus * denominator };
+            (point, a * (plus.square() - minus.square()) * denominator)
+        });
+        Twisted { entry: converted.map(|(point, _)| point), twists: converted.map(|(_, c)| c) }
+    })
+}
+
+/// For each of four points: it and its c ↦ the point, doubled `count` times.
+pub(super) fn doubling(engine: Engine, count: usize) -> Copies<(Edwards, Value), Edwards> {
+    Copies::clone(&engine.remember(count, |engine, &count| {
+        let repeated = engine
+            .compile_repeated::<(Edwards, Value), Edwards>(4, &[], |_, (point, c)| point.doubled(c, count));
+        repeated.or_cheaper(
+            engine.compile_in_lanes::<(Edwards, Value), Edwards>(4, &[], |_, (point, c)| {
+                point.doubled(c, count)
+            }),
+        )
+    }))
+}
+
+/// 2^count times an entry.
+pub(super) fn multiple(
+    engine: Engine,
+    entry: View<Entry>,
+    twists: View<[Value; 4]>,
+    count: usize,
+    context: &Context,
+) -> Result<Stored<Vec<Edwards>>, Interrupted> {
+    let mut points = entry.items().to_stored();
+    for (size, runs) in [(FUSED, count / FUSED), (1, count % FUSED)].into_iter().filter(|&(_, runs)| runs > 0)
+    {
+        let program = doubling(engine, size);
+        for _ in 0..runs {
+            context.advance(program.cycles())?;
+            let doubles = program.run(|k| (points.get(k), twists.items().get(k)));
+            (0..4).for_each(|k| points.get_mut(k).assign(doubles.get(k)));
+        }
+    }
+    Ok(points)
+}

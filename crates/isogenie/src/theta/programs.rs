@@ -1,0 +1,220 @@
+//! The programs of the steps between Jacobians.
+//!
+//! Each has two forms. *Apart*, a coordinate is a wire, which suits any engine. *In quartets*, a coordinate is a
+//! lane: the points stay transposed, and Hadamard transforms are shuffles.
+
+use std::cell::OnceCell;
+
+use isogenie_field::Field;
+use isogenie_field::circuit::{Compiled, Engine, Stored, Value, Wire, record};
+
+use super::coordinates::{Pair, Theta, ThetaPoint};
+use super::formula::{codomain, codomain_in_quartets, doubling_constants_in_quartets};
+
+/// The most doublings or isogenies in one program.
+pub(super) const FUSED: usize = 4;
+
+/// The engine on which a field's chains run.
+pub(super) fn chain_engine(field: &Field) -> Engine<'_> {
+    field.machine().cheapest(|engine| Motion::Double(FUSED).program(engine, false).cycles())
+}
+
+/// The lengths of the fewest programs that cover `count` doublings or isogenies.
+pub(super) fn fused(count: usize) -> impl Iterator<Item = usize> {
+    (0..count).step_by(FUSED).map(move |done| (count - done).min(FUSED))
+}
+
+/// What a program does to a pair, several times over.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Motion {
+    /// Doublings, with the constants of the surface.
+    Double(usize),
+    /// Isogenies, with the inverse of each dual null point.
+    Push(usize),
+}
+
+/// A pair and the constants of a [`Motion`] ↦ the pair after it.
+pub(super) type MotionProgram = Compiled<(Pair, Vec<Theta>), Pair>;
+
+impl Motion {
+    fn constants(self) -> usize {
+        if let Motion::Push(count) = self { count } else { 2 }
+    }
+
+    fn apply<P: ThetaPoint + Copy>(self, point: P, constants: &[P]) -> P {
+        match self {
+            Motion::Double(count) => {
+                (0..count).fold(point, |point, _| point.double([constants[0], constants[1]]))
+            }
+            Motion::Push(_) => {
+                constants.iter().fold(point, |point, &inverse| point.image(inverse).squares_from_dual())
+            }
+        }
+    }
+
+    fn apart(self, engine: Engine, normalised: bool) -> MotionProgram {
+        engine.compile(&[self.constants()], |_, (pair, constants): (Pair<Wire>, Vec<Theta<Wire>>)| {
+            let constants: Vec<_> = constants.iter().map(|constant| constant.assuming(normalised)).collect();
+            pair.map(|point| self.apply(point, &constants))
+        })
+    }
+
+    fn in_quartets(self, engine: Engine) -> Option<MotionProgram> {
+        // A wire holds one point in four lanes, and both in eight.
+        let wires = [8 / engine.lanes(), self.constants()];
+        engine.compile_quartets(engine.lanes(), wires, [&[self.constants()], &[]], |_, points, constants| {
+            points.iter().map(|&point| self.apply(point, constants)).collect()
+        })
+    }
+
+    fn program(self, engine: Engine, normalised: bool) -> MotionProgram {
+        Compiled::clone(&engine.remember((self, normalised), |engine, &(motion, normalised)| {
+            motion.apart(engine, normalised).or_cheaper(motion.in_quartets(engine))
+        }))
+    }
+}
+
+/// The first generator's image is (x : x : y : y′), and y = y′ exactly if the Weil pairing of the pair's doubles
+/// is 1. That says nothing if y is zero.
+#[derive(Clone, Copy)]
+pub(super) struct IsotropyTest<T = Value> {
+    /// The lanes of a quartet that the test does not need.
+    unused: [T; 2],
+    pub y: T,
+    /// y − y′.
+    pub defect: T,
+}
+record!(IsotropyTest { unused, y, defect });
+
+/// What a step computes beside the inverse of the dual null point.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Extras {
+    /// That point itself, which only doublings and the splitting need.
+    pub null: bool,
+    pub test: bool,
+}
+
+/// A pair of order 8 ↦ the inverse of the dual null point, and the [`Extras`].
+pub(super) type CodomainProgram = Compiled<Pair, (Theta, Option<Theta>, Option<IsotropyTest>)>;
+
+impl Extras {
+    fn apart(self, engine: Engine) -> CodomainProgram {
+        engine.compile(&[], |_, pair: Pair<Wire>| {
+            let codomain = codomain(pair);
+            let [_, _, y, other] = pair[0].image(codomain.inverse).0;
+            let test = IsotropyTest { unused: [y; 2], y, defect: y - other };
+            (codomain.inverse, self.null.then_some(codomain.null), self.test.then_some(test))
+        })
+    }
+
+    fn in_quartets(self, engine: Engine) -> Option<CodomainProgram> {
+        engine.compile_quartets(4, [2, 0], [&[], &[self.null.into(), self.test.into()]], |t, pair, _| {
+            let [null, inverse] = codomain_in_quartets([pair[0], pair[1]]);
+            let image = pair[0].image(inverse);
+            // (y, y, y, y) − (0, 0, 0, y′).
+            let test = image.shuffle(image, [2; 4]) - image.shuffle(t.constant(0), [4, 4, 4, 3]);
+            [Some(inverse), self.null.then_some(null), self.test.then_some(test)]
+                .into_iter()
+                .flatten()
+                .collect()
+        })
+    }
+
+    fn program(self, engine: Engine) -> CodomainProgram {
+        Compiled::clone(
+            &engine
+                .remember(self, |engine, extras| extras.apart(engine).or_cheaper(extras.in_quartets(engine))),
+        )
+    }
+}
+
+/// The dual null point ↦ the constants of the doubling.
+type ConstantsProgram = Compiled<Theta, [Theta; 2]>;
+
+fn constants(engine: Engine, _: &()) -> ConstantsProgram {
+    let apart: ConstantsProgram =
+        engine.compile(&[], |_, null: Theta<Wire>| null.squares_from_dual().doubling_constants());
+    apart.or_cheaper(engine.compile_quartets(4, [1, 0], [&[], &[]], |_, null, _| {
+        doubling_constants_in_quartets(null[0].squares_from_dual()).to_vec()
+    }))
+}
+
+/// The programs that one call has needed so far. It spares each step a visit to the machine's cache.
+pub(super) struct StepPrograms<'m> {
+    pub engine: Engine<'m>,
+    /// By whether the constants are normalised, and by the length less one.
+    doublings: [[OnceCell<MotionProgram>; FUSED]; 2],
+    pushes: [[OnceCell<MotionProgram>; FUSED]; 2],
+    /// By the two [`Extras`].
+    codomains: [[OnceCell<CodomainProgram>; 2]; 2],
+    constants: OnceCell<ConstantsProgram>,
+}
+
+impl<'m> StepPrograms<'m> {
+    pub fn new(engine: Engine<'m>) -> Self {
+        StepPrograms {
+            engine,
+            doublings: Default::default(),
+            pushes: Default::default(),
+            codomains: Default::default(),
+            constants: OnceCell::new(),
+        }
+    }
+
+    pub fn motion(&self, motion: Motion, normalised: bool) -> &MotionProgram {
+        let (table, count) = match motion {
+            Motion::Double(count) => (&self.doublings, count),
+            Motion::Push(count) => (&self.pushes, count),
+        };
+        table[usize::from(normalised)][count - 1].get_or_init(|| motion.program(self.engine, normalised))
+    }
+
+    pub fn codomain(&self, extras: Extras) -> &CodomainProgram {
+        self.codomains[usize::from(extras.null)][usize::from(extras.test)]
+            .get_or_init(|| extras.program(self.engine))
+    }
+
+    pub fn constants(&self) -> &ConstantsProgram {
+        self.constants.get_or_init(|| Compiled::clone(&self.engine.remember((), constants)))
+    }
+}
+
+/// The dual coordinates of so many points, and the inverse of a step ↦ those of their images. The caller's points
+/// stay in this form, which the splitting needs.
+pub(super) fn push_dual(
+    engine: Engine,
+    points: usize,
+    normalised: bool,
+) -> Compiled<(Vec<Theta>, Theta), Vec<Theta>> {
+    engine.program(
+        normalised,
+        &[points],
+        |_, (points, inverse): (Vec<Theta<Wire>>, Theta<Wire>), &normalised| {
+            points.iter().map(|point| point.squares_from_dual().image(inverse.assuming(normalised))).collect()
+        },
+    )
+}
+
+/// Constants, and the inverse of the first coordinate of each ↦ the same with 1 there.
+pub(super) fn normalisation<const N: usize>(
+    engine: Engine,
+) -> Compiled<([Theta; N], [Value; N]), [Theta; N]> {
+    engine.program((), &[], |t, (constants, scales): ([Theta<Wire>; N], [Wire; N]), ()| {
+        std::array::from_fn(|k| {
+            let Theta([_, b, c, d]) = constants[k];
+            Theta([t.constant(1), b * scales[k], c * scales[k], d * scales[k]])
+        })
+    })
+}
+
+/// Divides each of N constants by its first coordinate: 3M each, and I for one or I + 3M for two.
+pub(super) fn normalise<const N: usize>(field: &Field, engine: Engine, constants: &mut Stored<[Theta; N]>) {
+    let mut scales = constants.view().each().map(|constant| field.read(constant.part(|Theta([a, ..])| a)));
+    match &mut scales[..] {
+        [scale] => *scale = scale.invert(),
+        scales => field.invert_all(scales),
+    }
+    let program = normalisation::<N>(engine);
+    let normalised = program.run((&*constants, &scales));
+    constants.assign(normalised.get());
+}
