@@ -3,6 +3,8 @@
 import itertools
 import signal
 import sys
+import threading
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import pytest
 
@@ -42,6 +44,9 @@ CALLS = {
     "many inverses": lambda E: E.base_field().inverses([E.base_field()((3, 5))] * 10**4),
     "a long list": lambda _: iso.GF(83).inverses(itertools.repeat("3^41000", 10**4)),
     "counting": lambda _: iso.isogeny_cost(1999, 64),
+    "counting in stages": lambda _: iso.isogeny_cost(2**24 - 3, 64, algorithm="velu"),
+    "many images": lambda E: E.isogeny(E.x_point(5), 81, [E.x_point(3)] * 10**5, check=False),
+    "a large degree on threads": lambda E: E.isogeny(E.x_point(5), 2**20 + 7, check=False, threads=2),
     "an expression": lambda _: iso.GF(83)("-".join(["3^41000"] * 4000)),
     "an addition chain": lambda _: iso.addition_chain("3^10337", effort=8),
     "the shapes of primes": lambda _: iso.primes(
@@ -73,3 +78,28 @@ def test_ctrl_c_stops(name, curve):
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, previous)
     assert (4 * point(curve)).is_zero()
+
+
+def test_ctrl_c_stops_the_threads_of_a_map(curve):
+    started, outcomes = threading.Semaphore(0), []
+
+    def job(_):
+        started.release()
+        try:
+            return (1 << 10**8) * curve.x_point(5)
+        except BaseException as error:
+            outcomes.append(type(error))
+            raise
+
+    def press():
+        started.acquire()
+        signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with ThreadPoolExecutor(1) as threads, pytest.raises(KeyboardInterrupt):
+            threading.Thread(target=press).start()
+            iso.map(job, range(3), executor=threads)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    assert outcomes == [CancelledError]

@@ -64,3 +64,14 @@ def test_refused(name):
     worker.start()
     worker.join()
     assert worker.exitcode == 0
+
+
+@pytest.mark.parametrize("degree", [7, 3 * 7])
+def test_the_memory_limit_counts_the_points(degree):
+    E = iso.MontgomeryCurve(iso.GF(83), 0)
+    K = 84 // degree * E.x_point(5)
+    points = [E.x_point(x % 83) for x in range(2500)]
+    with pytest.raises(iso.LimitError, match="memory limit"):
+        E.isogeny(K, degree, points * 20, check=False, memory_limit=4 << 20)
+    images = E.isogeny(K, degree, points, check=False, memory_limit=4 << 20).images
+    assert list(images) == (E.isogeny(K, degree, check=False).map(points[:83]) * 31)[:2500]

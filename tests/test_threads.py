@@ -1,6 +1,7 @@
 """One field, one curve and one key in many threads at once, from their first use on, and then in a fork."""
 
 import multiprocessing
+import os
 import pickle
 import random
 import sys
@@ -77,3 +78,12 @@ def test_a_forked_worker_goes_on_with_an_open_search():
     search = iso.primes({2: 500}, cofactors="1..40000", threads=2)
     next(search)
     assert in_a_fork(lambda: list(search)) == list(search) != []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_no_thread_outlives_an_isogeny():
+    E = iso.MontgomeryCurve(iso.GF("2^127-1"), 0)
+    before = set(os.listdir("/proc/self/task"))
+    for _ in range(10):
+        E.isogeny(E.x_point(5), 1000003, check=False, threads=4)
+        assert set(os.listdir("/proc/self/task")) <= before

@@ -4,12 +4,12 @@ import os
 import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from itertools import islice
 from typing import Any, SupportsIndex, TypeVar
 
-from ._core import word
+from ._core import _Cancellation, word
 from .errors import InputError, InputTypeError, IsogenieError
 
 T = TypeVar("T")
@@ -17,6 +17,8 @@ T = TypeVar("T")
 # An executor gets this many jobs at a time, and each this often.
 _JOBS_AHEAD = 512
 _ATTEMPTS = 4
+# The seconds that jobs on threads get to end once they are cancelled. Only code outside Isogenie takes longer.
+_GRACE = 0.25
 
 
 class _JobError(Exception):
@@ -32,7 +34,14 @@ def in_order(
     executor: Executor, job: Callable[..., T], arguments: Iterable[tuple[Any, ...]]
 ) -> Generator[T, None, None]:
     """job(*each, attempt) for each of the arguments. A job that fails or is cancelled is submitted again, and
-    the attempt's number stops a scheduler that memoises jobs from replaying the failure."""
+    the attempt's number stops a scheduler that memoises jobs from replaying the failure.
+
+    When the generator is closed, the jobs that wait are cancelled, and on threads those that run are too."""
+    cancellation = _Cancellation()
+    on_threads = isinstance(executor, ThreadPoolExecutor)
+
+    def submit(*call: Any) -> Future[T]:
+        return executor.submit(cancellation.call, job, *call) if on_threads else executor.submit(job, *call)
 
     def first_result() -> T:
         each = waiting[0][0]
@@ -42,7 +51,7 @@ def in_order(
             except (IsogenieError, _JobError):
                 raise
             except Exception:
-                waiting[0] = each, executor.submit(job, *each, attempt)
+                waiting[0] = each, submit(*each, attempt)
         return waiting[0][1].result()
 
     waiting: deque[tuple[tuple[Any, ...], Future[T]]] = deque()
@@ -50,7 +59,7 @@ def in_order(
     try:
         while True:
             for each in islice(rest, _JOBS_AHEAD - len(waiting)):
-                waiting.append((each, executor.submit(job, *each, 1)))
+                waiting.append((each, submit(*each, 1)))
             if not waiting:
                 return
             yield first_result()
@@ -58,6 +67,9 @@ def in_order(
     finally:
         for _, future in reversed(waiting):
             future.cancel()
+        if on_threads:
+            cancellation.cancel()
+            wait([future for _, future in waiting if not future.cancelled()], _GRACE)
 
 
 def _chunk(function: Callable[..., T], calls: list[tuple[Any, ...]], name: str, attempt: int) -> list[T]:
@@ -78,7 +90,7 @@ def map(
 
     The calls run on the executor, `chunksize` to a job, or by default on a thread for each core. A job whose
     worker is lost runs again, up to four times in all. The first exception of the function is raised here,
-    and cancels the jobs that wait.
+    and cancels the jobs that wait. On threads it also stops Isogenie's work in those that run, as Ctrl-C does.
 
     >>> curves = [MontgomeryCurve(GF(83), A) for A in (0, 1, 6)]
     >>> isogenie.map(MontgomeryCurve.is_supersingular, curves)
@@ -89,8 +101,16 @@ def map(
     if (size := word("chunksize", chunksize)) == 0:
         raise InputError("chunksize must be positive")
     if executor is None:
-        with ThreadPoolExecutor(os.cpu_count()) as threads:
+        threads = ThreadPoolExecutor(os.cpu_count())
+        interrupted = False
+        try:
             return map(function, *iterables, executor=threads, chunksize=size)
+        except KeyboardInterrupt:
+            interrupted = True
+            raise
+        finally:
+            # Ctrl-C does not wait for a job that is in Python code of its own.
+            threads.shutdown(wait=not interrupted)
     check_executor(executor)
     columns = [list(each) for each in iterables]
     if len({len(column) for column in columns}) > 1:

@@ -3,7 +3,8 @@
 
 use std::time::Instant;
 
-use isogenie_field::{Backend, Field, Tracer, Wire};
+use isogenie_field::circuit::{Tracer, Value, Wire};
+use isogenie_field::{Backend, Field};
 
 type Formula = for<'t> fn(&'t Tracer, [Wire<'t>; 8]) -> Wire<'t>;
 
@@ -32,19 +33,19 @@ fn main() {
         primes.iter().flat_map(|prime| Backend::available().into_iter().map(move |backend| (prime, backend)))
     {
         let field = Field::builder(prime).backend(backend).build().expect("a prime");
-        let mut state = field.load(&[2, 3, 5, 7, 11, 13, 17, 19].map(|x| field.element(x).invert()));
+        let engine = field.machine().widest();
+        let mut state = engine.load(&[2, 3, 5, 7, 11, 13, 17, 19].map(|x| field.element(x).invert()));
         print!("{prime:13}{backend:9}");
         for (_, formula) in FORMULAS {
-            let program = field.compile(|t| {
+            let program = engine.compile::<[Value; 8], [Value; 8]>(&[], |t, inputs| {
                 let rotated = |x: [_; 8], i: usize| std::array::from_fn(|k| x[(i + k) % 8]);
-                t.output(
-                    (0..ROUNDS).fold(t.inputs(), |x, _| std::array::from_fn(|i| formula(t, rotated(x, i)))),
-                );
+                (0..ROUNDS).fold(inputs, |x, _| std::array::from_fn(|i| formula(t, rotated(x, i))))
             });
-            let (start, mut best) = (Instant::now(), f64::MAX);
+            let start = Instant::now();
+            let mut best = f64::MAX;
             while start.elapsed().as_millis() < 12 {
                 let start = Instant::now();
-                program.update(&mut state, 0, &[], &[]);
+                state.assign(program.run(&state).get());
                 best = best.min(start.elapsed().as_nanos() as f64);
             }
             let operations = (8 * ROUNDS) as f64;

@@ -4,7 +4,8 @@
 use std::hint::black_box;
 use std::time::Instant;
 
-use isogenie_field::{Convolution, Field, Wide, Wire};
+use isogenie_field::Field;
+use isogenie_field::circuit::{Convolution, Value, Wide, Wire};
 use num_bigint::BigUint;
 
 fn microseconds<T>(work: impl Fn() -> T) -> f64 {
@@ -18,7 +19,9 @@ fn microseconds<T>(work: impl Fn() -> T) -> f64 {
 
 /// For a length that is a power of two.
 fn karatsuba<'t>(f: &[Wire<'t>], g: &[Wire<'t>]) -> Vec<Wide<'t>> {
-    let (t, n, half) = (f[0].tracer(), f.len(), f.len() / 2);
+    let t = f[0].tracer();
+    let n = f.len();
+    let half = f.len() / 2;
     if n <= 4 {
         return (0..2 * n)
             .map(|k| t.wide_dot((0..n.min(k + 1)).filter_map(|j| Some((f[j], *g.get(k - j)?)))))
@@ -38,17 +41,18 @@ fn main() {
     for (prime, n) in ["2^256-189", "ptest"].into_iter().flat_map(|prime| [32, 128, 512].map(|n| (prime, n)))
     {
         let field = Field::new(prime).expect("a prime");
-        let f = [field.load(&(2..n + 2).map(|k| field.element(k).invert()).collect::<Vec<_>>())];
+        let engine = field.machine().widest();
+        let f = [engine.load_list(&(2..n + 2).map(|k| field.element(k).invert()).collect::<Vec<_>>())];
         let transforms = microseconds(|| {
-            let convolution = Convolution::new(&field, &f, &f, 0..2 * n - 1).expect("Montgomery form");
+            let convolution = Convolution::new(engine, &f, &f, 0..2 * n - 1).expect("Montgomery form");
             let residues: Vec<_> =
                 (0..convolution.primes()).map(|prime| convolution.residues(prime)).collect();
             convolution.coefficients(&residues, 0..2 * n - 1)
         });
-        let program = field.compile(|t| {
-            t.output(karatsuba(&t.input_list(n), &t.input_list(n)).into_iter().map(Wide::reduce))
+        let program = engine.compile::<(Vec<Value>, Vec<Value>), Vec<Value>>(&[n, n], |_, (f, g)| {
+            karatsuba(&f, &g).into_iter().map(Wide::reduce).collect()
         });
-        let formula = microseconds(|| program.run(&[f[0].all(), f[0].all()]));
+        let formula = microseconds(|| program.run((&f[0], &f[0])));
         let packed = (BigUint::from(1u32) << (n as u64 * (2 * field.characteristic().bits() + 10))) / 7u32;
         let other = &packed * 3u32;
         println!(

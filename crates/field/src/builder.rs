@@ -144,7 +144,8 @@ fn cheapest_pmns(p: &BigUint, coefficients: Option<usize>, context: &Context) ->
         3.0 * product + 2.0 * reduction + additions * addition
     };
     let wanted = |basis: &Candidate| coefficients.is_none_or(|n| n == basis.shape().coefficients);
-    let bases = pmns::candidates(p, DEFAULT_MAX_E, Backend::Pmns.scalar(), context)?.into_iter().filter(wanted);
+    let bases =
+        pmns::candidates(p, DEFAULT_MAX_E, Backend::Pmns.scalar(), context)?.into_iter().filter(wanted);
     let best = bases.min_by(|a, b| cycles(a).total_cmp(&cycles(b)));
     Ok(best.ok_or(coefficients.map_or(Error::NoPmnsBasis, Error::NoPmnsBasisOfSize))?.scalar())
 }

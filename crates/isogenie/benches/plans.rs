@@ -26,9 +26,11 @@ impl Choice {
 
     /// The time does not depend on the kernel, so any point stands for one. Returns the plan that ran.
     fn measure(&mut self, degree: u64) -> Plan {
-        let (curve, options) = (&self.curve, IsogenyOptions::new().check(false));
+        let curve = &self.curve;
+        let options = IsogenyOptions::new().check(false);
         let points = [3, 5, 7].map(|x| curve.x_point(&curve.field().element(x)).expect("same field"));
-        let (options, first) = (self.plan.map_or(options, |plan| options.plan(plan)), Instant::now());
+        let options = self.plan.map_or(options, |plan| options.plan(plan));
+        let first = Instant::now();
         loop {
             let start = Instant::now();
             let isogeny = curve.isogeny(&points[0], degree, &points[1..], &options).expect("a generic point");
@@ -66,7 +68,8 @@ fn compare(p: &BigUint, degree: u64) -> Vec<Choice> {
         choices.extend(plans(degree).into_iter().map(|plan| Choice::new(&field, Some(plan))));
     }
     for round in 0..5 {
-        let (count, limit) = (if round < 2 { choices.len() } else { 5 }, choices[0].time * 2.0);
+        let count = if round < 2 { choices.len() } else { 5 };
+        let limit = choices[0].time * 2.0;
         for choice in choices.iter_mut().take(count) {
             if round == 0 || choice.time <= limit || limit < 1e5 {
                 choice.measure(degree);
@@ -101,8 +104,10 @@ fn main() {
     let p = Field::new(prime).expect("a prime").characteristic().clone();
     for degree in degrees.iter().map(|degree| degree.parse().expect("an odd prime")) {
         for mut choice in compare(&p, degree) {
-            let (plan, field) = (choice.measure(degree), choice.curve.field());
-            let [lanes, scalar] = [field, field.scalar()].map(|field| plan.cycles(field, 2) / 1e3);
+            let plan = choice.measure(degree);
+            let field = choice.curve.field();
+            let [lanes, scalar] = [field.machine().widest(), field.machine().scalar()]
+                .map(|engine| plan.cycles_on(engine, 2) / 1e3);
             let name = choice.plan.map_or("auto".into(), |_| field.backend().to_string());
             println!(
                 "{name:5}{:12.1} us, model {lanes:.0} kcycles, {scalar:.0} without lanes: {plan}",

@@ -42,7 +42,11 @@ pub(crate) fn is_one_odd_step(degree: u64) -> bool {
 }
 
 /// Refuses a kernel whose order is a proper divisor of the degree, halving the list of its `factors`.
-pub(crate) fn check_full_order(kernel: &XPoint, factors: &[(u64, u32)], context: &Context) -> Result<(), Error> {
+pub(crate) fn check_full_order(
+    kernel: &XPoint,
+    factors: &[(u64, u32)],
+    context: &Context,
+) -> Result<(), Error> {
     match *factors {
         [] => Ok(()),
         [(prime, exponent)] => {

@@ -90,14 +90,22 @@ pub enum Error {
 /// An interruption is [`Error::Interrupted`], whichever layer saw it.
 impl From<isogenie_field::Error> for Error {
     fn from(error: isogenie_field::Error) -> Self {
-        if matches!(error, isogenie_field::Error::Interrupted(_)) { Error::Interrupted } else { Error::Field(error) }
+        if matches!(error, isogenie_field::Error::Interrupted(_)) {
+            Error::Interrupted
+        } else {
+            Error::Field(error)
+        }
     }
 }
 
 /// Likewise.
 impl From<isogenie_plan::strategy::Error> for Error {
     fn from(error: isogenie_plan::strategy::Error) -> Self {
-        if error == isogenie_plan::strategy::Error::Interrupted { Error::Interrupted } else { Error::Strategy(error) }
+        if error == isogenie_plan::strategy::Error::Interrupted {
+            Error::Interrupted
+        } else {
+            Error::Strategy(error)
+        }
     }
 }
 

@@ -10,7 +10,9 @@ use crate::curve::formula::{Curve, Xz};
 use crate::morphism::Anchor;
 use crate::smooth::{self, SmoothIsogeny};
 use crate::velu::{OddIsogeny, Plan};
-use crate::{Context, Element, Error, Field, IsogenyOptions, Monitor, MontgomeryCurve, XPoint, degree, factors};
+use crate::{
+    Context, Element, Error, Field, IsogenyOptions, Monitor, MontgomeryCurve, XPoint, degree, factors,
+};
 
 /// The points that are mapped together. Only their images, and not the work on them, then grow with a longer list.
 const BATCH: usize = 1024;
@@ -70,11 +72,19 @@ impl MontgomeryCurve {
         let (first, others) = points.split_at(points.len().min(BATCH));
         context.open_task(|context| {
             let options = options.context(*context);
-            let (map, codomain, images) = self.with_records(first, |first| Map::new(&kernel, &degree, first, &options))?;
+            let (map, codomain, images) =
+                self.with_records(first, |first| Map::new(&kernel, &degree, first, &options))?;
             let codomain = MontgomeryCurve::from_edwards(codomain.into_array());
             let codomain = codomain.map_err(|_| Error::KernelOrder("the codomain is singular".into()))?;
-            let mut isogeny =
-                Isogeny { kernel, degree, codomain, images: vec![], threads, map: Arc::new(map), anchor: OnceLock::new() };
+            let mut isogeny = Isogeny {
+                kernel,
+                degree,
+                codomain,
+                images: vec![],
+                threads,
+                map: Arc::new(map),
+                anchor: OnceLock::new(),
+            };
             let mut all = Vec::with_capacity(points.len());
             all.extend(images.into_iter().map(|xz| isogeny.codomain.point_unchecked(xz.into_array())));
             isogeny.append_images(&mut all, others, context)?;
@@ -84,7 +94,11 @@ impl MontgomeryCurve {
     }
 
     /// `work` on the coordinates of points, if they lie on this curve.
-    fn with_records<T>(&self, points: &[XPoint], work: impl FnOnce(&[Xz<&Element>]) -> Result<T, Error>) -> Result<T, Error> {
+    fn with_records<T>(
+        &self,
+        points: &[XPoint],
+        work: impl FnOnce(&[Xz<&Element>]) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let points = points.iter().map(|point| self.own(point)).collect::<Result<Vec<_>, _>>()?;
         work(&points.iter().map(|point| point.record()).collect::<Vec<_>>())
     }
@@ -109,16 +123,21 @@ impl Map {
     ) -> Result<(Map, Curve<Element>, Vec<Xz<Element>>), Error> {
         let IsogenyOptions { check, wishes, ref context } = *options;
         let curve = kernel.curve();
-        if let Some(odd) = degree.to_u64().filter(|&odd| wishes.plan.is_some() || degree::is_one_odd_step(odd)) {
+        if let Some(odd) =
+            degree.to_u64().filter(|&odd| wishes.plan.is_some() || degree::is_one_odd_step(odd))
+        {
             if check {
                 degree::check_killed(kernel, degree, context)?;
                 degree::check_full_order(kernel, &factors::factor(degree, Some(context))?, context)?;
             }
-            let (map, codomain, images) = OddIsogeny::new(curve.record(), kernel.record(), odd, points, wishes, context)?;
+            let (map, codomain, images) =
+                OddIsogeny::new(curve.record(), kernel.record(), odd, points, wishes, context)?;
             return Ok((Map::Odd(map), codomain, images));
         }
-        let plan = smooth::Plan::under(curve.field(), degree.clone(), points.len(), wishes.algorithm, context)?;
-        let (chain, codomain, images) = SmoothIsogeny::new(plan, curve.record(), kernel.record(), points, options)?;
+        let plan =
+            smooth::Plan::under(curve.field(), degree.clone(), points.len(), wishes.algorithm, context)?;
+        let (chain, codomain, images) =
+            SmoothIsogeny::new(plan, curve.record(), kernel.record(), points, options)?;
         Ok((Map::Chain(chain), codomain, images))
     }
 
@@ -182,7 +201,11 @@ impl Isogeny {
         };
         let step = |(index, degree)| {
             let (curve, kernel) = chain.step(index);
-            Ok((degree, MontgomeryCurve::from_edwards(curve.into_array())?.projective_x_point(&kernel.into_array())?))
+            Ok((
+                degree,
+                MontgomeryCurve::from_edwards(curve.into_array())?
+                    .projective_x_point(&kernel.into_array())?,
+            ))
         };
         chain.plan().degrees().into_iter().enumerate().map(step).collect()
     }
@@ -216,13 +239,19 @@ impl Isogeny {
 
     /// [`Isogeny::evaluate_all`] under the monitor and the memory limit of a context.
     pub fn evaluate_all_in(&self, points: &[XPoint], context: &Context) -> Result<Vec<XPoint>, Error> {
-        let context = context.threads(self.threads).reserve(image_bytes(self.domain().field(), points.len()))?;
+        let context =
+            context.threads(self.threads).reserve(image_bytes(self.domain().field(), points.len()))?;
         let mut images = Vec::with_capacity(points.len());
         self.append_images(&mut images, points, &context)?;
         Ok(images)
     }
 
-    fn append_images(&self, images: &mut Vec<XPoint>, points: &[XPoint], context: &Context) -> Result<(), Error> {
+    fn append_images(
+        &self,
+        images: &mut Vec<XPoint>,
+        points: &[XPoint],
+        context: &Context,
+    ) -> Result<(), Error> {
         if points.is_empty() {
             return Ok(());
         }

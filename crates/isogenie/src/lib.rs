@@ -31,18 +31,18 @@ pub mod smooth;
 pub mod theta;
 mod torsion;
 pub mod velu;
-mod weierstrass;
 pub mod walker;
+mod weierstrass;
 
 #[doc(no_inline)]
 pub use curve::{MontgomeryCurve, Point, XPoint};
 pub use error::Error;
 pub use isogenie_context::{Context, Interrupted, Monitor};
-pub use isogenie_field::{self as field, circuit, Backend, Element, Field};
+pub use isogenie_field::{self as field, Backend, Element, Field, circuit};
 pub use isogenie_plan as plan;
 pub use isogeny::Isogeny;
-pub use options::IsogenyOptions;
 pub use morphism::{Factor, Isomorphism, Morphism};
 pub use num_bigint::{BigInt, BigUint};
+pub use options::IsogenyOptions;
 pub use torsion::log_vartime;
 pub use weierstrass::{CoordinateChange, EllipticCurve, EllipticPoint, EllipticXPoint};

@@ -35,9 +35,12 @@ pub trait Walker {
             let mut instructions = strategy.steps().iter().peekable();
             while let Some(instruction) = instructions.next() {
                 match *instruction {
-                    StrategyStep::Multiply { curve, ref steps } => self.multiply(curve, steps.clone(), context)?,
+                    StrategyStep::Multiply { curve, ref steps } => {
+                        self.multiply(curve, steps.clone(), context)?
+                    }
                     StrategyStep::Isogeny { index, pending } => {
-                        let isogeny_follows = matches!(instructions.peek(), Some(StrategyStep::Isogeny { .. }));
+                        let isogeny_follows =
+                            matches!(instructions.peek(), Some(StrategyStep::Isogeny { .. }));
                         self.isogeny(Stop { index, pending, isogeny_follows }, context)?;
                     }
                 }

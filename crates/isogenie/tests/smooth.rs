@@ -40,7 +40,8 @@ fn half_group(point: &XPoint) -> (Vec<Element>, u32) {
 fn velu(a2: &Element, half: &[Element], points: &[XPoint]) -> ([Element; 3], Vec<Option<Element>>) {
     let n = |n: i32| a2.field().element(n);
     let term = |x: &Element| {
-        let (u, slope) = (n(4) * x * (x * (x + a2) + n(1)), x * (n(3) * x + n(2) * a2) + n(1));
+        let u = n(4) * x * (x * (x + a2) + n(1));
+        let slope = x * (n(3) * x + n(2) * a2) + n(1);
         [x.clone(), if u == n(0) { slope } else { n(2) * slope }, u]
     };
     let terms: Vec<_> = half.iter().map(term).collect();
@@ -63,7 +64,8 @@ struct Tally {
 }
 
 fn compare(kernel: &XPoint, points: &[XPoint], elements: &[Element], tally: &mut Tally) {
-    let (curve, (half, order)) = (kernel.curve(), half_group(kernel));
+    let curve = kernel.curve();
+    let (half, order) = half_group(kernel);
     let context = || format!("{curve:?}, {kernel:?} of order {order}");
     let ([a2, a4, a6], images) = velu(&curve.coefficient(), &half, points);
     let n = |n: i32| a2.field().element(n);
@@ -76,8 +78,8 @@ fn compare(kernel: &XPoint, points: &[XPoint], elements: &[Element], tally: &mut
     };
     let later = phi.evaluate_all(points, None).unwrap();
     assert_eq!(phi.images(), &later[1..], "{}", context());
-    let (coefficient, found) =
-        (phi.codomain().coefficient(), later.iter().map(XPoint::x).collect::<Vec<_>>());
+    let coefficient = phi.codomain().coefficient();
+    let found = later.iter().map(XPoint::x).collect::<Vec<_>>();
     let is_ours = |(r, s): &(&Element, Element)| {
         &coefficient * s == n(3) * *r + &a2
             && s.is_square_vartime() != phi.is_twisted()
@@ -96,7 +98,8 @@ fn compare(kernel: &XPoint, points: &[XPoint], elements: &[Element], tally: &mut
 fn every_kernel_of_every_curve_over_small_fields() {
     let primes = [3, 5, 7, 11, 13, 17, 19, 23, 29, 31].map(|p| (p, None));
     for (p, nonresidue) in primes.into_iter().chain([(3, Some(-1)), (5, Some(2)), (7, Some(-1))]) {
-        let ((field, elements), mut tally) = (small_field(p, nonresidue), Tally::default());
+        let (field, elements) = small_field(p, nonresidue);
+        let mut tally = Tally::default();
         for curve in curves(&elements) {
             let points = points(&curve, &elements);
             points.iter().for_each(|kernel| compare(kernel, &points, &elements, &mut tally));
@@ -113,7 +116,9 @@ fn every_kernel_of_every_curve_over_small_fields() {
 #[test]
 fn long_even_parts_end_on_the_right_twist() {
     for (p, nonresidue) in [(127, None), (137, None), (251, None), (257, None), (11, Some(-1))] {
-        let ((_, elements), mut tally, mut count) = (small_field(p, nonresidue), Tally::default(), 0);
+        let (_, elements) = small_field(p, nonresidue);
+        let mut tally = Tally::default();
+        let mut count = 0;
         for curve in curves(&elements) {
             let points = points(&curve, &elements);
             let is_long = |point: &&XPoint| {
@@ -200,7 +205,8 @@ fn every_backend_walks_the_steps_that_it_reports() {
     let field = |backend| Field::builder(&order - 1u32).quadratic().backend(backend).build().unwrap();
     let (phi, points) = example(&field(Backend::Portable), &order, &degree);
 
-    let (steps, mut point) = (phi.steps().unwrap(), points[0].clone());
+    let steps = phi.steps().unwrap();
+    let mut point = points[0].clone();
     assert_eq!(steps.iter().map(|step| step.0).product::<BigUint>(), degree);
     for (degree, kernel) in &steps {
         let (half, order) = half_group(kernel);
@@ -266,7 +272,9 @@ fn the_formulas_cost_what_they_say() {
     for (index, cost) in costs.into_iter().enumerate() {
         let count = field
             .compile(|t| {
-                let (curve, kernel, point) = (Curve::input(t), Xz::input(t), Xz::input(t));
+                let curve = Curve::input(t);
+                let kernel = Xz::input(t);
+                let point = Xz::input(t);
                 t.output(
                     [
                         TwoIsogeny(kernel).codomain().wires(),

@@ -1,7 +1,7 @@
 //! Addition chains.
 
+use isogenie::Field;
 use isogenie::plan::chain::{self, AdditionChain, Error, Family, Options, PowerStep};
-use isogenie::{Field};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
@@ -146,9 +146,7 @@ fn addition_chain(
     if let Some(window) = window {
         options = options.window(count("the window", window)?);
     }
-    interruptible(e.py(), None, |context| {
-        chain::find_in(&exponent, &options, context).map(PyChain)
-    })
+    interruptible(e.py(), None, |context| chain::find_in(&exponent, &options, context).map(PyChain))
 }
 
 /// For an odd prime: its value, its family, and the paper's methods for inverses and for roots.

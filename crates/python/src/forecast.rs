@@ -39,13 +39,14 @@ fn forecast<'py>(
     degree: &Bound<PyAny>,
     points: &Bound<PyAny>,
 ) -> PyResult<Parts<'py>> {
-    let (py, points) = (field.py(), count("points", points)?);
+    let py = field.py();
+    let points = count("points", points)?;
     let degree = integer("the degree", degree)?.to_biguint().unwrap_or_default();
     let field = field::field(field)?;
-    let forecast =
-        interruptible(py, None, |context| Forecast::new(field, degree.clone(), points, context))?;
+    let forecast = interruptible(py, None, |context| Forecast::new(field, degree.clone(), points, context))?;
     let describe = |plan: &Plan| {
-        let (partition, trees) = (plan.partition(), plan.evaluation() == Evaluation::RemainderTree);
+        let partition = plan.partition();
+        let trees = plan.evaluation() == Evaluation::RemainderTree;
         (partition.degree(), partition.sizes().0, partition.sizes().1, partition.k().len(), trees)
     };
     Ok((

@@ -40,7 +40,11 @@ impl Cancellation {
 
     /// function(*arguments), under this cancellation.
     #[pyo3(signature = (function, /, *arguments))]
-    fn call<'py>(&self, function: &Bound<'py, PyAny>, arguments: &Bound<'py, PyTuple>) -> PyResult<Bound<'py, PyAny>> {
+    fn call<'py>(
+        &self,
+        function: &Bound<'py, PyAny>,
+        arguments: &Bound<'py, PyTuple>,
+    ) -> PyResult<Bound<'py, PyAny>> {
         let outer = CANCELLED.replace(Some(self.0.clone()));
         let result = check_cancellation().and_then(|()| function.call1(arguments));
         CANCELLED.set(outer);

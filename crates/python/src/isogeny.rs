@@ -57,7 +57,13 @@ impl PyCurve {
             options = options.plan(velu::plan_with_sizes(self.0.field(), &degree, count, algorithm, sizes)?);
         }
         interruptible(py, progress.as_ref(), |context| {
-            self.0.isogeny_with_points(&kernel, degree, &abscissas, &full, &options.context(context.threads(threads).memory_limit(memory_limit)))
+            self.0.isogeny_with_points(
+                &kernel,
+                degree,
+                &abscissas,
+                &full,
+                &options.context(context.threads(threads).memory_limit(memory_limit)),
+            )
         })
         .map(|(isogeny, full)| PyIsogeny(isogeny, Points { abscissas: vec![], full, places }))
     }

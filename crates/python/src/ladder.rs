@@ -29,7 +29,8 @@ impl PyCurve {
         n: &Bound<PyAny>,
         bits: Option<&Bound<PyAny>>,
     ) -> PyResult<PyXPoint> {
-        let (py, mut n) = (n.py(), integer("n", n)?);
+        let py = n.py();
+        let mut n = integer("n", n)?;
         let mut points = [x_point("P", P)?, x_point("Q", Q)?, x_point("the difference", difference)?];
         let bits = count_or("bits", bits, n.bits() as usize)?;
         if bits > MAX_BITS {
@@ -43,7 +44,9 @@ impl PyCurve {
             n = -n - 1;
         }
         let limbs = n.magnitude().to_u64_digits();
-        interruptible(py, None, |context| self.0.three_point_ladder_in(points.each_ref(), &limbs, bits, context))
-            .map(PyXPoint)
+        interruptible(py, None, |context| {
+            self.0.three_point_ladder_in(points.each_ref(), &limbs, bits, context)
+        })
+        .map(PyXPoint)
     }
 }

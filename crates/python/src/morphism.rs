@@ -141,7 +141,10 @@ impl PyCurve {
             .map_err(|_| wrong_type("the other curve", "a MontgomeryCurve", other))?
             .get()
             .0;
-        let maps = interruptible(other.py(), None, |_| Ok::<_, isogenie::Interrupted>(self.0.isomorphisms_vartime(curve)))?.or_raise()?;
+        let maps = interruptible(other.py(), None, |_| {
+            Ok::<_, isogenie::Interrupted>(self.0.isomorphisms_vartime(curve))
+        })?
+        .or_raise()?;
         Ok(maps.into_iter().map(|map| PyMorphism(map.into())).collect())
     }
 }

@@ -123,7 +123,8 @@ fn _field_job(operation: &str, inputs: [PyRef<PyElement>; 3], steps: usize, runs
     }
     let field = inputs[0].0.field().clone();
     let engine = field.machine().widest();
-    let program = engine.compile::<([Value; 2], Value), [Value; 2]>(&[], |_, (pair, y)| repeat(pair, y, operation, steps));
+    let program = engine
+        .compile::<([Value; 2], Value), [Value; 2]>(&[], |_, (pair, y)| repeat(pair, y, operation, steps));
     let start = engine.load(&[&inputs[0].0, &inputs[1].0]);
     let y = engine.load(&inputs[2].0);
     Ok(Job(Box::new(move |py| {
@@ -149,8 +150,10 @@ fn _sike_jobs(field: &PyField) -> PyResult<[Job; 7]> {
         |sike: &Sike, party| sike.sidh().keygen(party, Some(&seed(sike.sidh().private_key_len(party))));
     let kem_keygen = |sike: &Sike| sike.keygen(Some(&seed(sike.seed_len())));
     let sike = &Rc::new(Sike::from(Sidh::with_field(&field.0).or_raise()?));
-    let (alice, bob) = (keygen(sike, Alice).or_raise()?, keygen(sike, Bob).or_raise()?);
-    let ((public, private), message) = (kem_keygen(sike).or_raise()?, seed(sike.secret_len()));
+    let alice = keygen(sike, Alice).or_raise()?;
+    let bob = keygen(sike, Bob).or_raise()?;
+    let (public, private) = kem_keygen(sike).or_raise()?;
+    let message = seed(sike.secret_len());
     let (ciphertext, _) = sike.encapsulate(&public, Some(&message)).or_raise()?;
     Ok([
         job(sike, move |sike| Ok(keygen(sike, Alice)?.0.as_bytes().to_vec())),

@@ -40,13 +40,14 @@ fn special_bases<'py>(p: &Bound<'py, PyAny>, max_e: Option<&Bound<PyAny>>) -> Py
     let py = p.py();
     let p = integer("p", p)?;
     let max_e = count_or("max_e", max_e, DEFAULT_MAX_E)?;
-    let selected = interruptible(py, None, |context| match Field::builder(&p).backend(Backend::Pmns).build_in(context) {
-        Err(field::Error::NoPmnsBasis) => Ok(None),
-        field => field.map(|field| field.pmns_coefficients()),
+    let selected = interruptible(py, None, |context| {
+        match Field::builder(&p).backend(Backend::Pmns).build_in(context) {
+            Err(field::Error::NoPmnsBasis) => Ok(None),
+            field => field.map(|field| field.pmns_coefficients()),
+        }
     })?;
-    let candidates = interruptible(py, None, |context| {
-        pmns::special_bases_in(p.magnitude(), max_e, context)
-    })?;
+    let candidates =
+        interruptible(py, None, |context| pmns::special_bases_in(p.magnitude(), max_e, context))?;
     let basis = |Candidate { special, words, bounds, g_expression, cost, .. }| {
         let k = special.basis().k();
         let n = special.basis().n();

@@ -26,7 +26,10 @@ impl PyElement {
     fn inverse(&self, py: Python, method: Option<&Bound<PyAny>>) -> PyResult<Self> {
         let by_chain = by_chain(method)?;
         let element = nonzero(&self.0)?;
-        interruptible(py, None, |context| if by_chain { element.invert_by_chain_in(context) } else { Ok(element.invert()) }).map(PyElement)
+        interruptible(py, None, |context| {
+            if by_chain { element.invert_by_chain_in(context) } else { Ok(element.invert()) }
+        })
+        .map(PyElement)
     }
 
     /// The inverse of public data.
@@ -38,7 +41,9 @@ impl PyElement {
     #[pyo3(signature = (*, method=None), text_signature = "($self, *, method='gcd')")]
     fn is_square(&self, py: Python, method: Option<&Bound<PyAny>>) -> PyResult<bool> {
         let by_chain = by_chain(method)?;
-        let is_square = interruptible(py, None, |context| if by_chain { self.0.is_square_by_chain_in(context) } else { Ok(self.0.is_square()) });
+        let is_square = interruptible(py, None, |context| {
+            if by_chain { self.0.is_square_by_chain_in(context) } else { Ok(self.0.is_square()) }
+        });
         Ok(is_square?.declassify())
     }
 

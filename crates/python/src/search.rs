@@ -87,8 +87,7 @@ impl PyRun {
 
     fn __next__<'py>(&mut self, py: Python<'py>) -> PyResult<Option<(u128, Vec<Found<'py>>)>> {
         let batch = interruptible(py, None, |context| {
-            self.batches
-                .next_in(is_prime_in, &context.threads(self.threads))
+            self.batches.next_in(is_prime_in, &context.threads(self.threads))
         })?;
         let Some(batch) = batch else { return Ok(None) };
         let primes = batch.primes.into_iter().map(|prime| {
@@ -125,7 +124,11 @@ fn word(what: &str, value: &Bound<PyAny>) -> PyResult<u64> {
 fn product_cycles(p: &Bound<PyAny>) -> PyResult<f64> {
     let py = p.py();
     let p = integer("the prime", p)?;
-    Ok(interruptible(py, None, |context| Field::builder(p).build_in(context))?.machine().scalar().costs().dot(1))
+    Ok(interruptible(py, None, |context| Field::builder(p).build_in(context))?
+        .machine()
+        .scalar()
+        .costs()
+        .dot(1))
 }
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {

@@ -23,7 +23,10 @@ fn multiple(py: Python, point: &XPoint, given: Option<&Bound<PyAny>>) -> PyResul
     let p = point.curve().field().characteristic();
     let supersingular = || {
         let kills = |n: &BigUint| point.multiply(n).is_zero().declassify();
-        interruptible(py, None, |_| Ok::<_, isogenie::Interrupted>([p + 1u32, p - 1u32].into_iter().find(kills)))?.ok_or_else(|| {
+        interruptible(py, None, |_| {
+            Ok::<_, isogenie::Interrupted>([p + 1u32, p - 1u32].into_iter().find(kills))
+        })?
+        .ok_or_else(|| {
             exception(
                 "TorsionError",
                 "neither p + 1 nor p - 1 kills the point, so give a multiple of its order",
@@ -51,7 +54,11 @@ impl PyCurve {
     #[staticmethod]
     fn from_j_invariant(field: &Bound<PyAny>, j: &Bound<PyAny>) -> PyResult<PyCurve> {
         let (py, j) = (j.py(), element(field::field(field)?, j)?);
-        interruptible(py, None, |_| Ok::<_, isogenie::Interrupted>(MontgomeryCurve::from_j_invariant_vartime(&j)))?.or_raise().map(PyCurve)
+        interruptible(py, None, |_| {
+            Ok::<_, isogenie::Interrupted>(MontgomeryCurve::from_j_invariant_vartime(&j))
+        })?
+        .or_raise()
+        .map(PyCurve)
     }
 
     /// Whether it is supersingular. False is certain, and True is wrong with probability below 2^-64.
@@ -111,7 +118,11 @@ impl PyPoint {
     /// True
     fn weil_pairing(&self, Q: &Bound<PyAny>, N: &Bound<PyAny>) -> PyResult<PyElement> {
         let (other, n) = (point("Q", Q)?, order(N)?);
-        interruptible(N.py(), None, |_| Ok::<_, isogenie::Interrupted>(self.0.weil_pairing_vartime(&other, &n)))?.or_raise().map(PyElement)
+        interruptible(N.py(), None, |_| {
+            Ok::<_, isogenie::Interrupted>(self.0.weil_pairing_vartime(&other, &n))
+        })?
+        .or_raise()
+        .map(PyElement)
     }
 
     /// The reduced Tate pairing with any point Q, with Sage's value. N must kill this point and divide q - 1,
@@ -127,7 +138,11 @@ impl PyPoint {
         if ![1, self.0.curve().field().degree()].contains(&count_or("k", k, 1)?) {
             return Err(exception("InputError", "k must be 1 or the degree of the field"));
         }
-        interruptible(N.py(), None, |_| Ok::<_, isogenie::Interrupted>(self.0.tate_pairing_vartime(&other, &n)))?.or_raise().map(PyElement)
+        interruptible(N.py(), None, |_| {
+            Ok::<_, isogenie::Interrupted>(self.0.tate_pairing_vartime(&other, &n))
+        })?
+        .or_raise()
+        .map(PyElement)
     }
 
     /// For a pair (P, Q), an (a, b) with self == a*P + b*Q; for one point P, the least k with

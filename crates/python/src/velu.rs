@@ -50,9 +50,12 @@ fn fewest_operations(
     points: &Bound<PyAny>,
     algorithm: Option<&Bound<PyAny>>,
 ) -> PyResult<(u64, u64, (usize, usize))> {
-    let (py, degree, points) = (degree.py(), count("the degree", degree)?, count("points", points)?);
+    let py = degree.py();
+    let degree = count("the degree", degree)?;
+    let points = count("points", points)?;
     let algorithm = self::algorithm(algorithm)?;
-    let (plan, count) = interruptible(py, None, |context| velu::fewest_operations_in(degree, points, algorithm, context))?;
+    let (plan, count) =
+        interruptible(py, None, |context| velu::fewest_operations_in(degree, points, algorithm, context))?;
     Ok((count.multiplications, count.squarings, plan.partition().sizes()))
 }
 

@@ -74,8 +74,10 @@ pub fn on_every_backend(p: &BigUint, quadratic: bool, input: &mut Unstructured) 
 
 /// The coefficients of an element whose stored form is often extreme, in one of the radices.
 pub fn value(field: &Field, input: &mut Unstructured) -> Result<[BigInt; 2]> {
-    let (p, mut pair) = (field.characteristic(), [BigInt::ZERO; 2]);
-    let (bits, modulus) = (p.bits(), BigInt::from(p.clone()));
+    let p = field.characteristic();
+    let mut pair = [BigInt::ZERO; 2];
+    let bits = p.bits();
+    let modulus = BigInt::from(p.clone());
     for part in &mut pair[..field.degree()] {
         let stored: BigInt = match input.int_in_range(0..=3)? {
             0 => input.int_in_range(-2..=2)?.into(),

@@ -1,6 +1,6 @@
 //! Random formulas in each layout of the lanes, and inverses and roots.
 
-use isogenie::field::{Mask, Tracer, Wire};
+use isogenie::circuit::{Flag, Mask, Stored, Tracer, Value, Wire};
 use isogenie::{BigInt, Element, Field};
 use libfuzzer_sys::arbitrary::{Result, Unstructured};
 use num_integer::Integer;
@@ -23,8 +23,13 @@ fn factor(parameter: i8) -> i64 {
     i64::from(parameter) << (parameter % 4 * 6).abs()
 }
 
-fn on_wires(t: &Tracer, code: &[Instruction]) {
-    let (flag, mut values) = (t.flag(), t.input_list(INPUTS));
+/// Programs on quartets take no flag.
+fn on_wires<'t>(
+    t: &'t Tracer,
+    mut values: Vec<Wire<'t>>,
+    flag: Option<Flag<'t>>,
+    code: &[Instruction],
+) -> Vec<Wire<'t>> {
     for &(operation, back, k) in code {
         let [a, b, c, d]: [Wire; 4] = operands(&values, back).map(|wire| *wire);
         let terms = (0..=k.unsigned_abs() / 2).map(|n| if n % 3 == 1 { (c, d) } else { (a, b) });
@@ -36,12 +41,12 @@ fn on_wires(t: &Tracer, code: &[Instruction]) {
             4 => t.dot(terms),
             5 => (a.wide_mul(c).times(factor(k)) - t.wide_dot(terms)).reduce(),
             6 => a.times(factor(k)),
-            7 => a.select(b, flag),
-            8 => a.conjugate() * t.constant(k),
+            7 => flag.map_or(a, |flag| a.select(b, flag)),
+            8 => (a.coefficient(0).times(2) - a) * t.constant(k),
             _ => a.hadamard(),
         });
     }
-    t.output(values.into_iter().rev().take(INPUTS));
+    values.into_iter().rev().take(INPUTS).collect()
 }
 
 /// The outputs of each lane, from its inputs and its flag.
@@ -59,7 +64,8 @@ fn on_integers(
     };
     for &(operation, back, k) in code {
         let step = |lane: usize| {
-            let ([a, b, c, d], terms) = (operands(&lanes[lane], back), i64::from(k.unsigned_abs() / 2) + 1);
+            let [a, b, c, d] = operands(&lanes[lane], back);
+            let terms = i64::from(k.unsigned_abs() / 2) + 1;
             let dot = || sum(&[(terms - (terms + 1) / 3, &product(a, b)), ((terms + 1) / 3, &product(c, d))]);
             match operation {
                 0 => sum(&[(1, a), (1, b)]),
@@ -90,8 +96,9 @@ fn element(field: &Field, [re, im]: &Pair) -> Element {
 /// Each program runs twice, the second time on its own outputs, whose stored forms are not the least ones.
 pub fn programs(input: &mut Unstructured) -> Result<()> {
     let fields = on_every_backend(&prime(input)?, input.arbitrary()?, input)?;
-    let (quartets, flags) = (input.ratio(1, 4)?, input.arbitrary::<[bool; LANES]>()?);
-    let flags = if quartets { [flags[0]; LANES] } else { flags };
+    let quartets = input.ratio(1, 4)?;
+    let flags = input.arbitrary::<[bool; LANES]>()?;
+    let flags = if quartets { [false; LANES] } else { flags };
     let pool = (0..5).map(|_| value(&fields[0], input)).collect::<Result<Vec<_>>>()?;
     let inputs: Vec<Vec<_>> = (0..LANES)
         .map(|lane| (0..INPUTS).map(|k| pool[(lane + k * (1 + lane / 5)) % 5].clone()).collect())
@@ -103,26 +110,54 @@ pub fn programs(input: &mut Unstructured) -> Result<()> {
     let twice = on_integers(&fields[0], &code, once, &flags);
 
     for field in &fields {
-        let (formula, lanes) = (|t: &Tracer| on_wires(t, &code), field.costs().lanes);
-        let programs = match quartets {
-            true => field
-                .compile_quartets(lanes, 0, formula)
-                .map(|program| (program, lanes))
-                .into_iter()
-                .collect(),
-            false => vec![(field.compile(formula), 1), (field.compile_copies(lanes, formula), lanes)],
+        let engine = field.machine().widest();
+        let elements = |pairs: &mut dyn Iterator<Item = &Pair>| {
+            pairs.map(|pair| element(field, pair)).collect::<Vec<_>>()
         };
-        for (program, copies) in programs {
+        let check = |state: &Stored<Vec<Value>>, expected: Vec<Element>| {
+            assert_eq!(field.read_list(state), expected, "{field:?}");
+            assert_eq!(
+                engine.is_zero(state.view()).declassify(),
+                expected.iter().all(|x| *x == field.zero()),
+                "{field:?}"
+            );
+        };
+        let lanes = engine.lanes();
+        if quartets {
             let arranged = |values: &[Vec<Pair>]| {
-                let place = |n| if quartets { (n % copies, n / copies) } else { (n / INPUTS, n % INPUTS) };
-                let places = (0..copies * INPUTS).map(place);
-                places.map(|(lane, k): (usize, usize)| element(field, &values[lane][k])).collect::<Vec<_>>()
+                elements(&mut (0..lanes * INPUTS).map(|n| &values[n % lanes][n / lanes]))
             };
-            let mut state = field.load(&arranged(&inputs));
-            (0..2).for_each(|_| program.update(&mut state, 0, &[], &flags.map(Mask::from)[..copies]));
-            assert_eq!(field.read(state.all()), arranged(&twice), "{copies} copies in {field:?}");
-            let zero = twice[..copies].iter().flatten().flatten().all(|part| *part == BigInt::ZERO);
-            assert_eq!(field.all_zero(state.all()).declassify(), zero, "{field:?}");
+            let lengths = [&[lanes * INPUTS][..]; 2];
+            let program = engine.compile_quartets::<Vec<Value>, Vec<Value>>(
+                lanes,
+                [INPUTS, 0],
+                lengths,
+                |t, own, _| on_wires(t, own.to_vec(), None, &code),
+            );
+            let Some(program) = program else { continue };
+            let mut state = engine.load_list(&arranged(&inputs));
+            (0..2).for_each(|_| state.assign(program.run(&state).get()));
+            check(&state, arranged(&twice));
+            continue;
+        }
+        type Inputs = (Vec<Value>, Mask);
+        let packed = engine.compile_repeated::<Inputs, Vec<Value>>(1, &[INPUTS], |t, (values, flag)| {
+            on_wires(t, values, Some(flag), &code)
+        });
+        let in_lanes =
+            engine.compile_in_lanes::<Inputs, Vec<Value>>(lanes, &[INPUTS], |t, (values, flag)| {
+                on_wires(t, values, Some(flag), &code)
+            });
+        for program in in_lanes.into_iter().chain([packed]) {
+            let mut states: Vec<_> = inputs[..program.copies()]
+                .iter()
+                .map(|own| engine.load_list(&elements(&mut own.iter())))
+                .collect();
+            for _ in 0..2 {
+                let results = program.run(|copy| (&states[copy], Mask::from(flags[copy])));
+                states.iter_mut().enumerate().for_each(|(copy, state)| state.assign(results.get(copy)));
+            }
+            states.iter().zip(&twice).for_each(|(state, own)| check(state, elements(&mut own.iter())));
         }
     }
     Ok(())
@@ -133,7 +168,8 @@ pub fn roots(input: &mut Unstructured) -> Result<()> {
     let pair = value(&fields[0], input)?;
     agree(&fields, |field| {
         let x = element(field, &pair);
-        let (inverse, (root, exists)) = (x.invert(), x.sqrt());
+        let inverse = x.invert();
+        let (root, exists) = x.sqrt();
         assert_eq!(&x * &inverse, field.element(u32::from(x != field.zero())));
         assert_eq!(x.invert_vartime(), inverse);
         assert_eq!(

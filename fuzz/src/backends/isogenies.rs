@@ -47,10 +47,12 @@ pub fn cyclic(input: &mut Unstructured) -> Result<()> {
 /// their domain as one factor.
 pub fn product(input: &mut Unstructured) -> Result<()> {
     let n = input.int_in_range(2..=11)?;
-    let (first, extra_torsion) = (input.int_in_range(0..=(1u64 << n) - 1)? | 1, input.arbitrary()?);
+    let first = input.int_in_range(0..=(1u64 << n) - 1)? | 1;
+    let extra_torsion = input.arbitrary()?;
     let degrees = [first, (1 << n) - first].map(BigUint::from);
     let p = prime_near(&power(bits(input)?), &((&degrees[0] * &degrees[1]) << (n + 2)));
-    let (fields, seed) = (on_every_backend(&p, true, input)?, input.arbitrary::<[u8; 1]>()?);
+    let fields = on_every_backend(&p, true, input)?;
+    let seed = input.arbitrary::<[u8; 1]>()?;
     agree(&fields, |field| {
         let curve = MontgomeryCurve::new(&field.element(6)).unwrap();
         let basis = |order: &BigUint| curve.torsion_basis_vartime(order, None).unwrap();
@@ -64,7 +66,8 @@ pub fn product(input: &mut Unstructured) -> Result<()> {
         let points = [domain.each_ref().map(|curve| curve.random_point(&seed))];
         let options = ProductOptions::new().extra_torsion(extra_torsion);
         let phi = ProductIsogeny::new(&domain, &generators, n, &points, &options).unwrap();
-        let (codomain, images) = (phi.codomain().unwrap(), phi.images().unwrap());
+        let codomain = phi.codomain().unwrap();
+        let images = phi.images().unwrap();
         assert!(codomain.iter().any(|factor| factor.j_invariant() == curve.j_invariant()));
         [0, 1].map(|k| summary(&codomain[k], [&images[0][k]]))
     });

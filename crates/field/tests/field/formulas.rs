@@ -1,6 +1,7 @@
 //! Random formulas, as programs and as elements, against pairs of big integers.
 
-use isogenie_field::{Backend, Convolution, Element, Field, Mask, SumOfProducts, Tracer, Wire};
+use isogenie_field::circuit::{Convolution, Flag, Tracer, Value, Wire};
+use isogenie_field::{Backend, Element, Field, Mask, SumOfProducts};
 use num_bigint::BigInt;
 use num_integer::Integer;
 use proptest::prelude::*;
@@ -21,9 +22,14 @@ fn run<T: Clone>(mut values: Vec<T>, code: &[Instruction], step: impl Fn(u8, [T;
     values
 }
 
-fn on_wires(t: &Tracer, code: &[Instruction]) {
-    let flag = t.flag();
-    t.output(run(t.input_list(INPUTS), code, |operation, [a, b, c, d]: [Wire; 4]| match operation {
+type Inputs = (Vec<Value>, Mask);
+
+fn on_wires<'t>(
+    t: &'t Tracer,
+    (inputs, flag): (Vec<Wire<'t>>, Flag<'t>),
+    code: &[Instruction],
+) -> Vec<Wire<'t>> {
+    run(inputs, code, |operation, [a, b, c, d]: [Wire; 4]| match operation {
         0 => a + b,
         1 => a - b,
         2 => a * b,
@@ -32,8 +38,8 @@ fn on_wires(t: &Tracer, code: &[Instruction]) {
         5 => (a.wide_mul(b).times(1 << 20) - c.wide_mul(d).times(999)).reduce(),
         6 => a.times(-12345) - b,
         7 => a.select(b, flag),
-        _ => a.conjugate() * t.constant(-3),
-    }));
+        _ => (a.coefficient(0).times(2) - a) * t.constant(-3),
+    })
 }
 
 fn on_elements(operation: u8, [a, b, c, d]: [Element; 4], flag: bool) -> Element {
@@ -102,10 +108,11 @@ fn programs_agree_with_elements() {
         for field in &fields {
             let mut rng = Rng(seed);
             let inputs: Vec<_> = (0..INPUTS).map(|_| random_element(field, &mut rng)).collect();
-            let mut state = field.load(&inputs);
-            field.compile(|t| on_wires(t, &code)).update(&mut state, 0, &[], &[Mask::from(flag)]);
+            let engine = field.machine().widest();
+            let program = engine.compile::<Inputs, Vec<Value>>(&[INPUTS], |t, inputs| on_wires(t, inputs, &code));
+            let outputs = field.read_list(program.run((&engine.load_list(&inputs), Mask::from(flag))).get());
             let expected = run(inputs, &code, |operation, operands| on_elements(operation, operands, flag));
-            prop_assert_eq!(field.read(state.all()), expected, "{:?}", field);
+            prop_assert_eq!(outputs, expected, "{:?}", field);
         }
     });
 }
@@ -115,19 +122,24 @@ fn each_copy_of_a_formula_agrees_with_elements() {
     let mut rng = Rng(3);
     let large =
         backends().into_iter().map(|backend| Field::builder("2^4423-1").backend(backend).build().unwrap());
-    for field in fields().into_iter().chain(large).filter(|field| field.costs().lanes > 1) {
+    for field in fields().into_iter().chain(large) {
+        let Some(engine) = field.machine().lanes() else { continue };
         let code: Vec<_> = (0..60).map(|_| (rng.below(9) as u8, [(); 4].map(|_| rng.below(9)))).collect();
-        let (mut inputs, mut flags, mut expected) = (vec![], vec![], vec![]);
-        for _ in 0..field.costs().lanes {
-            let own: Vec<_> = (0..INPUTS).map(|_| random_element(&field, &mut rng)).collect();
-            let flag = rng.below(2) == 1;
-            inputs.extend(own.clone());
-            flags.push(Mask::from(flag));
-            expected.extend(run(own, &code, |operation, operands| on_elements(operation, operands, flag)));
+        let random = |_| {
+            ((0..INPUTS).map(|_| random_element(&field, &mut rng)).collect::<Vec<_>>(), rng.below(2) == 1)
+        };
+        let lanes: Vec<_> = (0..engine.lanes()).map(random).collect();
+        let stored: Vec<_> = lanes.iter().map(|(inputs, _)| engine.load_list(inputs)).collect();
+        let program = engine
+            .compile_in_lanes::<Inputs, Vec<Value>>(engine.lanes(), &[INPUTS], |t, inputs| {
+                on_wires(t, inputs, &code)
+            })
+            .unwrap();
+        let results = program.run(|lane| (&stored[lane], Mask::from(lanes[lane].1)));
+        for (lane, (inputs, flag)) in lanes.into_iter().enumerate() {
+            let expected = run(inputs, &code, |operation, operands| on_elements(operation, operands, flag));
+            assert_eq!(field.read_list(results.get(lane)), expected, "{field:?}");
         }
-        let mut state = field.load(&inputs);
-        field.compile_copies(field.costs().lanes, |t| on_wires(t, &code)).update(&mut state, 0, &[], &flags);
-        assert_eq!(field.read(state.all()), expected, "{field:?}");
     }
 }
 
@@ -139,8 +151,9 @@ fn elements_agree_with_big_integers() {
         let pair =
             |x: &Element| [0, 1].map(|k| BigInt::from(x.coefficients().get(k).cloned().unwrap_or_default()));
         let reduced = |pair: [BigInt; 2]| pair.map(|x| x.mod_floor(&field.characteristic().clone().into()));
-        let ([a, b], [c, d], i2) =
-            (pair(&x), pair(&y), BigInt::from(field.nonresidue().cloned().unwrap_or_default()));
+        let [a, b] = pair(&x);
+        let [c, d] = pair(&y);
+        let i2 = BigInt::from(field.nonresidue().cloned().unwrap_or_default());
         assert_eq!(pair(&(&x * &y)), reduced([&a * &c + &i2 * &b * &d, &a * &d + &b * &c]));
         assert_eq!(pair(&x.square()), reduced([&a * &a + &i2 * &b * &b, 2 * &a * &b]));
         assert_eq!(pair(&(&x - &y)), reduced([&a - &c, &b - &d]));
@@ -152,36 +165,35 @@ fn elements_agree_with_big_integers() {
 #[test]
 fn the_counting_field_sees_what_a_program_claims() {
     let field = Field::builder("csidh-512").counting().build().unwrap();
-    let program = field.compile(|t| {
-        let [a, b, c] = t.inputs();
+    let engine = field.machine().widest();
+    let program = engine.compile::<[Value; 3], [Value; 2]>(&[], |t, [a, b, c]| {
         let _unused = c * c;
-        t.output([t.dot([(a, b), (b, c), (a, c)]), (a + b).square() * (b + a).square()]);
+        [t.dot([(a, b), (b, c), (a, c)]), (a + b).square() * (b + a).square()]
     });
-    program.run(&[field.zeros(3).all()]);
+    program.run(&engine.zero::<[Value; 3]>());
     let count = field.count().unwrap();
     assert_eq!((count.multiplications, count.squarings, count.reductions), (3, 2, 3));
     assert_eq!(count, program.count());
 }
 
 #[test]
-fn independent_products_fill_the_lanes() {
-    let field = Field::builder("5*2^248-1").quadratic().backend(Backend::IfmaModel).build().unwrap();
-    let occupancy =
-        |count| field.compile(|t| t.output(t.input_list(count).into_iter().map(Wire::square))).occupancy();
-    assert!(occupancy(4) > 0.999 && occupancy(1) < 0.5);
-}
-
-#[test]
 fn zeros_are_recognised_in_every_stored_form() {
     for backend in backends() {
         let field = Field::builder("csidh-512").backend(backend).build().unwrap();
-        let program = field.compile(|t| {
-            let [x, y, z] = t.inputs();
-            t.output([x - y, (x - y) * z, x * z - y * z, x * z]);
+        let engine = field.machine().widest();
+        let program = engine.compile::<[Value; 3], [Value; 4]>(&[], |_, [x, y, z]| {
+            [x - y, (x - y) * z, x * z - y * z, x * z]
         });
-        let outputs = program.run(&[field.load(&[-5, -5, 7].map(|x| field.element(x))).all()]);
-        assert!(field.all_zero(outputs.slice(..3)).declassify(), "{backend}");
-        assert!(!field.all_zero(outputs.all()).declassify(), "{backend}");
+        let results = program.run(&[-5, -5, 7].map(|x| field.element(x)));
+        assert_eq!(
+            results.get().each().map(|value| engine.is_zero(value).declassify()),
+            [true, true, true, false],
+            "{backend}"
+        );
+        assert!(
+            engine.has_zero(results.get()).declassify() && !engine.is_zero(results.get()).declassify(),
+            "{backend}"
+        );
     }
 }
 
@@ -194,8 +206,9 @@ fn transforms_multiply_polynomials() {
         for (n, m, range) in [(1, 1, 0..1), (9, 8, 0..16), (16, 17, 0..32), (5, 16, 4..16), (20, 20, 0..7)] {
             let [f, g] =
                 [n, m].map(|len| (0..len).map(|_| random_element(&field, &mut rng)).collect::<Vec<_>>());
-            let (stored_f, stored_g) = ([field.load(&f)], [field.load(&g)]);
-            let Some(convolution) = Convolution::new(&field, &stored_f, &stored_g, range.clone()) else {
+            let engine = field.machine().widest();
+            let [stored_f, stored_g] = [&f, &g].map(|factor| [engine.load_list(factor)]);
+            let Some(convolution) = Convolution::new(engine, &stored_f, &stored_g, range.clone()) else {
                 assert!(
                     field.backend() == isogenie_field::Backend::Pmns
                         || field.nonresidue() == Some(&(2 * 1001 * 1001u32).into())
@@ -208,7 +221,7 @@ fn transforms_multiply_polynomials() {
                 (0..n.min(k + 1)).filter_map(|j| Some(&f[j] * g.get(k - j)?)).fold(field.zero(), |a, b| a + b)
             };
             let product = convolution.coefficients(&residues, 0..range.len());
-            assert_eq!(field.read(product.all()), range.map(sum).collect::<Vec<_>>(), "{field:?}");
+            assert_eq!(field.read_list(&product), range.map(sum).collect::<Vec<_>>(), "{field:?}");
         }
     }
 }
@@ -217,21 +230,29 @@ fn transforms_multiply_polynomials() {
 fn quartets_are_transformed_in_their_lanes() {
     let mut rng = Rng(4);
     for field in fields() {
-        for lanes in [4, field.costs().lanes] {
+        let engine = field.machine().widest();
+        for lanes in [4, engine.lanes()] {
             // Six transforms in a row multiply by 64, and outgrow the bounds on the way.
-            let program = field.compile_quartets(lanes, 1, |t| {
-                let [x, y, shared] = t.inputs();
-                t.output([x.hadamard().square() * shared, (0..6).fold(x - y, |sum, _| sum.hadamard())]);
-                t.output([x.shuffle(-y, [6, 3, 0, 4]) * shared]);
-            });
-            assert_eq!(program.is_some(), field.costs().lanes > 1);
+            let lengths = [&[2 * lanes + 4][..], &[3 * lanes]];
+            let program = engine.compile_quartets::<Vec<Value>, Vec<Value>>(
+                lanes,
+                [2, 1],
+                lengths,
+                |_, own, shared| {
+                    let [x, y, shared] = [own[0], own[1], shared[0]];
+                    let transformed = (0..6).fold(x - y, |sum, _| sum.hadamard());
+                    vec![x.hadamard().square() * shared, transformed, x.shuffle(-y, [6, 3, 0, 4]) * shared]
+                },
+            );
+            assert_eq!(program.is_some(), engine.lanes() > 1);
             let Some(program) = program else { continue };
             let mut inputs: Vec<_> = (0..2 * lanes + 4).map(|_| random_element(&field, &mut rng)).collect();
             inputs[..4].clone_from_slice(&[0, -1, -1, 0].map(|value| field.element(value)));
-            let outputs = field.read(program.run(&[field.load(&inputs).all()]).all());
+            let outputs = field.read_list(program.run(&engine.load_list(&inputs)).get());
             for lane in 0..lanes {
-                let (x, y, shared) =
-                    (&inputs[lane / 4 * 4..], &inputs[lanes + lane / 4 * 4..], &inputs[2 * lanes + lane % 4]);
+                let x = &inputs[lane / 4 * 4..];
+                let y = &inputs[lanes + lane / 4 * 4..];
+                let shared = &inputs[2 * lanes + lane % 4];
                 let sign = |k: usize| field.element(1 - 2 * ((k & lane).count_ones() as i32 % 2));
                 let transform = (0..4).fold(field.zero(), |sum, k| sum + sign(k) * &x[k]);
                 assert_eq!(outputs[lane], transform.square() * shared, "{field:?}");
@@ -240,11 +261,4 @@ fn quartets_are_transformed_in_their_lanes() {
             }
         }
     }
-}
-
-#[test]
-#[should_panic(expected = "another formula")]
-fn a_wire_stays_in_its_formula() {
-    let field = Field::new(101).unwrap();
-    field.compile(|outer| _ = field.compile(|inner| inner.output([outer.input()])));
 }

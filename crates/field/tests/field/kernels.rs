@@ -1,6 +1,7 @@
 //! Each kernel at each size, on values and primes that stress its carries.
 
-use isogenie_field::{Field, Tracer};
+use isogenie_field::Field;
+use isogenie_field::circuit::{Tracer, Value, Wire};
 use num_bigint::{BigInt, BigUint};
 use num_traits::One;
 
@@ -24,10 +25,10 @@ fn values(p: &BigUint, rng: &mut Rng) -> Vec<BigUint> {
 
 const TERMS: [usize; 5] = [2, 3, 7, 20, 64];
 
-fn every_kernel(t: &Tracer) {
-    let [a, b, c] = t.inputs();
-    let (wide, square) = (a.wide_mul(b), c.wide_mul(c));
-    t.output([
+fn every_kernel<'t>(t: &'t Tracer, [a, b, c]: [Wire<'t>; 3]) -> Vec<Wire<'t>> {
+    let wide = a.wide_mul(b);
+    let square = c.wide_mul(c);
+    let mut outputs = vec![
         a * b,
         a.square(),
         a + b,
@@ -35,14 +36,16 @@ fn every_kernel(t: &Tracer) {
         (a + b) * (a - c),
         (wide + square).reduce(),
         (wide - square).reduce(),
-    ]);
+    ];
     let terms = |count| (0..count).map(|k| if k == 1 { (c, c) } else { (a, b) });
-    t.output(TERMS.map(|count| t.dot(terms(count))));
-    t.output(TERMS.map(|count| (t.wide_dot(terms(count)) - square).reduce()));
+    outputs.extend(TERMS.map(|count| t.dot(terms(count))));
+    outputs.extend(TERMS.map(|count| (t.wide_dot(terms(count)) - square).reduce()));
+    outputs
 }
 
 fn expected([a, b, c]: [BigInt; 3]) -> Vec<BigInt> {
-    let (ab, cc) = (&a * &b, &c * &c);
+    let ab = &a * &b;
+    let cc = &c * &c;
     let mut outputs =
         vec![ab.clone(), &a * &a, &a + &b, &a - &b, (&a + &b) * (&a - &c), &ab + &cc, &ab - &cc];
     outputs.extend(TERMS.map(|terms| &ab * (terms - 1) + &cc));
@@ -57,20 +60,20 @@ fn check(p: &BigUint, rounds: usize) {
     triples.extend((0..rounds).map(|_| [(); 3].map(|_| rng.below(values.len()))));
     for backend in backends() {
         let field = Field::builder(p).backend(backend).build().unwrap();
-        let program = field.compile(every_kernel);
-        let copies =
-            (field.costs().lanes > 1 && p.bits() <= 1100).then(|| field.compile_copies(4, every_kernel));
+        let engine = field.machine().widest();
+        let program = engine.compile::<[Value; 3], Vec<Value>>(&[], every_kernel);
+        let copies = (p.bits() <= 1100)
+            .then(|| engine.compile_in_lanes::<[Value; 3], Vec<Value>>(4, &[], every_kernel))
+            .flatten();
         let step = if p.bits() > 1100 { 3 } else { 1 };
         for triple in
             triples.iter().step_by(step).map(|triple| triple.map(|i| BigInt::from(values[i].clone())))
         {
             let inputs = triple.clone().map(|value| field.element(value));
-            let inputs = field.load(&inputs);
-            let outputs = field.read(program.run(&[inputs.all()]).all());
+            let outputs = field.read_list(program.run(&inputs).get());
             if let Some(copies) = &copies {
-                let last = copies.run(&[inputs.all(); 4]);
                 assert!(
-                    field.read(last.slice(3 * outputs.len()..)) == outputs,
+                    field.read_list(copies.run(|_| &inputs).get(3)) == outputs,
                     "copies on {backend} for p = {p:#x}"
                 );
             }

@@ -3,6 +3,7 @@
 mod construction;
 mod formulas;
 mod kernels;
+mod machine;
 mod pmns;
 mod roots;
 

@@ -15,7 +15,8 @@ fn a_prime_with_no_basis_is_refused() {
 #[test]
 fn long_runs_of_additions_agree_with_montgomery() {
     let walk = |field: Field| {
-        let (mut x, mut y) = (field.pair(-1, -2).unwrap(), field.pair(3, -4).unwrap());
+        let mut x = field.pair(-1, -2).unwrap();
+        let mut y = field.pair(3, -4).unwrap();
         for step in 0..3000 {
             (x, y) = (if step % 500 == 0 { &x * &y } else { &x + &y }, &y - &x);
         }
@@ -30,7 +31,8 @@ fn long_runs_of_additions_agree_with_montgomery() {
 #[test]
 fn elements_move_between_bases() {
     let basis = |n| Field::builder("SIKEp503").pmns_coefficients(n).build().unwrap();
-    let (x, other) = (basis(10).element(-5), basis(3));
+    let x = basis(10).element(-5);
+    let other = basis(3);
     assert!(basis(10).owns(&x) && !other.owns(&x));
     assert_eq!(other.coerce(&x).unwrap() + other.element(5), other.zero());
 }

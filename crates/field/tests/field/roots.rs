@@ -76,7 +76,8 @@ fn the_gcd_at_the_edges_of_its_limbs() {
             for k in 0..bits {
                 let power = field.element(BigUint::one() << k);
                 for x in [-&power, &power - field.one(), power, random(&field, &mut rng)] {
-                    let (inverse, expected) = (x.invert(), x.is_square_by_chain().declassify());
+                    let inverse = x.invert();
+                    let expected = x.is_square_by_chain().declassify();
                     assert_eq!((&x * &x * &inverse, x.invert_vartime()), (x.clone(), inverse));
                     assert_eq!([x.is_square().declassify(), x.is_square_vartime()], [expected; 2]);
                 }
@@ -114,9 +115,11 @@ fn large_primes_and_other_representations() {
 
 #[test]
 fn powers_agree_with_big_integers() {
-    let (field, mut rng) = (Field::new("5*2^248-1").unwrap(), Rng(4));
+    let field = Field::new("5*2^248-1").unwrap();
+    let mut rng = Rng(4);
     for bits in (0..70).chain([250, 1000, 5000]) {
-        let (x, exponent) = (random(&field, &mut rng), rng.bits(bits) << rng.below(3));
+        let x = random(&field, &mut rng);
+        let exponent = rng.bits(bits) << rng.below(3);
         assert_eq!(
             x.pow(&exponent).coefficients(),
             [x.coefficients()[0].modpow(&exponent, field.characteristic())]
@@ -127,7 +130,8 @@ fn powers_agree_with_big_integers() {
 
 #[test]
 fn a_batch_inverts_around_zeros() {
-    let (field, mut rng) = (Field::builder("SIKEp434").quadratic().build().unwrap(), Rng(5));
+    let field = Field::builder("SIKEp434").quadratic().build().unwrap();
+    let mut rng = Rng(5);
     for len in 0..6 {
         let mut batch: Vec<_> =
             (0..len).map(|i| if i % 3 == 1 { field.zero() } else { random(&field, &mut rng) }).collect();
@@ -141,10 +145,11 @@ fn a_batch_inverts_around_zeros() {
 fn a_root_costs_the_same_for_every_input_and_little_more_than_a_chain() {
     // The bit-by-bit logarithm would take 254²/2 squarings for the second.
     for (p, limit) in [("csidh-512", 620), ("2^254*3^158*71+1", 1300)] {
-        let (field, mut rng) = (Field::builder(p).counting().build().unwrap(), Rng(6));
+        let field = Field::builder(p).counting().build().unwrap();
+        let mut rng = Rng(6);
         let mut cost = |x: Option<Element>| {
-            let (x, before) =
-                (x.unwrap_or_else(|| random(&field, &mut rng)), field.count().unwrap().products());
+            let x = x.unwrap_or_else(|| random(&field, &mut rng));
+            let before = field.count().unwrap().products();
             x.sqrt();
             field.count().unwrap().products() - before
         };

@@ -98,7 +98,12 @@ impl<'t> Curve<Wire<'t>> {
     }
 
     /// [2P, P + Q] from P − Q: the step of every ladder. 8M + 4S.
-    pub fn double_and_add(self, p: Xz<Wire<'t>>, q: Xz<Wire<'t>>, difference: Xz<Wire<'t>>) -> [Xz<Wire<'t>>; 2] {
+    pub fn double_and_add(
+        self,
+        p: Xz<Wire<'t>>,
+        q: Xz<Wire<'t>>,
+        difference: Xz<Wire<'t>>,
+    ) -> [Xz<Wire<'t>>; 2] {
         [self.double(p), q.add(p, difference)]
     }
 }

@@ -129,8 +129,11 @@ pub(super) fn three_points(
 impl Ladder<'_> {
     /// Where the difference is infinity or (0, 0), the sum is the new power plus the difference.
     fn repair(&mut self) {
-        let [at_origin, at_infinity] =
-            self.points.part(|[.., difference]| difference.into_array()).each().map(|value| self.engine.is_zero(value));
+        let [at_origin, at_infinity] = self
+            .points
+            .part(|[.., difference]| difference.into_array())
+            .each()
+            .map(|value| self.engine.is_zero(value));
         let mut sum = self.points.part(|[power, ..]| power).to_stored();
         // Adding (0, 0) inverts x.
         sum.part_mut(Xz::into_array).swap_if(at_origin);

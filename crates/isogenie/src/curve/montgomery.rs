@@ -53,8 +53,10 @@ impl MontgomeryCurve {
 
     /// 16·(a² + 14ad + d²)³ / (ad·(a − d)⁴).
     pub fn j_invariant(&self) -> Element {
-        let ([a, d], sixteen) = (self.edwards(), self.field().element(16));
-        let (product, gap) = (a * d, (a - d).square());
+        let [a, d] = self.edwards();
+        let sixteen = self.field().element(16);
+        let product = a * d;
+        let gap = (a - d).square();
         let sum = &gap + &sixteen * &product;
         sixteen * sum.square() * sum * (product * gap.square()).invert()
     }

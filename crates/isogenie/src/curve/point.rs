@@ -43,7 +43,8 @@ impl MontgomeryCurve {
     pub fn projective_point(&self, [x, y, z]: &[Element; 3]) -> Result<Point, Error> {
         let field = self.field();
         let xyz = [field.coerce(x)?, field.coerce(y)?, field.coerce(z)?];
-        let equation = field.machine().program::<(Xyz, Curve), Value, _>((), &[], |t, (Xyz { x, y, z }, curve), ()| {
+        let equation =
+            field.machine().program::<(Xyz, Curve), Value, _>((), &[], |t, (Xyz { x, y, z }, curve), ()| {
                 let [a, c] = curve.montgomery();
                 x * t.dot([(c, x * x + z * z), (a, x * z)]) - c * z * y * y
             });
@@ -151,7 +152,8 @@ impl Point {
 
     /// (x, y), or `None` at infinity.
     pub fn affine(&self) -> Option<[Element; 2]> {
-        let ([x, y, z], finite) = (&self.xyz, !self.is_zero().declassify());
+        let [x, y, z] = &self.xyz;
+        let finite = !self.is_zero().declassify();
         finite.then(|| z.invert()).map(|scale| [x * &scale, y * scale])
     }
 
@@ -170,7 +172,11 @@ impl Point {
     /// Q from Q and Q + P up to sign, where P is this point. Q, Q + P and 2P must not be zero.
     pub(crate) fn recover(&self, abscissas: [Xz<&Element>; 2]) -> Point {
         let field = self.curve.field();
-        let recovery = field.machine().program::<(Xyz, [Xz; 2], Curve), Xyz, _>((), &[], |_, (p, [q, sum], curve), ()| curve.recover(p, q, sum));
+        let recovery = field.machine().program::<(Xyz, [Xz; 2], Curve), Xyz, _>(
+            (),
+            &[],
+            |_, (p, [q, sum], curve), ()| curve.recover(p, q, sum),
+        );
         let point = field.read(recovery.run((&self.record(), &abscissas, &self.curve.record())).get());
         self.curve.full_point_unchecked(point.into_array())
     }
@@ -209,7 +215,8 @@ impl Point {
     }
 
     fn times(&self, limbs: &[u64], bits: usize, context: &Context) -> Result<Point, Interrupted> {
-        let [own, next] = ladder::montgomery(self.curve.record(), self.x_point().record(), limbs, bits, context)?;
+        let [own, next] =
+            ladder::montgomery(self.curve.record(), self.x_point().record(), limbs, bits, context)?;
         let mut multiple = self.recover([own.each_ref(), next.each_ref()]);
         // The recovery fails if nP, (n + 1)P or 2P is zero.
         let two_torsion = self.xyz[1].is_zero() | self.is_zero();

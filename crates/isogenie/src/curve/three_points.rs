@@ -67,7 +67,8 @@ impl MontgomeryCurve {
     /// Whether ±P ± Q ± R = 0 for some signs: whether the summation polynomial vanishes.
     fn is_difference(&self, points: [Xz<&Element>; 3]) -> Mask {
         let machine = self.field().machine();
-        let polynomial = machine.program::<([Xz; 3], Curve), Value, _>((), &[], |_, ([p, q, r], curve), ()| {
+        let polynomial =
+            machine.program::<([Xz; 3], Curve), Value, _>((), &[], |_, ([p, q, r], curve), ()| {
                 // With the elementary symmetric functions: (e₂ − 1)² = 4·(e₁ + A)·e₃.
                 let xx = p.x * q.x;
                 let zz = p.z * q.z;

@@ -51,7 +51,8 @@ pub(super) fn split_cycles(engine: Engine, n: f64) -> f64 {
         return karatsuba_cycles(costs, n) + (2.0 * n - 1.0) * costs.dot(0);
     }
     let [additions, transfers, copying] = table::KARATSUBA_SPLIT;
-    3.0 * product_cycles(engine, n / 2.0) + n * (additions * costs.addition + transfers * costs.transfer + copying)
+    3.0 * product_cycles(engine, n / 2.0)
+        + n * (additions * costs.addition + transfers * costs.transfer + copying)
 }
 
 /// A product of two factors of length n.
@@ -67,7 +68,8 @@ pub(crate) fn descent_cycles(engine: Engine, n: f64, count: usize) -> f64 {
 }
 
 fn cheaper(engine: Engine, n: f64, counts: [usize; 2], lengths: [usize; 2], range: Range<usize>) -> f64 {
-    let transforms = (n > SHORT as f64).then(|| Convolution::cycles(engine, counts, lengths, range)).flatten();
+    let transforms =
+        (n > SHORT as f64).then(|| Convolution::cycles(engine, counts, lengths, range)).flatten();
     let share = engine.costs().extension_factor() * (counts[0] * counts[1]) as f64;
     split_cycles(engine, n).min(transforms.map_or(f64::MAX, |[first, second]| (first + second) / share))
 }

@@ -20,7 +20,8 @@ fn part<A: Polynomials>(algebra: &A, f: &A::Poly, start: usize, end: usize) -> A
 }
 
 fn halves<A: Polynomials>(algebra: &A, f: &A::Poly, cut: usize) -> [A::Poly; 2] {
-    let (len, cut) = (algebra.len(f), cut.min(algebra.len(f)));
+    let len = algebra.len(f);
+    let cut = cut.min(algebra.len(f));
     [part(algebra, f, 0, cut), part(algebra, f, cut, len)]
 }
 
@@ -36,7 +37,8 @@ fn all<A: Polynomials, const N: usize>(
 /// f is the longer factor.
 fn full<A: Polynomials>(algebra: &A, f: &A::Poly, g: &A::Poly) -> Sums<A> {
     let half = algebra.len(f).div_ceil(2);
-    let ([f0, f1], [g0, g1]) = (halves(algebra, f, half), halves(algebra, g, half));
+    let [f0, f1] = halves(algebra, f, half);
+    let [g0, g1] = halves(algebra, g, half);
     if algebra.len(&g1) == 0 {
         let [low, high] = all(algebra, Product::Full, [(f0, g.clone()), (f1, g0)])?;
         return Ok(algebra.shifted_sum(low, &high, half, false));
@@ -54,7 +56,8 @@ fn full<A: Polynomials>(algebra: &A, f: &A::Poly, g: &A::Poly) -> Sums<A> {
 /// Mulders' split: a full product of the low two thirds, and two low products for the corners.
 fn low<A: Polynomials>(algebra: &A, f: &A::Poly, g: &A::Poly, len: usize) -> Sums<A> {
     let cut = (2 * len).div_ceil(3).min(len - 1);
-    let ([f0, f1], [g0, g1]) = (halves(algebra, f, cut), halves(algebra, g, cut));
+    let [f0, f1] = halves(algebra, f, cut);
+    let [g0, g1] = halves(algebra, g, cut);
     let corners = [(f1, &g0), (g1, &f0)].into_iter().filter(|(top, _)| algebra.len(top) > 0);
     let mut jobs: Vec<_> = corners
         .map(|(top, other)| (Product::Low(len - cut), top, halves(algebra, other, len - cut)[0].clone()))
@@ -67,7 +70,8 @@ fn low<A: Polynomials>(algebra: &A, f: &A::Poly, g: &A::Poly, len: usize) -> Sum
 
 /// The transpose of Karatsuba: three half-size Hankel products for four.
 fn middle<A: Polynomials>(algebra: &A, f: &A::Poly, g: &A::Poly) -> Sums<A> {
-    let (n, total) = (algebra.len(f), algebra.len(g));
+    let n = algebra.len(f);
+    let total = algebra.len(g);
     let m = total + 1 - n;
     let half = n.max(m).div_ceil(2);
     let [f0, f1] = halves(algebra, f, half);

@@ -38,10 +38,16 @@ fn longest(list: &[StoredPolynomial]) -> usize {
 
 impl Long<'_> {
     /// The transform for the product of each f by each g, if that beats Karatsuba.
-    fn transform(&self, product: Product, fs: &[StoredPolynomial], gs: &[StoredPolynomial]) -> Option<Transform> {
+    fn transform(
+        &self,
+        product: Product,
+        fs: &[StoredPolynomial],
+        gs: &[StoredPolynomial],
+    ) -> Option<Transform> {
         let [f, g] = [fs, gs].map(longest);
         // The shortest f has the longest middle product.
-        let len = product.len(if product == Product::Middle { fs.iter().map(Stored::len).min()? } else { f }, g);
+        let len =
+            product.len(if product == Product::Middle { fs.iter().map(Stored::len).min()? } else { f }, g);
         let (range, sides, share) = match product {
             Product::Middle => (f - 1..f - 1 + len, [f, len], 1.0),
             Product::Low(_) => (0..len, [f, g], table::LOW_PRODUCT),
@@ -53,7 +59,8 @@ impl Long<'_> {
         }
         // Karatsuba takes an oblong product as so many square ones.
         let squares = (fs.len() * gs.len() * sides[0].max(sides[1])) as f64 * share / short as f64;
-        let split = squares * split_cycles(self.engine, short as f64) * self.engine.costs().extension_factor();
+        let split =
+            squares * split_cycles(self.engine, short as f64) * self.engine.costs().extension_factor();
         let cycles = Convolution::cycles(self.engine, [fs.len(), gs.len()], [f, g], range.clone())?;
         (cycles[0] + cycles[1] < split).then_some(Transform { range, cycles })
     }
@@ -80,7 +87,9 @@ impl Long<'_> {
         let starts: Vec<_> = (0..total).step_by(REBUILT).collect();
         let chunks = self.context.map(&starts, |&start| {
             let places = start..total.min(start + REBUILT);
-            self.context.advance(cycles[1] / starts.len() as f64).map(|()| convolution.coefficients(&residues, places))
+            self.context
+                .advance(cycles[1] / starts.len() as f64)
+                .map(|()| convolution.coefficients(&residues, places))
         })?;
         let mut all = self.engine.list(total);
         chunks.into_iter().for_each(|chunk| all.extend(&chunk));
@@ -108,7 +117,13 @@ impl Lists<StoredPolynomial> for Long<'_> {
         f
     }
 
-    fn shifted_sum(&self, mut f: StoredPolynomial, g: &StoredPolynomial, shift: usize, subtract: bool) -> StoredPolynomial {
+    fn shifted_sum(
+        &self,
+        mut f: StoredPolynomial,
+        g: &StoredPolynomial,
+        shift: usize,
+        subtract: bool,
+    ) -> StoredPolynomial {
         // Where f has ended, a sum is a copy.
         let overlap = if subtract { g.len() } else { f.len().saturating_sub(shift).min(g.len()) };
         let [added, copied] = g.view().split_at(overlap);
@@ -133,20 +148,33 @@ impl Polynomials for Long<'_> {
     type Error = Interrupted;
 
     fn one(&self) -> StoredPolynomial {
-        let one: Compiled<[Value; 0], Vec<Value>> = self.engine.program((), &[], |t, _, ()| vec![t.constant(1)]);
+        let one: Compiled<[Value; 0], Vec<Value>> =
+            self.engine.program((), &[], |t, _, ()| vec![t.constant(1)]);
         one.run(&self.engine.zero::<[Value; 0]>()).get().to_stored()
     }
 
-    fn multiply(&self, product: Product, f: &StoredPolynomial, g: &StoredPolynomial) -> Result<StoredPolynomial, Interrupted> {
+    fn multiply(
+        &self,
+        product: Product,
+        f: &StoredPolynomial,
+        g: &StoredPolynomial,
+    ) -> Result<StoredPolynomial, Interrupted> {
         let other = if product == Product::Middle { product.len(f.len(), g.len()) } else { g.len() };
         if f.len().max(other) <= FORMULA {
-            return self.engine.apply::<_, Vec<Value>, _>(self.context, product, (f, g), |t, (f, g), &product| {
-                let algebra = Wires::new(t);
-                algebra.finish(surely(algebra.multiply(product, &f, &g)))
-            });
+            return self.engine.apply::<_, Vec<Value>, _>(
+                self.context,
+                product,
+                (f, g),
+                |t, (f, g), &product| {
+                    let algebra = Wires::new(t);
+                    algebra.finish(surely(algebra.multiply(product, &f, &g)))
+                },
+            );
         }
         match self.transform(product, from_ref(f), from_ref(g)) {
-            Some(transform) => Ok(self.transformed(product, from_ref(f), from_ref(g), transform)?.swap_remove(0)),
+            Some(transform) => {
+                Ok(self.transformed(product, from_ref(f), from_ref(g), transform)?.swap_remove(0))
+            }
             None => karatsuba::split(self, product, f, g),
         }
     }
@@ -155,7 +183,11 @@ impl Polynomials for Long<'_> {
         self.context.map(jobs, |(product, f, g)| self.multiply(*product, f, g))
     }
 
-    fn middles(&self, fs: &[StoredPolynomial], gs: &[StoredPolynomial]) -> Result<Vec<StoredPolynomial>, Interrupted> {
+    fn middles(
+        &self,
+        fs: &[StoredPolynomial],
+        gs: &[StoredPolynomial],
+    ) -> Result<Vec<StoredPolynomial>, Interrupted> {
         if let Some(transform) = self.transform(Product::Middle, fs, gs) {
             return self.transformed(Product::Middle, fs, gs, transform);
         }

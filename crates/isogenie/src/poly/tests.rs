@@ -8,7 +8,11 @@ use super::algebra::Product;
 use super::tree::{ProductTree, reciprocal, scaled_remainder};
 use super::{Long, Polynomials, Wires, surely};
 
-fn formula(field: &Field, product: Product, lengths: [usize; 2]) -> Compiled<(Vec<Value>, Vec<Value>), Vec<Value>> {
+fn formula(
+    field: &Field,
+    product: Product,
+    lengths: [usize; 2],
+) -> Compiled<(Vec<Value>, Vec<Value>), Vec<Value>> {
     field.machine().widest().compile(&lengths, |t, (f, g)| {
         let algebra = Wires::new(t);
         algebra.finish(surely(algebra.multiply(product, &f, &g)))
@@ -39,7 +43,8 @@ fn short_products_of_every_shape() {
     {
         let field = Field::builder("2^127-1").sum_of_products(method).build().unwrap();
         for (product, n, m) in (1..12).flat_map(|n| (1..12).flat_map(move |m| shapes(n, m))) {
-            let (f, g) = (sample(&field, n, 2), sample(&field, m, 3));
+            let f = sample(&field, n, 2);
+            let g = sample(&field, m, 3);
             let stored = [&f, &g].map(|factor| field.machine().widest().load_list(factor));
             assert_eq!(
                 field.read_list(formula(&field, product, [n, m]).run((&stored[0], &stored[1])).get()),
@@ -54,8 +59,7 @@ fn short_products_of_every_shape() {
 fn the_base_cases_cost_what_the_paper_says() {
     let count = |method, n, m| {
         let field = Field::builder(101).sum_of_products(method).build().unwrap();
-        let count =
-            formula(&field, Product::Full, [n, m]).count();
+        let count = formula(&field, Product::Full, [n, m]).count();
         (count.multiplications, count.reductions)
     };
     assert_eq!(count(SumOfProducts::Lazy, 3, 2), (5, 4));
@@ -74,12 +78,13 @@ fn long_products() {
     ];
     for field in builders.map(|builder| builder.build().unwrap()) {
         let engine = field.machine().widest();
-    let algebra = Long { engine, context: &Context::new() };
+        let algebra = Long { engine, context: &Context::new() };
         for (product, n, m) in [(41, 41), (1, 90), (90, 2), (64, 65), (129, 100), (257, 256)]
             .into_iter()
             .flat_map(|(n, m)| shapes(n, m))
         {
-            let (f, g) = (sample(&field, n, 2), sample(&field, m, 5));
+            let f = sample(&field, n, 2);
+            let g = sample(&field, m, 5);
             let result = algebra.multiply(product, &engine.load_list(&f), &engine.load_list(&g)).unwrap();
             assert!(field.read_list(&result) == schoolbook(product, &f, &g), "{product:?} {n} {m} {field:?}");
         }
@@ -92,11 +97,20 @@ fn a_remainder_tree_evaluates() {
     let engine = field.machine().widest();
     let algebra = Long { engine, context: &Context::new() };
     for (len, count) in [(1, 1), (1, 5), (9, 1), (7, 8), (8, 7), (30, 11), (50, 90), (100, 95), (300, 511)] {
-        let (f, roots) = (sample(&field, len, 2), sample(&field, count, 3));
-        let tree =
-            ProductTree::new(&algebra, &roots.iter().map(|root| engine.load_list([&-root])).collect::<Vec<_>>()).unwrap();
-        let remainder =
-            scaled_remainder(&algebra, &engine.load_list(&f), &reciprocal(&algebra, &tree.product, len).unwrap(), count).unwrap();
+        let f = sample(&field, len, 2);
+        let roots = sample(&field, count, 3);
+        let tree = ProductTree::new(
+            &algebra,
+            &roots.iter().map(|root| engine.load_list([&-root])).collect::<Vec<_>>(),
+        )
+        .unwrap();
+        let remainder = scaled_remainder(
+            &algebra,
+            &engine.load_list(&f),
+            &reciprocal(&algebra, &tree.product, len).unwrap(),
+            count,
+        )
+        .unwrap();
         for (value, root) in tree.remainders(&algebra, remainder).unwrap().iter().zip(&roots) {
             assert_eq!(field.read_list(value), [f.iter().rev().fold(field.zero(), |sum, c| sum * root + c)]);
         }

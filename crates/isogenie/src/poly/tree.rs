@@ -48,9 +48,11 @@ pub(crate) fn reciprocal<A: Polynomials>(algebra: &A, h: &A::Poly, len: usize) -
         return Ok(algebra.one());
     }
     let known = len.div_ceil(2);
-    let (start, tail) = (reciprocal(algebra, h, known)?, algebra.reversed(h.clone()));
+    let start = reciprocal(algebra, h, known)?;
+    let tail = algebra.reversed(h.clone());
     // Coefficients known..len of (1 + tail/x)·start, whose lower ones are 1, 0, 0, …
-    let error = algebra.middle(&algebra.reversed(start.clone()), &algebra.window(&tail, 0..len as isize - 1))?;
+    let error =
+        algebra.middle(&algebra.reversed(start.clone()), &algebra.window(&tail, 0..len as isize - 1))?;
     let correction = algebra.low(&start, &error, len - known)?;
     Ok(algebra.shifted_sum(start, &correction, known, true))
 }
@@ -62,7 +64,8 @@ pub(crate) fn scaled_remainder<A: Polynomials>(
     reciprocal: &A::Poly,
     degree: usize,
 ) -> Result<A::Poly, A::Error> {
-    let (len, degree) = (algebra.len(f) as isize, degree as isize);
+    let len = algebra.len(f) as isize;
+    let degree = degree as isize;
     if 2 * len > 3 * degree {
         return algebra.middle(f, &algebra.window(reciprocal, 1 - degree..len));
     }
@@ -96,7 +99,11 @@ impl<P: Clone> ProductTree<P> {
     }
 
     /// The scaled remainders at the leaves, from the one at the root.
-    pub fn remainders<A: Polynomials<Poly = P>>(&self, algebra: &A, remainder: P) -> Result<Vec<P>, A::Error> {
+    pub fn remainders<A: Polynomials<Poly = P>>(
+        &self,
+        algebra: &A,
+        remainder: P,
+    ) -> Result<Vec<P>, A::Error> {
         let Some([left, right]) = self.children.as_deref() else { return Ok(vec![remainder]) };
         let halves = descend(algebra, &[remainder], [&left.product, &right.product])?;
         let mut leaves = Vec::new();

@@ -59,7 +59,8 @@ impl SmoothIsogeny {
     /// log₂ n/2 times, and spends as much again on multiplications.
     pub fn image_cycles(&self, points: usize) -> f64 {
         let route = &self.plan.route;
-        points as f64 * route.cycles / (route.points as f64 + (route.steps.len() as f64 + 1.0).log2()).max(1.0)
+        points as f64 * route.cycles
+            / (route.points as f64 + (route.steps.len() as f64 + 1.0).log2()).max(1.0)
     }
 
     pub fn plan(&self) -> &Plan {
@@ -114,7 +115,8 @@ impl SmoothIsogeny {
                 }
             }
         };
-        let counts = |&(index, kind): &(usize, StepKind)| kind.degree() == 2 || kind.degree() == 4 && index < 2;
+        let counts =
+            |&(index, kind): &(usize, StepKind)| kind.degree() == 2 || kind.degree() == 4 && index < 2;
         self.plan.route.kinds().enumerate().filter(counts).map(factor).reduce(|a, b| a * b)
     }
 }

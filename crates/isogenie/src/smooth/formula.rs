@@ -10,8 +10,10 @@ use crate::curve::formula::{Curve, Xz};
 
 /// (X·X′ − Z·Z′ : Z·X′ − X·Z′) for the point (X : Z) and the kernel (X′ : Z′). 2M.
 fn cross<'t>(kernel: Xz<Wire<'t>>, point: Xz<Wire<'t>>) -> [Wire<'t>; 2] {
-    let ([y, t], [kernel_y, kernel_t]) = (point.edwards(), kernel.edwards());
-    let (u, v) = (t * kernel_y, y * kernel_t);
+    let [y, t] = point.edwards();
+    let [kernel_y, kernel_t] = kernel.edwards();
+    let u = t * kernel_y;
+    let v = y * kernel_t;
     [u + v, u - v]
 }
 
@@ -42,7 +44,8 @@ impl<'t> ThreeIsogeny<'t> {
     pub fn codomain(self) -> Curve<Wire<'t>> {
         let [yy, tt, mixed] = self.0.quadratics();
         // With Y = t − 1 and T = t + 1, these are Y·(3t + 1) and T·(3t − 1); the other factors are the squares.
-        let (with_y, with_t) = (mixed + yy, mixed + tt);
+        let with_y = mixed + yy;
+        let with_t = mixed + tt;
         Curve { a: with_y * ((with_t + tt).times(2) + yy), d: with_t * ((with_y + yy).times(2) + tt) }
     }
 
@@ -66,7 +69,8 @@ impl<'t> FourIsogeny<'t> {
 
     /// x·(xt − 1)²·(xt² + x − 2t)/((x − t)²·(t² + 1 − 2xt)). 6M + 2S, and 1S shared with the codomain.
     pub fn image(self, point: Xz<Wire<'t>>) -> Xz<Wire<'t>> {
-        let ([above, below], [y, t]) = (cross(self.0, point).map(Wire::square), point.edwards());
+        let [above, below] = cross(self.0, point).map(Wire::square);
+        let [y, t] = point.edwards();
         // xt² + x − 2t and t² + 1 − 2xt are the same two squares, plus and minus x² − 1.
         let gap = self.0.z.times(2).square() * (y * t);
         Xz { x: above * (above + gap), z: below * (below - gap) }
@@ -96,8 +100,8 @@ impl<'t> FourIsogenyAboveOrigin<'t> {
 
     /// (x + 1)²·(x² + Ax + 1)/((2 − A)·x·(x − 1)²) for x = 1. 4M + 2S.
     pub fn image(self, point: Xz<Wire<'t>>) -> Xz<Wire<'t>> {
-        let ([a, d], [yy, tt]) =
-            (self.oriented(self.curve.into_array()), self.oriented(point.edwards()).map(Wire::square));
+        let [a, d] = self.oriented(self.curve.into_array());
+        let [yy, tt] = self.oriented(point.edwards()).map(Wire::square);
         Xz { x: tt * (a * tt - d * yy), z: d * yy * (yy - tt) }
     }
 }
@@ -112,7 +116,8 @@ pub(super) fn multiply_by_prime<'t>(curve: Curve<Wire<'t>>, point: Xz<Wire<'t>>,
     };
     let golden = (prime as f64 * 0.618_033_988_749_895) as u64;
     let near = golden.saturating_sub(256).max(1)..prime.min(golden + 256);
-    let (mut x, mut y) = (prime, near.min_by_key(subtractions).unwrap_or(1));
+    let mut x = prime;
+    let mut y = near.min_by_key(subtractions).unwrap_or(1);
     let mut exchanges = Vec::new();
     while x > 2 {
         exchanges.push(x - y > y);

@@ -18,14 +18,24 @@ pub(super) struct Model {
 
 impl Model {
     /// The model at a root of w³ + a₂·w² + a₄·w, if it has one.
-    fn at(root: Element, a2: &Element, a4: &Element, context: &Context) -> Result<Option<Model>, Interrupted> {
+    fn at(
+        root: Element,
+        a2: &Element,
+        a4: &Element,
+        context: &Context,
+    ) -> Result<Option<Model>, Interrupted> {
         let slope = &root * (root.field().element(3) * &root + a2 + a2) + a4;
         Ok(slope.sqrt_vartime_in(context)?.map(|scale| Model { root, scale }))
     }
 
     /// A model of the curve B·y² = x³ + A·x² + x with 1 in place of B, if it has one.
-    pub fn untwisting(Curve { a, d }: &Curve<Element>, twist: &Element, context: &Context) -> Result<Option<Model>, Interrupted> {
-        let (field, square) = (a.field(), twist.is_square());
+    pub fn untwisting(
+        Curve { a, d }: &Curve<Element>,
+        twist: &Element,
+        context: &Context,
+    ) -> Result<Option<Model>, Interrupted> {
+        let field = a.field();
+        let square = twist.is_square();
         if field.degree() == 1 && field.characteristic().bit(1) {
             // −1 is no square, so x ↦ −x is the twist.
             let mut scale = -field.one();
@@ -70,11 +80,16 @@ impl FromOrigin {
     /// The isogeny and its codomain. The three roots need a square root of A² − 4, of A + 2 and of
     /// 2 − A. Their product is minus a square, so only over Fp with p ≡ 3 mod 4 can all three fail.
     pub fn new(Curve { a, d }: &Curve<Element>, context: &Context) -> Result<(Self, Curve<Element>), Error> {
-        let (field, two) = (a.field(), a.field().element(2));
+        let field = a.field();
+        let two = a.field().element(2);
         let coefficient = (a + d) * &two * (a - d).invert();
-        let (plus, minus) = (&coefficient + &two, &coefficient - &two);
-        let (a2, a4) = (-(&plus + &minus), &plus * &minus);
-        let model = [field.zero(), plus, minus].into_iter().find_map(|root| Model::at(root, &a2, &a4, context).transpose());
+        let plus = &coefficient + &two;
+        let minus = &coefficient - &two;
+        let a2 = -(&plus + &minus);
+        let a4 = &plus * &minus;
+        let model = [field.zero(), plus, minus]
+            .into_iter()
+            .find_map(|root| Model::at(root, &a2, &a4, context).transpose());
         let model = model.ok_or(Error::NoMontgomeryForm)??;
         let codomain = model.curve([a2, field.one()]);
         Ok((FromOrigin { coefficient, model }, codomain))

@@ -121,7 +121,11 @@ impl fmt::Display for Plan {
         };
         let powers: Vec<_> = self.degrees().chunk_by(u64::eq).map(power).collect();
         let degree = if powers.is_empty() { "1".into() } else { powers.join(" * ") };
-        write!(f, "degree {degree} {} lanes, ", if self.route.unit == Unit::Lanes { "in" } else { "without" })?;
+        write!(
+            f,
+            "degree {degree} {} lanes, ",
+            if self.route.unit == Unit::Lanes { "in" } else { "without" }
+        )?;
         self.strategy().fmt(f)
     }
 }

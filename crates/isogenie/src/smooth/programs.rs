@@ -23,7 +23,11 @@ type Multiplication = Compiled<(Xz, Curve), Xz>;
 /// A pass of a step. A first 4-isogeny also takes whether its kernel has x² = 1, and whether it has x = −1.
 type Push = Compiled<(Departure, Vec<Xz>, Option<(Mask, Mask)>), Mapped>;
 
-fn multiplication<'t>(_: &'t Tracer, (point, curve): (Xz<Wire<'t>>, Curve<Wire<'t>>), &degree: &u64) -> Xz<Wire<'t>> {
+fn multiplication<'t>(
+    _: &'t Tracer,
+    (point, curve): (Xz<Wire<'t>>, Curve<Wire<'t>>),
+    &degree: &u64,
+) -> Xz<Wire<'t>> {
     match degree {
         2 => curve.double(point),
         3 => curve.triple(point),
@@ -50,7 +54,8 @@ fn push<'t>(
         (StepKind::Four | StepKind::FirstFour, Some((above_origin, negative))) => {
             let special = FourIsogenyAboveOrigin { curve, negative };
             let [usual, other] = [four.codomain(), special.codomain()];
-            let codomain = Curve { a: usual.a.select(other.a, above_origin), d: usual.d.select(other.d, above_origin) };
+            let codomain =
+                Curve { a: usual.a.select(other.a, above_origin), d: usual.d.select(other.d, above_origin) };
             (codomain, each(&|p| four.image(p).select(special.image(p), above_origin)))
         }
         (StepKind::SmallPrime(plan) | StepKind::LargePrime(plan), _) => {
@@ -64,7 +69,8 @@ fn push<'t>(
 /// The passes that push `points` points. The last one also gives the codomain, if that is wanted.
 pub(super) fn passes(points: usize, codomain: bool) -> impl Iterator<Item = Pass> {
     let full = points.saturating_sub(1) / PASS;
-    std::iter::repeat_n(Pass { codomain: false, points: PASS }, full).chain([Pass { codomain, points: points - full * PASS }])
+    std::iter::repeat_n(Pass { codomain: false, points: PASS }, full)
+        .chain([Pass { codomain, points: points - full * PASS }])
 }
 
 /// The programs of one kind of step. Each is fetched when first needed, and kept for one walk.
@@ -82,12 +88,14 @@ impl<'m> StepPrograms<'m> {
     }
 
     pub fn multiplication(&mut self) -> &Multiplication {
-        self.multiplication.get_or_insert_with(|| self.engine.program::<_, Xz, _>(self.kind.degree(), &[], multiplication))
+        self.multiplication
+            .get_or_insert_with(|| self.engine.program::<_, Xz, _>(self.kind.degree(), &[], multiplication))
     }
 
     pub fn push(&mut self, Pass { codomain, points }: Pass) -> &Push {
         let lengths = [points, (self.kind == StepKind::FirstFour).into()];
-        self.pushes[usize::from(codomain)][points].get_or_insert_with(|| self.engine.program::<_, Mapped, _>((self.kind, codomain), &lengths, push))
+        self.pushes[usize::from(codomain)][points]
+            .get_or_insert_with(|| self.engine.program::<_, Mapped, _>((self.kind, codomain), &lengths, push))
     }
 
     /// The cycles of the codomain and of any number of images, in a run of `count` such steps.
@@ -95,7 +103,8 @@ impl<'m> StepPrograms<'m> {
     /// Long runs of 3- and 4-isogenies in lanes are priced for each number of points. For the others a line
     /// through two prices is near enough, and saves compiling programs that never run.
     pub fn prices(&mut self, count: usize) -> impl Fn(usize) -> f64 + use<> {
-        let exact = matches!(self.kind, StepKind::Three | StepKind::Four) && self.engine.lanes() > 1 && count > PASS;
+        let exact =
+            matches!(self.kind, StepKind::Three | StepKind::Four) && self.engine.lanes() > 1 && count > PASS;
         let last: Option<[f64; PASS + 1]> = exact.then(|| std::array::from_fn(|points| self.price(points)));
         let full = if exact { self.push(Pass { codomain: false, points: PASS }).cycles() } else { 0.0 };
         let none = self.price(0);
@@ -111,7 +120,9 @@ impl<'m> StepPrograms<'m> {
 
     /// The cycles of the codomain and of the images of one pass.
     fn price(&mut self, points: usize) -> f64 {
-        let StepKind::LargePrime(plan) = self.kind else { return self.push(Pass { codomain: true, points }).cycles() };
+        let StepKind::LargePrime(plan) = self.kind else {
+            return self.push(Pass { codomain: true, points }).cycles();
+        };
         // Such a step leaves the chain's engine, and chooses its own.
         let machine = self.engine.machine();
         let own = plan.cycles_on(machine.widest(), points).min(plan.cycles_on(machine.scalar(), points));

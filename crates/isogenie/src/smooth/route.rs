@@ -41,31 +41,45 @@ impl Route {
         context: &Context,
     ) -> Result<Arc<Route>, Error> {
         let key = (degree, points, algorithm);
-        field.machine().scalar().try_remember((field, context), key, |(field, context), (degree, points, algorithm)| {
-            let mut runs = Vec::new();
-            for factor in factors::factor(degree, Some(context))? {
-                context.poll()?;
-                runs.extend(StepKind::of(field, factor, *algorithm)?.into_iter().filter(|&(_, count)| count > 0));
-            }
-            // The one step that can fail comes last, after the kernel's whole order is checked.
-            runs.sort_by_key(|&(kind, _)| kind == StepKind::OnlyTwo);
-            let on = |engine| Route::on(engine, runs.clone(), *points, context);
-            let scalar = on(field.machine().scalar())?;
-            let lanes = field.machine().lanes().map(on).transpose()?;
-            Ok(lanes.filter(|lanes| lanes.cycles < scalar.cycles).unwrap_or(scalar))
-        })
+        field.machine().scalar().try_remember(
+            (field, context),
+            key,
+            |(field, context), (degree, points, algorithm)| {
+                let mut runs = Vec::new();
+                for factor in factors::factor(degree, Some(context))? {
+                    context.poll()?;
+                    runs.extend(
+                        StepKind::of(field, factor, *algorithm)?.into_iter().filter(|&(_, count)| count > 0),
+                    );
+                }
+                // The one step that can fail comes last, after the kernel's whole order is checked.
+                runs.sort_by_key(|&(kind, _)| kind == StepKind::OnlyTwo);
+                let on = |engine| Route::on(engine, runs.clone(), *points, context);
+                let scalar = on(field.machine().scalar())?;
+                let lanes = field.machine().lanes().map(on).transpose()?;
+                Ok(lanes.filter(|lanes| lanes.cycles < scalar.cycles).unwrap_or(scalar))
+            },
+        )
     }
 
-    fn on(engine: Engine, runs: Vec<(StepKind, usize)>, points: usize, context: &Context) -> Result<Route, Error> {
+    fn on(
+        engine: Engine,
+        runs: Vec<(StepKind, usize)>,
+        points: usize,
+        context: &Context,
+    ) -> Result<Route, Error> {
         let mut chain = CurveChain::new(points);
         for &(kind, count) in &runs {
             context.poll()?;
             let mut programs = StepPrograms::new(engine, kind);
             let price = programs.prices(count);
-            chain = chain.steps_in_lanes(count, programs.multiplication().cycles() as u64, |points| price(points) as u64);
+            chain = chain.steps_in_lanes(count, programs.multiplication().cycles() as u64, |points| {
+                price(points) as u64
+            });
         }
         let strategy = chain.optimal_in(context)?;
-        let steps = (0..).zip(&runs).flat_map(|(index, &(_, count))| std::iter::repeat_n(index, count)).collect();
+        let steps =
+            (0..).zip(&runs).flat_map(|(index, &(_, count))| std::iter::repeat_n(index, count)).collect();
         let cycles = strategy.cost() as f64 + conversion_cycles(engine, points);
         Ok(Route { runs, steps, strategy, points, unit: engine.unit(), cycles })
     }
@@ -89,7 +103,10 @@ pub(super) struct RoutePrograms<'a> {
 
 impl<'a> RoutePrograms<'a> {
     pub fn new(route: &'a Route, engine: Engine<'a>) -> Self {
-        RoutePrograms { route, runs: route.runs.iter().map(|&(kind, _)| StepPrograms::new(engine, kind)).collect() }
+        RoutePrograms {
+            route,
+            runs: route.runs.iter().map(|&(kind, _)| StepPrograms::new(engine, kind)).collect(),
+        }
     }
 
     /// Those of one step.

@@ -34,7 +34,11 @@ impl StepKind {
         let count = exponent as usize;
         Ok(match prime {
             2 if count == 1 => vec![(StepKind::OnlyTwo, 1)],
-            2 => vec![(StepKind::FirstFour, 1), (StepKind::Four, count / 2 - 1), (StepKind::LastTwo, count % 2)],
+            2 => vec![
+                (StepKind::FirstFour, 1),
+                (StepKind::Four, count / 2 - 1),
+                (StepKind::LastTwo, count % 2),
+            ],
             3 => vec![(StepKind::Three, count)],
             _ => {
                 let kind = if prime <= SMALL_PRIME { StepKind::SmallPrime } else { StepKind::LargePrime };

@@ -42,7 +42,13 @@ pub(super) struct Convoy<'a> {
 impl<'a> Convoy<'a> {
     pub fn new(field: &'a Field, route: &'a Route, points: &[Xz<&Element>]) -> Self {
         let engine = field.machine().engine(route.unit);
-        Convoy { field, engine, route, programs: RoutePrograms::new(route, engine), points: engine.load_list(points) }
+        Convoy {
+            field,
+            engine,
+            route,
+            programs: RoutePrograms::new(route, engine),
+            points: engine.load_list(points),
+        }
     }
 
     /// The points, on the curve that they have reached.
@@ -80,7 +86,8 @@ impl<'a> Convoy<'a> {
         let mut done = 0;
         for pass in passes(self.points.len(), codomain.is_some()) {
             let points = done..done + pass.points;
-            let results = programs.push(pass).run_in((departure, self.points.slice(points.clone()), flags), context)?;
+            let results =
+                programs.push(pass).run_in((departure, self.points.slice(points.clone()), flags), context)?;
             let (curve, images) = results.get();
             self.points.slice_mut(points).assign(images);
             if let (Some(curve), Some(codomain)) = (curve, &mut codomain) {
@@ -97,7 +104,10 @@ impl<'a> Convoy<'a> {
     }
 
     /// Replaces the points by what `map` makes of them.
-    fn on_elements(&mut self, map: impl FnOnce(&[Xz<&Element>]) -> Result<Vec<Xz<Element>>, Error>) -> Result<(), Error> {
+    fn on_elements(
+        &mut self,
+        map: impl FnOnce(&[Xz<&Element>]) -> Result<Vec<Xz<Element>>, Error>,
+    ) -> Result<(), Error> {
         let images = map(&self.images().iter().map(Xz::each_ref).collect::<Vec<_>>())?;
         self.points = self.engine.load_list(&images);
         Ok(())
@@ -130,7 +140,8 @@ impl<'a> SmoothWalk<'a> {
             convoy.points.push(&engine.load(&kernel));
         }
         let trail = Trail { departures: engine.list(route.steps.len()), detours: vec![] };
-        let mut walk = SmoothWalk { convoy, check, wishes, curve: engine.load(&curve), departure: engine.zero(), trail };
+        let mut walk =
+            SmoothWalk { convoy, check, wishes, curve: engine.load(&curve), departure: engine.zero(), trail };
         walk.walk(&route.strategy, context)?;
         Ok(walk)
     }
@@ -160,7 +171,8 @@ impl<'a> SmoothWalk<'a> {
             });
         }
         if index == 0 {
-            let kernel = MontgomeryCurve::from_edwards(curve.into_array())?.point_unchecked(kernel.into_array());
+            let kernel =
+                MontgomeryCurve::from_edwards(curve.into_array())?.point_unchecked(kernel.into_array());
             let degree = route.kind(0).degree();
             degree::check_killed(&kernel, &degree.into(), context)?;
             if degree == 4 {
@@ -189,8 +201,14 @@ impl<'a> SmoothWalk<'a> {
         }
         let mut detour = None;
         self.convoy.on_elements(|points| {
-            let (map, codomain, images) =
-                OddIsogeny::new(curve.each_ref(), kernel.each_ref(), kind.degree(), points, self.wishes, context)?;
+            let (map, codomain, images) = OddIsogeny::new(
+                curve.each_ref(),
+                kernel.each_ref(),
+                kind.degree(),
+                points,
+                self.wishes,
+                context,
+            )?;
             self.curve = engine.load(&codomain);
             detour = Some(Detour::Odd(Box::new(map)));
             Ok(images)
@@ -208,7 +226,8 @@ impl Walker for SmoothWalk<'_> {
         let Convoy { programs, points, .. } = &mut self.convoy;
         points.extend_from_within(points.len() - 1..);
         for index in steps {
-            let multiple = programs.at(index).multiplication().run_in((points.last(), &self.curve), context)?;
+            let multiple =
+                programs.at(index).multiplication().run_in((points.last(), &self.curve), context)?;
             points.last_mut().assign(multiple.get());
         }
         Ok(())

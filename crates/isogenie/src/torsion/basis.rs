@@ -29,7 +29,8 @@ pub(crate) fn supersingular_exponent(field: &Field) -> BigUint {
 fn half_multiple(point: &Point, n: &BigUint) -> Option<Element> {
     let (curve, zeros) = (point.curve(), n.trailing_zeros().unwrap_or(0));
     let engine = curve.field().machine().scalar();
-    let double: Compiled<(Xz, Curve), Xz> = engine.program((), &[], |_, (p, curve): (_, Curve<_>), ()| curve.double(p));
+    let double: Compiled<(Xz, Curve), Xz> =
+        engine.program((), &[], |_, (p, curve): (_, Curve<_>), ()| curve.double(p));
     let mut multiple = engine.load(&point.x_point().multiply(&(n >> zeros)).record());
     let stored_curve = engine.load(&curve.record());
     for _ in 1..zeros {

@@ -57,9 +57,18 @@ fn step<'t>(
 }
 
 /// The program of [`step`] for the first `bases` of so many `points`.
-fn program(engine: Engine, bases: usize, points: usize, bit: Option<bool>) -> Compiled<(State, Constants), State> {
+fn program(
+    engine: Engine,
+    bases: usize,
+    points: usize,
+    bit: Option<bool>,
+) -> Compiled<(State, Constants), State> {
     let pairs = bases * (points - 1);
-    engine.program::<(State, Constants), State, _>(bit, &[bases, pairs, if bit.is_some() { bases } else { 0 }, bases, pairs], step)
+    engine.program::<(State, Constants), State, _>(
+        bit,
+        &[bases, pairs, if bit.is_some() { bases } else { 0 }, bases, pairs],
+        step,
+    )
 }
 
 /// The outcome of the ladders.
@@ -75,9 +84,16 @@ pub(super) enum Monodromy {
 
 /// Runs the ladders of the first `bases` of `points`, which lie on one curve. 6M + 4S for each trailing zero
 /// of n and 9M + 6S for each other bit, with one base and one partner.
-pub(super) fn monodromy(points: &[Point], bases: usize, n: &BigUint, context: &Context) -> Result<Monodromy, Interrupted> {
-    let (curve, count) = (points[0].curve(), points.len());
-    let (field, [a, d]) = (curve.field(), curve.edwards());
+pub(super) fn monodromy(
+    points: &[Point],
+    bases: usize,
+    n: &BigUint,
+    context: &Context,
+) -> Result<Monodromy, Interrupted> {
+    let curve = points[0].curve();
+    let count = points.len();
+    let field = curve.field();
+    let [a, d] = curve.edwards();
     // The points, and then P_i − P_j for i < j at `count + j(j − 1)/2 + i`.
     let differences = (1..count).flat_map(|j| (0..j).map(move |i| &points[i] - &points[j]));
     let all: Vec<_> = points.iter().cloned().chain(differences).collect();
@@ -88,10 +104,14 @@ pub(super) fn monodromy(points: &[Point], bases: usize, n: &BigUint, context: &C
     }
     inverses.extend([a - d, field.element(4)]);
     field.invert_all(&mut inverses);
-    let (quarter, fourth) = (a * &inverses[all.len()], &inverses[all.len() + 1]);
+    let quarter = a * &inverses[all.len()];
+    let fourth = &inverses[all.len() + 1];
     let ratio = |k: usize, coordinate: usize| all[k].projective()[coordinate].square() * &inverses[k];
     let lift = |k: usize| Xz { x: ratio(k, 0) * fourth, z: fourth.clone() };
-    let pairs = || (0..bases).flat_map(|base| (0..count).filter(move |&other| other != base).map(move |other| (base, other)));
+    let pairs = || {
+        (0..bases)
+            .flat_map(|base| (0..count).filter(move |&other| other != base).map(move |other| (base, other)))
+    };
     let differences = |(base, other): (usize, usize)| {
         let high = base.max(other);
         [ratio(other, 2), ratio(count + high * (high - 1) / 2 + base.min(other), 2)]
@@ -102,7 +122,9 @@ pub(super) fn monodromy(points: &[Point], bases: usize, n: &BigUint, context: &C
         let step = |bit| program(engine, bases, count, bit).cycles();
         // Each point of the state goes in and comes out, and the constants go in.
         let converted = bases * (6 * count + 3) + 1;
-        zeros as f64 * step(None) + (n.bits() - zeros) as f64 * step(Some(true)) + engine.conversion_cycles(converted)
+        zeros as f64 * step(None)
+            + (n.bits() - zeros) as f64 * step(Some(true))
+            + engine.conversion_cycles(converted)
     };
     let engine = field.machine().cheapest(cycles);
     let quarter = engine.load(&quarter);
@@ -111,7 +133,8 @@ pub(super) fn monodromy(points: &[Point], bases: usize, n: &BigUint, context: &C
     let mut lows = engine.load_list(&vec![Xz { x: field.one(), z: field.zero() }; bases]);
     let mut shifted = engine.load_list(&pairs().map(|(_, other)| lift(other)).collect::<Vec<_>>());
     let mut highs = engine.load_list(&(0..bases).map(lift).collect::<Vec<_>>());
-    let [clear, set, doubling] = [Some(false), Some(true), None].map(|bit| program(engine, bases, count, bit));
+    let [clear, set, doubling] =
+        [Some(false), Some(true), None].map(|bit| program(engine, bases, count, bit));
     context.task(cycles(engine), |context| {
         // For an even n the last doubling is left to the translation below.
         for bit in (zeros.min(1)..n.bits()).rev() {
@@ -123,7 +146,8 @@ pub(super) fn monodromy(points: &[Point], bases: usize, n: &BigUint, context: &C
             } else {
                 &clear
             };
-            let next = step.run_in(((&lows, &shifted, &highs), (&quarter, &inverses, &differences)), context)?;
+            let next =
+                step.run_in(((&lows, &shifted, &highs), (&quarter, &inverses, &differences)), context)?;
             let next = next.get();
             lows.assign(next.0);
             shifted.assign(next.1);

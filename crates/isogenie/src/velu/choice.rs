@@ -45,8 +45,14 @@ impl Method {
 
     fn choose(machine: &Machine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Method, Error> {
         let estimated = |engine: Engine, algorithm| -> Result<_, Error> {
-            let plan = wishes.plan.map_or_else(|| Plan::best_on(engine, degree, pass.points, algorithm), Ok)?;
-            Ok(Method { plan, unit: engine.unit(), cycles: plan.cycles_on(engine, pass.points), program: None })
+            let plan =
+                wishes.plan.map_or_else(|| Plan::best_on(engine, degree, pass.points, algorithm), Ok)?;
+            Ok(Method {
+                plan,
+                unit: engine.unit(),
+                cycles: plan.cycles_on(engine, pass.points),
+                program: None,
+            })
         };
         let scalar = estimated(machine.scalar(), wishes.algorithm)?;
         let mut in_lanes = Vec::new();
@@ -74,7 +80,11 @@ impl Method {
             return self;
         }
         let program = pass.program(engine, self.plan);
-        Method { cycles: program.cycles() + conversion_cycles(engine, pass.points), program: Some(program), ..self }
+        Method {
+            cycles: program.cycles() + conversion_cycles(engine, pass.points),
+            program: Some(program),
+            ..self
+        }
     }
 }
 

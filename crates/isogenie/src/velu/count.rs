@@ -62,7 +62,12 @@ fn operations_in(plan: &Plan, points: usize, context: &Context) -> Result<Count,
 
 /// The plan that an isogeny runs by default, its estimated cycles, and its operations in the field itself: those of
 /// its one formula, or else as [`operations`] counts them, which past its limits gives `None`.
-pub(crate) fn chosen(field: &Field, degree: u64, points: usize, context: &Context) -> Result<(Plan, f64, Option<Count>), Error> {
+pub(crate) fn chosen(
+    field: &Field,
+    degree: u64,
+    points: usize,
+    context: &Context,
+) -> Result<(Plan, f64, Option<Count>), Error> {
     let pass = Pass { codomain: true, points: points.min(PASS) };
     let method = Method::of(field.machine(), degree, Wishes::default(), pass)?;
     let plan = method.plan;
@@ -94,7 +99,12 @@ pub fn fewest_operations(degree: u64, points: usize, algorithm: Algorithm) -> Re
 }
 
 /// [`fewest_operations`], which the context can stop.
-pub fn fewest_operations_in(degree: u64, points: usize, algorithm: Algorithm, context: &Context) -> Result<(Plan, Count), Error> {
+pub fn fewest_operations_in(
+    degree: u64,
+    points: usize,
+    algorithm: Algorithm,
+    context: &Context,
+) -> Result<(Plan, Count), Error> {
     counting_field(degree, points)?;
     // Additions are cheapest beside products for a large prime, so its best plan has about the fewest.
     let plans = if degree <= EXHAUSTIVE {
@@ -118,8 +128,8 @@ pub fn fewest_operations_in(degree: u64, points: usize, algorithm: Algorithm, co
 /// forks and counted products are recorded, and those are then scheduled: a prediction for a machine with
 /// that many cores. The one inversion is left out.
 pub fn longest_path(plan: &Plan, points: usize, threads: &[usize]) -> Result<Vec<u64>, Error> {
-    let (field, record) =
-        (counting_field(plan.partition().degree(), points)?, Mutex::new(ForkJoin::default()));
+    let field = counting_field(plan.partition().degree(), points)?;
+    let record = Mutex::new(ForkJoin::default());
     run_in_stages(&field, plan, points, &Context::new().recording(&record))?;
     let record = record.into_inner().unwrap_or_else(PoisonError::into_inner);
     Ok(threads.iter().map(|&threads| record.longest_path(threads)).collect())
@@ -128,7 +138,9 @@ pub fn longest_path(plan: &Plan, points: usize, threads: &[usize]) -> Result<Vec
 /// The products on the longest path for a codomain and two images, by the cost functions of "On the
 /// Parallelization of Square-Root Vélu's Formulas": its (5) for one core and its (6) for more.
 pub fn paper_model(degree: u64, cores: usize) -> f64 {
-    let (steps, n, karatsuba) = (degree.saturating_sub(1) as f64, cores as f64, |x: f64| x.powf(3f64.log2()));
+    let steps = degree.saturating_sub(1) as f64;
+    let n = cores as f64;
+    let karatsuba = |x: f64| x.powf(3f64.log2());
     if cores <= 1 {
         let b = steps.sqrt() / 2.0;
         return 52.0 * karatsuba(b) + 8.0 * b.log2() + 21.0 * b + 14.0;

@@ -43,7 +43,8 @@ impl Direct {
                 // A plain sum finds most of its factors already in the lanes.
                 terms => costs.dot(terms) - terms as f64 * costs.transfer + costs.addition,
             };
-            let (whole, last) = (degree / segment, degree % segment);
+            let whole = degree / segment;
+            let last = degree % segment;
             // Winograd's x₁x₂, once for the whole segments and once for the last.
             let own = [(segment - 1) * whole.min(1), last]
                 .map(|inner| if winograd && inner > 1 { costs.dot(inner / 2) } else { 0.0 });

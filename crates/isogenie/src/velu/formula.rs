@@ -33,11 +33,19 @@ impl<'t> KernelValues<'t> {
     /// For a secret degree, the plan is for the largest candidate, on an index system whose I does not depend
     /// on the degree; `present` says which of the last elements of K belong to the kernel's half. With any
     /// such flag, no point may have x = −1, which has order 4.
-    pub fn new(plan: &Plan, curve: Curve<Wire<'t>>, kernel: Xz<Wire<'t>>, points: &[Xz<Wire<'t>>], present: &[Flag<'t>]) -> Self {
-        let (t, partition) = (kernel.x.tracer(), plan.partition());
+    pub fn new(
+        plan: &Plan,
+        curve: Curve<Wire<'t>>,
+        kernel: Xz<Wire<'t>>,
+        points: &[Xz<Wire<'t>>],
+        present: &[Flag<'t>],
+    ) -> Self {
+        let t = kernel.x.tracer();
+        let partition = plan.partition();
         let mut multiples = FxHashMap::from_iter([(1, kernel)]);
         for step in partition.additions(t.costs().lanes.min(4)) {
-            let (left, right) = (multiples[&step.left], multiples[&step.right]);
+            let left = multiples[&step.left];
+            let right = multiples[&step.right];
             let difference = multiples.get(&(step.left - step.right));
             multiples.insert(
                 step.left + step.right,
@@ -58,7 +66,8 @@ impl<'t> KernelValues<'t> {
         optional_factors.codomain = masked([neutral[0]; 2]).map(|[y, t]| [t, y]).collect();
         factors.extend(optional_factors);
         if partition.sizes().0 > 0 {
-            let (giant, baby) = (ordinates(&mut partition.i()), ordinates(&mut partition.j()));
+            let giant = ordinates(&mut partition.i());
+            let baby = ordinates(&mut partition.j());
             factors.extend(resultant_factors(plan, curve, &giant, &baby, points));
         }
         factors.product(t)
@@ -66,7 +75,8 @@ impl<'t> KernelValues<'t> {
 
     /// The codomain of an isogeny of public degree: (a^ℓ·h(∞)⁸ : d^ℓ·h(0)⁸), by one signed-digit ladder.
     pub fn codomain(&self, curve: Curve<Wire<'t>>, degree: u64) -> Curve<Wire<'t>> {
-        let (one, mut power) = (curve.a.tracer().constant(1), None::<Pair>);
+        let one = curve.a.tracer().constant(1);
+        let mut power = None::<Pair>;
         let digits = signed_digits(degree);
         for position in (0..digits.len().max(4)).rev() {
             let mut value = power.map_or([one; 2], |power| power.map(Wire::square));
@@ -140,12 +150,17 @@ fn monomials<'t>([y, t]: Pair<'t>, degree: usize) -> Vec<Wire<'t>> {
     if degree == 1 {
         return vec![t, y];
     }
-    let (low, high) = (monomials([y, t], degree / 2), monomials([y, t], degree.div_ceil(2)));
+    let low = monomials([y, t], degree / 2);
+    let high = monomials([y, t], degree.div_ceil(2));
     (0..=degree).map(|k| low[k / 2] * high[k - k / 2]).collect()
 }
 
 /// The factors y − yₛ, for the given ordinates.
-pub(super) fn linear_factors<'t>(t: &'t Tracer, ordinates: &[Pair<'t>], points: &[Xz<Wire<'t>>]) -> Factors<'t> {
+pub(super) fn linear_factors<'t>(
+    t: &'t Tracer,
+    ordinates: &[Pair<'t>],
+    points: &[Xz<Wire<'t>>],
+) -> Factors<'t> {
     let algebra = Wires::new(t);
     let expand = |group: &[Pair<'t>]| {
         let linear: Vec<_> = group.iter().map(|pair| pair.to_vec()).collect();
@@ -246,7 +261,8 @@ fn resultant_factors<'t>(
     points: &[Xz<Wire<'t>>],
 ) -> Factors<'t> {
     let t = curve.a.tracer();
-    let (algebra, len) = (Wires::new(t), baby.len() + 1);
+    let algebra = Wires::new(t);
+    let len = baby.len() + 1;
     let biquadratics: Vec<_> = baby.iter().map(|&y| Biquadratic::new(curve, y)).collect();
     // Scaling the variable by the common denominator makes the giant steps affine with no inversion.
     let (ys, denominator) = common_denominator(giant, t.constant(1));

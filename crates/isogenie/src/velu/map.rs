@@ -37,7 +37,8 @@ impl OddIsogeny {
     ) -> Result<(Self, Curve<Element>, Images), Error> {
         let field = curve.a.field();
         let (first, others) = points.split_at(points.len().min(PASS));
-        let method = Method::of(field.machine(), degree, wishes, Pass { codomain: true, points: first.len() })?;
+        let method =
+            Method::of(field.machine(), degree, wishes, Pass { codomain: true, points: first.len() })?;
         let mut this = OddIsogeny {
             domain: curve.into_array().map(Element::clone).into(),
             generator: generator.into_array().map(Element::clone).into(),
@@ -55,7 +56,8 @@ impl OddIsogeny {
                     let kernel = this.prepare(&this.plan, context)?;
                     Ok((this.evaluate(&kernel, true, first, context)?, kernel))
                 };
-                let (mapped, kernel) = context.task(method.cycles, |context| context.parallel(threads, stages))?;
+                let (mapped, kernel) =
+                    context.task(method.cycles, |context| context.parallel(threads, stages))?;
                 this.kernel = Some(kernel);
                 mapped
             }
@@ -94,7 +96,12 @@ impl OddIsogeny {
     /// The stages that depend on the kernel alone.
     fn prepare(&self, plan: &Plan, context: &Context) -> Result<Kernel, Error> {
         let engine = self.engine();
-        Ok(Stages { engine, context }.kernel(self.field(), plan, engine.load(&self.domain), engine.load(&self.generator).view())?)
+        Ok(Stages { engine, context }.kernel(
+            self.field(),
+            plan,
+            engine.load(&self.domain),
+            engine.load(&self.generator).view(),
+        )?)
     }
 
     /// A pass in stages.
@@ -106,7 +113,8 @@ impl OddIsogeny {
         context: &Context,
     ) -> Result<(Option<Curve<Element>>, Images), Error> {
         let engine = self.engine();
-        let (codomain, images) = Stages { engine, context }.evaluate(kernel, codomain, engine.load_list(points).view())?;
+        let (codomain, images) =
+            Stages { engine, context }.evaluate(kernel, codomain, engine.load_list(points).view())?;
         Ok((codomain.map(|curve| self.field().read(&curve)), self.field().read_list(&images)))
     }
 
@@ -119,7 +127,8 @@ impl OddIsogeny {
         let cycles = self.image_cycles(points.len());
         let threads = useful_threads(self.field(), cycles).min(context.thread_limit()?);
         // Each thread may be in a pass of its own.
-        let context = context.reserve(threads.min(passes.len()) as u64 * self.pass_memory(passes[0].len()))?;
+        let context =
+            context.reserve(threads.min(passes.len()) as u64 * self.pass_memory(passes[0].len()))?;
         let all = |context: &Context| context.map(&passes, |points| self.pass(points, context));
         Ok(context.task(cycles, |context| context.parallel(threads, all))?.into_iter().flatten().collect())
     }

@@ -28,9 +28,13 @@ pub(super) type WholeFormula = Compiled<(Curve, Xz, Vec<Xz>), Mapped>;
 impl Pass {
     /// The pass as one formula.
     pub(super) fn program(self, engine: Engine, plan: Plan) -> WholeFormula {
-        engine.program((plan, self.codomain), &[self.points], |_, (curve, kernel, points): (_, _, Vec<_>), (plan, codomain)| {
-            let values = KernelValues::new(plan, curve, kernel, &points, &[]);
-            (codomain.then(|| values.codomain(curve, plan.partition().degree())), values.images(&points))
-        })
+        engine.program(
+            (plan, self.codomain),
+            &[self.points],
+            |_, (curve, kernel, points): (_, _, Vec<_>), (plan, codomain)| {
+                let values = KernelValues::new(plan, curve, kernel, &points, &[]);
+                (codomain.then(|| values.codomain(curve, plan.partition().degree())), values.images(&points))
+            },
+        )
     }
 }

@@ -167,13 +167,17 @@ impl Plan {
         // A point's polynomial is evaluated as its even and its odd part.
         let polynomials = 2 + 2 * points;
         let evaluation = match self.evaluation {
-            Evaluation::Direct => giant * Direct::new(engine.costs(), baby_steps, polynomials, giant_steps).cycles,
+            Evaluation::Direct => {
+                giant * Direct::new(engine.costs(), baby_steps, polynomials, giant_steps).cycles
+            }
             Evaluation::RemainderTree => {
                 let leaves = giant / self.trees as f64;
                 let reciprocal = product_cycles(engine, b + 1.0);
                 let top = table::ROOT_REMAINDER * reciprocal * (leaves / (b + 1.0)).min(1.0).sqrt();
                 let descent = 2.0 * over_tree(leaves, |half| descent_cycles(engine, half, polynomials));
-                let one = table::MONIC_TREE * tree(leaves, 1.0, 0.0) + reciprocal + polynomials as f64 * (top + descent);
+                let one = table::MONIC_TREE * tree(leaves, 1.0, 0.0)
+                    + reciprocal
+                    + polynomials as f64 * (top + descent);
                 table::UNEVEN_TREE * self.trees as f64 * one
             }
         };
@@ -188,7 +192,8 @@ impl Plan {
     /// An upper estimate of the bytes that it needs for `points` images at a time.
     #[doc(hidden)]
     pub fn memory(&self, field: &Field, points: usize) -> u64 {
-        let ((b, b_prime), element) = (self.partition.sizes(), field.byte_len() as u64 * 4 / 3 + 64);
+        let (b, b_prime) = self.partition.sizes();
+        let element = field.byte_len() as u64 * 4 / 3 + 64;
         let levels = u64::from((b_prime / 16).max(1).ilog2());
         let [b, giant, rest, points] = [b, b_prime, self.rest(), points].map(|count| count as u64);
         // The multiples and their copies, the levels of the trees, and the polynomials with their transforms.

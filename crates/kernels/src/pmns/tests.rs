@@ -139,8 +139,11 @@ fn kernels_keep_their_bounds_and_values() {
     let mut tuned_shapes = std::collections::HashSet::new();
     for p in primes {
         for (seed, backend) in (0..).zip([ScalarBackend::portable(), ScalarBackend::fastest()]) {
-            let bases: Vec<_> =
-                candidates(&p, 1 << 10, backend, &Context::new()).unwrap().into_iter().filter(|basis| basis.shape().coefficients <= 16).collect();
+            let bases: Vec<_> = candidates(&p, 1 << 10, backend, &Context::new())
+                .unwrap()
+                .into_iter()
+                .filter(|basis| basis.shape().coefficients <= 16)
+                .collect();
             assert!(!bases.is_empty(), "{p}");
             for basis in bases {
                 let shape = basis.shape();

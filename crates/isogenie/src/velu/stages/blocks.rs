@@ -26,7 +26,10 @@ impl<'a> Stages<'a> {
     }
 
     /// The list of these items.
-    pub(super) fn collect<'v, R: Record<Leaf = Value>>(self, items: impl Iterator<Item = View<'v, R>>) -> Stored<Vec<R>> {
+    pub(super) fn collect<'v, R: Record<Leaf = Value>>(
+        self,
+        items: impl Iterator<Item = View<'v, R>>,
+    ) -> Stored<Vec<R>> {
         let mut list = self.engine.list(items.size_hint().0);
         items.for_each(|item| list.push(item));
         list

@@ -54,43 +54,67 @@ fn block_of_resultants<'t>(
 
 impl Stages<'_> {
     /// The product over J of the summation polynomial.
-    fn over_j(self, biquadratics: View<Vec<Biquadratic>>, purpose: Purpose) -> Result<StoredPolynomial, Interrupted> {
+    fn over_j(
+        self,
+        biquadratics: View<Vec<Biquadratic>>,
+        purpose: Purpose,
+    ) -> Result<StoredPolynomial, Interrupted> {
         // The codomain's factors have half the degree of a point's.
         let block = if matches!(purpose, Purpose::Codomain(_)) { 2 * BLOCK } else { BLOCK };
         if let Some([left, right]) = halves(biquadratics, block) {
-            let (left, right) = self.context.join(|| self.over_j(left, purpose), || self.over_j(right, purpose))?;
+            let (left, right) =
+                self.context.join(|| self.over_j(left, purpose), || self.over_j(right, purpose))?;
             return self.algebra().product(&left, &right);
         }
         match purpose {
-            Purpose::Codomain(side) => self.engine.apply::<_, Vec<Value>, _>(self.context, side, biquadratics, |t, list, &side| {
-                Wires::new(t).product_of(&list.iter().map(|one| one.for_codomain(side)).collect::<Vec<_>>())
-            }),
-            Purpose::Image(point) => {
-                self.engine.apply::<_, Vec<Value>, _>(self.context, (), (biquadratics, point), |t, (list, point), ()| {
-                    Wires::new(t).product_of(&list.iter().map(|one| one.at(point)).collect::<Vec<_>>())
+            Purpose::Codomain(side) => {
+                self.engine.apply::<_, Vec<Value>, _>(self.context, side, biquadratics, |t, list, &side| {
+                    Wires::new(t)
+                        .product_of(&list.iter().map(|one| one.for_codomain(side)).collect::<Vec<_>>())
                 })
             }
+            Purpose::Image(point) => self.engine.apply::<_, Vec<Value>, _>(
+                self.context,
+                (),
+                (biquadratics, point),
+                |t, (list, point), ()| {
+                    Wires::new(t).product_of(&list.iter().map(|one| one.at(point)).collect::<Vec<_>>())
+                },
+            ),
         }
     }
 
     /// The values of two parts of the kernel together.
     fn times(self, (left, right): (Values, Values)) -> Result<Values, Interrupted> {
-        self.engine.apply::<_, Vec<[Value; 2]>, _>(self.context, (), (&left, &right), |_, (left, right), ()| {
-            left.into_iter().zip(right).map(|(a, b)| formula::times(a, b)).collect()
-        })
+        self.engine.apply::<_, Vec<[Value; 2]>, _>(
+            self.context,
+            (),
+            (&left, &right),
+            |_, (left, right), ()| left.into_iter().zip(right).map(|(a, b)| formula::times(a, b)).collect(),
+        )
     }
 
     /// The values of the factors outside I ± J.
-    fn linear(self, rest: View<Vec<Xz>>, codomain: bool, points: View<Vec<Xz>>) -> Result<Values, Interrupted> {
+    fn linear(
+        self,
+        rest: View<Vec<Xz>>,
+        codomain: bool,
+        points: View<Vec<Xz>>,
+    ) -> Result<Values, Interrupted> {
         if let Some([left, right]) = halves(rest, 2 * BLOCK) {
             let half = |half| self.linear(half, codomain, points);
             return self.times(self.context.join(|| half(left), || half(right))?);
         }
-        self.engine.apply::<_, Vec<[Value; 2]>, _>(self.context, codomain, (rest, points), |t, (rest, points), codomain| {
-            let ordinates: Vec<_> = rest.into_iter().map(Xz::edwards).collect();
-            let values = formula::linear_factors(t, &ordinates, &points).product(t);
-            codomain.then_some(values.codomain).into_iter().chain(values.points).collect()
-        })
+        self.engine.apply::<_, Vec<[Value; 2]>, _>(
+            self.context,
+            codomain,
+            (rest, points),
+            |t, (rest, points), codomain| {
+                let ordinates: Vec<_> = rest.into_iter().map(Xz::edwards).collect();
+                let values = formula::linear_factors(t, &ordinates, &points).product(t);
+                codomain.then_some(values.codomain).into_iter().chain(values.points).collect()
+            },
+        )
     }
 
     /// The values of some giant steps. `polynomials` are in y²; below a tree, their scaled remainders.
@@ -103,10 +127,16 @@ impl Stages<'_> {
     ) -> Result<Values, Interrupted> {
         let Some([left, right]) = halves(ys, BLOCK) else {
             let polynomials: Vec<_> = polynomials.iter().collect();
-            return self.engine.apply::<_, Vec<[Value; 2]>, _>(self.context, (tree.is_some(), codomain), (ys, &polynomials[..]), block_of_resultants);
+            return self.engine.apply::<_, Vec<[Value; 2]>, _>(
+                self.context,
+                (tree.is_some(), codomain),
+                (ys, &polynomials[..]),
+                block_of_resultants,
+            );
         };
         let children = tree.and_then(|tree| tree.children.as_deref());
-        let descent = children.map(|[left, right]| descend(&self.algebra(), polynomials, [&left.product, &right.product]));
+        let descent = children
+            .map(|[left, right]| descend(&self.algebra(), polynomials, [&left.product, &right.product]));
         let remainders = descent.transpose()?;
         let half = |ys, side: usize| {
             let polynomials = remainders.as_ref().map_or(polynomials, |halves| &halves[side]);
@@ -116,37 +146,58 @@ impl Stages<'_> {
     }
 
     /// The polynomials in y² of J: the codomain's two, then the even and odd part of each point's.
-    fn polynomials(self, kernel: &Kernel, codomain: bool, points: View<Vec<Xz>>) -> Result<Vec<StoredPolynomial>, Interrupted> {
+    fn polynomials(
+        self,
+        kernel: &Kernel,
+        codomain: bool,
+        points: View<Vec<Xz>>,
+    ) -> Result<Vec<StoredPolynomial>, Interrupted> {
         let sides = (0..2).filter(|_| codomain).map(Purpose::Codomain);
         let purposes: Vec<_> = sides.chain(points.iter().map(Purpose::Image)).collect();
         let parts = self.context.map(&purposes, |&purpose| {
             let f = self.over_j(kernel.biquadratics.view(), purpose)?;
             Ok(match purpose {
                 Purpose::Codomain(_) => vec![f],
-                Purpose::Image(_) => [0, 1].map(|parity| self.collect(f.view().iter().skip(parity).step_by(2))).into(),
+                Purpose::Image(_) => {
+                    [0, 1].map(|parity| self.collect(f.view().iter().skip(parity).step_by(2))).into()
+                }
             })
         })?;
         Ok(parts.into_iter().flatten().collect())
     }
 
     /// The values of I ± J, in one part for each resultant.
-    fn giant(self, kernel: &Kernel, codomain: bool, points: View<Vec<Xz>>) -> Result<Vec<Values>, Interrupted> {
+    fn giant(
+        self,
+        kernel: &Kernel,
+        codomain: bool,
+        points: View<Vec<Xz>>,
+    ) -> Result<Vec<Values>, Interrupted> {
         if kernel.resultants.is_empty() {
             return Ok(vec![]);
         }
         let polynomials = &self.polynomials(kernel, codomain, points)?;
         self.context.map(&kernel.resultants, |Resultant { ys, tree }| {
-            let Some((tree, inverse)) = tree else { return self.at_giant_steps(ys.view(), None, polynomials, codomain) };
-            let remainders = self.context.map(polynomials, |f| scaled_remainder(&self.algebra(), f, inverse, ys.len()))?;
+            let Some((tree, inverse)) = tree else {
+                return self.at_giant_steps(ys.view(), None, polynomials, codomain);
+            };
+            let remainders =
+                self.context.map(polynomials, |f| scaled_remainder(&self.algebra(), f, inverse, ys.len()))?;
             self.at_giant_steps(ys.view(), Some(tree), &remainders, codomain)
         })
     }
 
     /// The codomain if it is asked for, and the images.
-    pub fn evaluate(self, kernel: &Kernel, codomain: bool, points: View<Vec<Xz>>) -> Result<StoredMapped, Interrupted> {
-        let (parts, linear) = self
-            .context
-            .join(|| self.giant(kernel, codomain, points), || self.linear(kernel.rest.view(), codomain, points))?;
+    pub fn evaluate(
+        self,
+        kernel: &Kernel,
+        codomain: bool,
+        points: View<Vec<Xz>>,
+    ) -> Result<StoredMapped, Interrupted> {
+        let (parts, linear) = self.context.join(
+            || self.giant(kernel, codomain, points),
+            || self.linear(kernel.rest.view(), codomain, points),
+        )?;
         let values = parts.into_iter().try_fold(linear, |product, part| self.times((product, part)))?;
         let [for_codomain, for_points] = values.view().split_at(codomain.into());
         type Inputs = (Curve, Vec<Xz>, Option<[Value; 2]>, Vec<[Value; 2]>);
@@ -154,11 +205,13 @@ impl Stages<'_> {
             kernel.degree,
             &[points.len(), codomain.into(), points.len()],
             |t, (curve, points, for_codomain, for_points): (_, Vec<_>, Option<_>, _), &degree| {
-                let values = KernelValues { codomain: for_codomain.unwrap_or([t.constant(1); 2]), points: for_points };
+                let values =
+                    KernelValues { codomain: for_codomain.unwrap_or([t.constant(1); 2]), points: for_points };
                 (for_codomain.map(|_| values.codomain(curve, degree)), values.images(&points))
             },
         );
-        let results = finish.run_in((&kernel.curve, points, for_codomain.iter().next(), for_points), self.context)?;
+        let results =
+            finish.run_in((&kernel.curve, points, for_codomain.iter().next(), for_points), self.context)?;
         let (codomain, images) = results.get();
         Ok((codomain.map(View::to_stored), images.to_stored()))
     }

@@ -62,11 +62,15 @@ impl Stages<'_> {
     ) -> Result<Stored<Vec<Xz>>, Interrupted> {
         if steps[0].left == steps[0].right {
             let points: Vec<_> = steps.iter().map(|step| multiple(step.left)).collect();
-            return self.engine.apply::<_, Vec<Xz>, _>(self.context, (), (curve, &points[..]), |_, (curve, points), ()| {
-                points.into_iter().map(|point| curve.double(point)).collect()
-            });
+            return self.engine.apply::<_, Vec<Xz>, _>(
+                self.context,
+                (),
+                (curve, &points[..]),
+                |_, (curve, points), ()| points.into_iter().map(|point| curve.double(point)).collect(),
+            );
         }
-        let operands = |step: &Addition| (multiple(step.left), multiple(step.right), multiple(step.left - step.right));
+        let operands =
+            |step: &Addition| (multiple(step.left), multiple(step.right), multiple(step.left - step.right));
         let triples: Vec<_> = steps.iter().map(operands).collect();
         self.engine.apply::<_, Vec<Xz>, _>(self.context, (), &triples[..], |_, triples, ()| {
             triples.into_iter().map(|(left, right, difference)| left.add(right, difference)).collect()
@@ -74,14 +78,20 @@ impl Stages<'_> {
     }
 
     /// The points of I, of J and of the rest. Additions at the same depth of the chain run together.
-    fn multiples(self, plan: &Plan, curve: &Stored<Curve>, generator: View<Xz>) -> Result<[Stored<Vec<Xz>>; 3], Interrupted> {
+    fn multiples(
+        self,
+        plan: &Plan,
+        curve: &Stored<Curve>,
+        generator: View<Xz>,
+    ) -> Result<[Stored<Vec<Xz>>; 3], Interrupted> {
         // Each multiple's depth gives way to its place in the table. Both are 0 for the generator itself.
         let (levels, mut places) = self.levels(plan)?;
         let mut table = self.engine.list(places.len());
         table.push(generator);
         for level in &levels {
             let batches: Vec<_> = level.iter().flat_map(|steps| steps.chunks(BLOCK / 2)).collect();
-            let sums = self.context.map(&batches, |steps| self.add(curve, steps, |m| table.get(places[&m])))?;
+            let sums =
+                self.context.map(&batches, |steps| self.add(curve, steps, |m| table.get(places[&m])))?;
             places.extend(level.iter().flatten().map(|step| step.left + step.right).zip(table.len()..));
             sums.iter().for_each(|batch| table.extend(batch));
         }
@@ -96,7 +106,10 @@ impl Stages<'_> {
         let fractions = self.context.map(&blocks, |&block| {
             let program: Compiled<Vec<Xz>, (Vec<Value>, Value)> =
                 self.engine.program((), &[block.len()], |t, points: Vec<Xz<_>>, ()| {
-                    common_denominator(&points.into_iter().map(Xz::edwards).collect::<Vec<_>>(), t.constant(1))
+                    common_denominator(
+                        &points.into_iter().map(Xz::edwards).collect::<Vec<_>>(),
+                        t.constant(1),
+                    )
                 });
             let results = program.run_in(block, self.context)?;
             let (numerators, denominator) = results.get();
@@ -106,23 +119,35 @@ impl Stages<'_> {
         field.invert_all_in(&mut inverses, self.context)?;
         let scalings: Vec<_> = numerators.iter().zip(&inverses).collect();
         self.flat_map(&scalings, |&scaling| {
-            self.engine.apply::<_, Vec<Value>, _>(self.context, (), scaling, |_, (numerators, inverse), ()| {
-                numerators.into_iter().map(|numerator| numerator * inverse).collect()
-            })
+            self.engine.apply::<_, Vec<Value>, _>(
+                self.context,
+                (),
+                scaling,
+                |_, (numerators, inverse), ()| {
+                    numerators.into_iter().map(|numerator| numerator * inverse).collect()
+                },
+            )
         })
     }
 
     /// The product tree of the x − y².
     fn tree(self, ys: View<Vec<Value>>) -> Result<ProductTree<StoredPolynomial>, Interrupted> {
         let Some([left, right]) = halves(ys, BLOCK) else {
-            let product = self.engine.apply::<_, Vec<Value>, _>(self.context, (), ys, |t, ys, ()| squares_tree(t, &ys).product);
+            let product = self
+                .engine
+                .apply::<_, Vec<Value>, _>(self.context, (), ys, |t, ys, ()| squares_tree(t, &ys).product);
             return product.map(ProductTree::leaf);
         };
         ProductTree::join(&self.algebra(), self.context.join(|| self.tree(left), || self.tree(right))?.into())
     }
 
     /// The giant steps, dealt out to the plan's resultants.
-    fn resultants(self, field: &Field, plan: &Plan, giant: View<Vec<Xz>>) -> Result<Vec<Resultant>, Interrupted> {
+    fn resultants(
+        self,
+        field: &Field,
+        plan: &Plan,
+        giant: View<Vec<Xz>>,
+    ) -> Result<Vec<Resultant>, Interrupted> {
         let ys = &self.ordinates(field, giant)?;
         let firsts: Vec<_> = (0..plan.trees().min(ys.len())).collect();
         self.context.map(&firsts, |&first| {
@@ -138,16 +163,28 @@ impl Stages<'_> {
     }
 
     /// Everything that depends on the kernel alone.
-    pub fn kernel(self, field: &Field, plan: &Plan, curve: Stored<Curve>, generator: View<Xz>) -> Result<Kernel, Interrupted> {
+    pub fn kernel(
+        self,
+        field: &Field,
+        plan: &Plan,
+        curve: Stored<Curve>,
+        generator: View<Xz>,
+    ) -> Result<Kernel, Interrupted> {
         let [giant, baby, rest] = self.multiples(plan, &curve, generator)?;
         let biquadratics = || {
             self.flat_map(&baby.view().chunks(BLOCK).collect::<Vec<_>>(), |&block| {
-                self.engine.apply::<_, Vec<Biquadratic>, _>(self.context, (), (&curve, block), |_, (curve, points), ()| {
-                    points.into_iter().map(|point| Biquadratic::new(curve, point.edwards())).collect()
-                })
+                self.engine.apply::<_, Vec<Biquadratic>, _>(
+                    self.context,
+                    (),
+                    (&curve, block),
+                    |_, (curve, points), ()| {
+                        points.into_iter().map(|point| Biquadratic::new(curve, point.edwards())).collect()
+                    },
+                )
             })
         };
-        let (resultants, biquadratics) = self.context.join(|| self.resultants(field, plan, giant.view()), biquadratics)?;
+        let (resultants, biquadratics) =
+            self.context.join(|| self.resultants(field, plan, giant.view()), biquadratics)?;
         Ok(Kernel { curve, degree: plan.partition().degree(), rest, biquadratics, resultants })
     }
 }
