@@ -54,7 +54,7 @@ fn abscissas(pair: [XPoint; 2]) -> (PyXPoint, PyXPoint) {
 
 impl PyProductIsogeny {
     fn evaluate(&self, py: Python, pairs: &[[Point; 2]]) -> PyResult<Vec<(PyXPoint, PyXPoint)>> {
-        let images = interruptible(py, None, |monitor| self.0.evaluate_all(pairs, Some(monitor)))?;
+        let images = interruptible(py, None, |context| self.0.evaluate_all_in(pairs, context))?;
         Ok(images.into_iter().map(abscissas).collect())
     }
 }
@@ -82,7 +82,8 @@ impl PyProductIsogeny {
             Ok(factor?.get().0.clone())
         })?;
         let kernel = two("the kernel", kernel, |generator| pair("each generator", generator))?;
-        let (n, points) = (count("n", n)?, items("points", points, |point| pair("each of points", point))?);
+        let n = count("n", n)?;
+        let points = items("points", points, |point| pair("each of points", point))?;
         let known = [
             ("mixed", Formulas::Mixed),
             ("inversion-free", Formulas::InversionFree),
@@ -96,8 +97,8 @@ impl PyProductIsogeny {
                 choice("gluing", gluing, &[("direct", Gluing::Direct), ("ladder", Gluing::Ladder)])?
                     .unwrap_or_default(),
             );
-        interruptible(py, progress.as_ref(), |monitor| {
-            ProductIsogeny::new(&domain, &kernel, n, &points, &options.monitor(monitor))
+        interruptible(py, progress.as_ref(), |context| {
+            ProductIsogeny::new(&domain, &kernel, n, &points, &options.context(*context))
         })
         .map(|isogeny| PyProductIsogeny(isogeny, (kernel, n, points, extra_torsion)))
     }

@@ -43,7 +43,7 @@ pub fn product_null(
 ) -> Result<ProductNull, Error> {
     let domain = generators[0].each_ref().map(XPoint::curve);
     let field = domain[0].field();
-    let plan = Plan::new(field, n, 0, &ProductOptions::new())?;
+    let plan = Plan::new(field, n, 0, &ProductOptions::new().context(*context))?;
     let coerce = |[a, b]: &[Element; 2]| Ok::<_, Error>([field.coerce(a)?, field.coerce(b)?]);
     let point = |generator: usize, side: usize| {
         coerce(domain[side].own(&generators[generator][side])?.projective()).map(Xz::from)

@@ -57,8 +57,8 @@ impl Plan {
         let steps = if options.extra_torsion { n } else { n.saturating_sub(2) };
         let points = points.min(PLANNED_POINTS);
         let shape = Shape { steps, points, formulas: options.formulas, gluing: options.gluing };
-        let strategy =
-            field.machine().scalar().try_remember(field, shape, |field, shape| shape.plan(field))?;
+        let plan = |(field, context): (&Field, &Context), shape: &Shape| shape.plan(field, context);
+        let strategy = field.machine().scalar().try_remember((field, &options.context), shape, plan)?;
         Ok(Plan { field: field.clone(), shape, strategy: Arc::clone(&strategy) })
     }
 
@@ -157,7 +157,7 @@ impl Shape {
         }
     }
 
-    fn plan(self, field: &Field) -> Result<Arc<Strategy>, Error> {
+    fn plan(self, field: &Field, context: &Context) -> Result<Arc<Strategy>, Error> {
         let engine = chain_engine(field);
         let profile = self.gluing_profile(engine);
         let first = ThetaFormulas {
@@ -194,6 +194,6 @@ impl Shape {
             };
             chain = chain.generic(formulas, |points| push as u64 * points as u64 / 2);
         }
-        Ok(chain.optimal()?)
+        Ok(chain.optimal_in(context)?)
     }
 }

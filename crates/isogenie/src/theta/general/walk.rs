@@ -114,7 +114,7 @@ impl SpecialChain {
         let pair_cycles = 2.0 * map_cycles(field);
         let strategy = isogenie_plan::strategy::Chain::new(0)
             .steps(n, pair_cycles as u64, pair_cycles as u64)
-            .optimal()?;
+            .optimal_in(context)?;
         let cycles = strategy.cost() as f64 + n as f64 * (pair_cycles + root_cycles(field));
         context.task(cycles, |context| {
             let surface = Surface::Product(Product::new(domain));
