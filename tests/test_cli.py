@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -67,6 +70,40 @@ def test_it_goes_on_after_a_bad_case(line, cause):
     status, (bad, good) = answers(f"{line}\n{LINE}\n")
     assert (status, good) == (1, expected())
     assert cause in bad["error"]
+
+
+@pytest.mark.parametrize(
+    ("command", "key", "meant"),
+    [
+        ("isogeny", "non_residue", "nonresidue"),
+        ("isogeny", "Non-Residu", "nonresidue"),
+        ("isogeny", "extention", "extension"),
+        ("isogeny", "exetnsoin", "extension"),
+        ("isogeny", "point", "points"),
+        ("isogeny", "pionts", "points"),
+        ("product", "extra torsion", "extra_torsion"),
+        ("product", "extraTorsion", "extra_torsion"),
+    ],
+)
+def test_a_near_miss_of_a_key_is_refused(command, key, meant):
+    result = CliRunner().invoke(main, [command, "-"], input=json.dumps({**CASE, key: 2}))
+    assert result.exit_code == 1 and f'did you mean "{meant}"?' in result.stderr
+
+
+def test_other_unknown_keys_are_ignored():
+    others = "j", "B", "q", "idx", "images", "codomain", "kernel_y", "expected", "exponents", "é" * 10**5
+    assert answers(json.dumps(CASE | dict.fromkeys(others, 1))) == (0, [expected()])
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1252", "sqrt-élu"), ("cp932", "√elu")])
+def test_output_in_an_encoding_that_lacks_characters(encoding, name):
+    def output(*arguments, **options):
+        environment = os.environ | {"PYTHONIOENCODING": encoding}
+        command = [sys.executable, "-m", "isogenie", *arguments]
+        return subprocess.check_output(command, env=environment, encoding=encoding, **options)
+
+    assert name in output("plan", "csidh-512", "587")
+    assert output("isogeny", "-", input=json.dumps({**CASE, "id": "ℓ=2⁴"})).startswith("l=2\\u2074\n")
 
 
 def test_it_gives_up_on_a_file_that_is_malformed_throughout():

@@ -36,6 +36,7 @@ EXAMPLES = docstrings()
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_examples(name):
     text, module = EXAMPLES[name]
-    scope = {"isogenie": isogenie, "iso": isogenie, **vars(isogenie), **vars(module)}
+    public = {name: getattr(isogenie, name) for name in dir(isogenie)}
+    scope = {"isogenie": isogenie, "iso": isogenie, **public, **vars(module)}
     test = doctest.DocTestParser().get_doctest(text, scope, name, None, 0)
     assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test).failed == 0

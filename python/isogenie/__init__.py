@@ -6,7 +6,7 @@
 True
 """
 
-from . import _pickle as _pickle
+from . import _core
 from ._core import (
     GF,
     AdditionChain,
@@ -25,13 +25,8 @@ from ._core import (
     addition_chain,
     backends,
 )
-
-# Not in __all__, where it would hide the built-in.
-from ._jobs import map as map
-from ._plan import IsogenyCost, IsogenyPlan, OddStep, isogeny_cost, plan
-from ._pmns import PMNSBasis, pmns_bases
-from ._primes import KernelShape, SmoothPrime, primes, rank_primes
-from ._sage import from_sage, to_sage
+from ._loading import defer_pickling as _defer_pickling
+from ._loading import on_demand as _on_demand
 from .errors import (
     BackendError,
     DependentGeneratorsError,
@@ -55,6 +50,33 @@ from .errors import (
     SingularCurveError,
     TorsionError,
 )
+
+# Importing `typing` for this name would alone take longer than all the rest.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from . import csidh as csidh
+    from . import ctidh as ctidh
+    from . import insecure as insecure
+    from . import sqisign as sqisign
+
+    # Not in __all__, where it would hide the built-in.
+    from ._jobs import map as map
+    from ._plan import IsogenyCost, IsogenyPlan, OddStep, isogeny_cost, plan
+    from ._pmns import PMNSBasis, pmns_bases
+    from ._primes import KernelShape, SmoothPrime, primes, rank_primes
+    from ._sage import from_sage, to_sage
+else:
+    __getattr__, __dir__ = _on_demand(
+        globals(),
+        submodules=["csidh", "ctidh", "insecure", "sqisign"],
+        names={
+            "_jobs": ["map"],
+            "_plan": ["IsogenyCost", "IsogenyPlan", "OddStep", "isogeny_cost", "plan"],
+            "_pmns": ["PMNSBasis", "pmns_bases"],
+            "_primes": ["KernelShape", "SmoothPrime", "primes", "rank_primes"],
+            "_sage": ["from_sage", "to_sage"],
+        },
+    )
 
 __all__ = [
     "AdditionChain",
@@ -109,6 +131,4 @@ __all__ = [
     "to_sage",
 ]
 
-# Pickles and help() then name these by their public path, and the private modules stay free to change.
-for _record in IsogenyCost, IsogenyPlan, KernelShape, OddStep, PMNSBasis, SmoothPrime:
-    _record.__module__ = __name__
+_defer_pickling(*(value for value in vars(_core).values() if isinstance(value, type)))

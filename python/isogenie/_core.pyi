@@ -48,6 +48,7 @@ __all__ = [
     "forecast",
     "named_primes",
     "prime_family",
+    "prime_shape",
     "product_cycles",
     "special_bases",
     "word",

@@ -4,6 +4,7 @@ Every stored pickle calls `isogenie._pickle.load`, so that name and the meaning 
 """
 
 import copyreg
+import sys
 from collections.abc import Callable
 from functools import lru_cache
 from math import prod
@@ -30,7 +31,6 @@ from ._core import (
     default_backend,
 )
 from ._core import FieldElement as Element
-from ._primes import SmoothPrime
 from .errors import InputError, InputTypeError, IsogenieError
 
 VERSION = 1
@@ -141,6 +141,11 @@ def _scheme(*data: Any) -> Any:
     return _shared_scheme(default_backend(), *data)
 
 
+def _prime(*data: Any) -> Any:
+    """`SmoothPrime` writes its own pickles, so that the others need not import the search."""
+    return sys.modules["isogenie"].SmoothPrime(*data)
+
+
 def _refuse_private_key(key: object) -> NoReturn:
     raise InputTypeError("a private key does not pickle; store bytes(key), and load that with private_key")
 
@@ -155,7 +160,7 @@ _LOADERS: dict[str, Callable[..., Any]] = {
     "morphism": _morphism,
     "product": _product,
     "chain": AdditionChain._from_program,
-    "prime": SmoothPrime,
+    "prime": _prime,
     "scheme": _scheme,
     "public key": lambda scheme, data: _scheme(*scheme).public_key(data),
 }
@@ -186,7 +191,6 @@ _register(Isogeny, "isogeny", _isogeny_data)
 _register(Morphism, "morphism", lambda f: tuple(_factor_data(factor) for factor in f.factors()))
 _register(ProductIsogeny, "product", _product_data)
 _register(AdditionChain, "chain", lambda c: (c.exponent, tuple((op, tuple(rest)) for op, *rest in c.program)))
-_register(SmoothPrime, "prime", lambda p: (p.expression, p.factors, p.cofactor, p.sign, p.p))
 for _class in CSIDH, *_SCHEMES.values():
     _register(_class, "scheme", _scheme_data)
 for _class in CsidhPublicKey, CtidhPublicKey:

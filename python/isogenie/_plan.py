@@ -1,6 +1,6 @@
 """What an isogeny would run and cost, as text and as a picture."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import groupby
 from typing import TYPE_CHECKING, SupportsIndex
 
@@ -20,7 +20,12 @@ def _some(count: int, noun: str) -> str:
 
 @dataclass(frozen=True)
 class IsogenyCost:
-    """The counted operations of one isogeny."""
+    """The operations of one isogeny at the partition with the fewest M + S.
+
+    `E.isogeny` runs the partition that is fastest instead, which may have more. `plan` counts that one.
+    """
+
+    __module__ = "isogenie"
 
     M: int
     """Multiplications."""
@@ -28,6 +33,12 @@ class IsogenyCost:
     """Squarings."""
     partition: tuple[int, int]
     """The sizes (b, b') of J and I; (0, 0) for Vélu's formulas."""
+
+    def __str__(self) -> str:
+        return (
+            f"{self.M} M + {self.S} S at the partition {self.partition}, which has the fewest; "
+            "plan(field, degree, points) counts the one that runs"
+        )
 
 
 def isogeny_cost(
@@ -38,6 +49,10 @@ def isogeny_cost(
     They are counted by running the real formulas on a counting field, at the partition with the fewest
     M + S; above degree 2000, at the one that the cost model expects to have the fewest.
 
+    That is the figure to set beside a paper's. It is not what `E.isogeny` runs, which takes the fastest
+    partition for its field and backend, and may spend more products to fill lanes or to save reductions.
+    For that one, read `M`, `S` and `odd_steps` of `plan(field, degree, points)`.
+
     >>> isogeny_cost(7, algorithm="velu")
     IsogenyCost(M=28, S=12, partition=(0, 0))
     """
@@ -47,6 +62,8 @@ def isogeny_cost(
 @dataclass(frozen=True)
 class OddStep:
     """How a step of odd degree splits half of its kernel: into I ± J, I and K."""
+
+    __module__ = "isogenie"
 
     degree: int
     b: int
@@ -65,16 +82,18 @@ class OddStep:
         return f"degree {self.degree}: √élu with b = {self.b}, b' = {self.b_prime}, k = {self.k}, by {method}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class IsogenyPlan:
     """The result of `plan`. Printing it gives a summary."""
+
+    __module__ = "isogenie"
 
     base_field: GF
     degree: int
     points: int
-    strategy: Strategy | None = field(repr=False)
+    strategy: Strategy | None
     """The chain's strategy, or None for a single step."""
-    odd_steps: tuple[OddStep, ...] = field(repr=False)
+    odd_steps: tuple[OddStep, ...]
     """Each partition that is used, once."""
     M: int | None
     """Multiplications in the base field itself; None if a prime factor exceeds 2^24."""
@@ -94,6 +113,12 @@ class IsogenyPlan:
         time = f"about {float(f'{self.seconds * scale:.2g}'):g} {unit}"
         counts = f"{self.M} M + {self.S} S in {'Fp2' if self.base_field.degree() == 2 else 'Fp'}"
         return f"{'too large to count' if self.M is None else counts}, {time}"
+
+    def __repr__(self) -> str:
+        # Python refuses to write an integer of more than 4300 decimal digits, or 640 if told so.
+        degree = self.degree if self.degree.bit_length() <= 2048 else hex(self.degree)
+        counts = f"M={self.M}, S={self.S}, seconds={self.seconds}"
+        return f"IsogenyPlan(base_field={self.base_field!r}, degree={degree}, points={self.points}, {counts})"
 
     def __str__(self) -> str:
         lines = [

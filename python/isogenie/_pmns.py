@@ -13,6 +13,8 @@ class PMNSBasis:
     `terms` and `products` are proved for signed coefficients below 2^rho_bits.
     """
 
+    __module__ = "isogenie"
+
     k: int
     """1 for a basis of Fp, 2 for one of Fp2."""
     n: int

@@ -11,6 +11,7 @@ from typing import NamedTuple, SupportsIndex, TypeAlias
 
 from ._core import PrimeSearch, addition_chain, product_cycles, word
 from ._jobs import check_executor, in_order
+from ._pickle import VERSION, load
 from .errors import InputError, InputTypeError
 
 Integer: TypeAlias = SupportsIndex | str
@@ -26,6 +27,8 @@ _JOB_SECONDS = 0.5
 class KernelShape:
     """What decides the speed of a product modulo p."""
 
+    __module__ = "isogenie"
+
     limbs: int
     zero_limbs: int
     """The low 64-bit limbs of p + 1 that are zero, which a reduction skips."""
@@ -39,6 +42,8 @@ class KernelShape:
 class SmoothPrime:
     """A prime cofactor * product(l^e for l, e in factors) + sign. It works wherever an int does."""
 
+    __module__ = "isogenie"
+
     expression: str
     factors: tuple[tuple[int, int], ...] = field(repr=False)
     cofactor: int = field(repr=False)
@@ -50,6 +55,9 @@ class SmoothPrime:
 
     def __str__(self) -> str:
         return self.expression
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return load, (VERSION, "prime", (self.expression, self.factors, self.cofactor, self.sign, self.p))
 
     @cached_property
     def chain_cost(self) -> float:
@@ -84,9 +92,14 @@ def rank_primes(found: Iterable[SmoothPrime], by: str = "chain") -> list[SmoothP
             prime.p,
         ),
     }
-    if (name := str(by).strip().lower()) not in keys:
+    if not isinstance(by, str):
+        raise InputTypeError(f"the ranking must be a string, not {type(by).__name__}")
+    if (name := by.strip().lower()) not in keys:
         raise InputError(f"unknown ranking {by!r}; the rankings are chain, kernel")
-    return sorted(found, key=keys[name])
+    listed = list(found) if isinstance(found, Iterable) else [found]
+    if not isinstance(found, Iterable) or not all(isinstance(prime, SmoothPrime) for prime in listed):
+        raise InputTypeError("rank_primes takes a list of the SmoothPrime objects that `primes` gives")
+    return sorted(listed, key=keys[name])
 
 
 class _Query(NamedTuple):
@@ -128,7 +141,7 @@ def primes(
     """
     query = _Query(
         [
-            (_bounded("a factor", q), _span(f"exponents of {q}", span, 2**32 - 1))
+            (prime := _bounded("a factor", q), _span(f"exponents of {prime}", span, 2**32 - 1))
             for q, span in _pairs(factors)
         ],
         word("the number of odd primes", odd_primes),
@@ -140,6 +153,8 @@ def primes(
     )
     if not isinstance(shard, tuple | list) or len(shard) != 2:
         raise InputTypeError("shard must be a pair (index, count)")
+    if progress is not None and not callable(progress):
+        raise InputTypeError(f"progress must be a function, not {type(progress).__name__}")
     part = word("the index of the shard", shard[0]), word("the number of shards", shard[1])
     start = time.monotonic()
     search = PrimeSearch(*query).shard(*part)

@@ -6,13 +6,12 @@ False
 'a public key of 65 bytes belongs to SQIsign 2.0, but only version 3.0 is supported'
 """
 
-from functools import lru_cache
-
 from ._core import SQIsign, default_backend
 
 __all__ = ["SQIsign", "verify"]
 
-_scheme = lru_cache(maxsize=8)(SQIsign)
+# By name and backend. A scheme keeps its compiled programs.
+_schemes: dict[tuple[str, str], SQIsign] = {}
 
 
 def verify(
@@ -25,6 +24,7 @@ def verify(
 
     Malformed bytes give False. `SQIsign.why_invalid` gives the reason.
     """
-    # The constructor refuses any other type by name, where the cache would say that it is unhashable.
-    scheme = _scheme(name, default_backend()) if isinstance(name, str) else SQIsign(name)
+    # The constructor refuses any other type by name, where a dictionary would say that it is unhashable.
+    key = name.strip().lower() if isinstance(name, str) else "", default_backend()
+    scheme = _schemes.get(key) or _schemes.setdefault(key, SQIsign(name))
     return scheme.verify(pk, message, signature)

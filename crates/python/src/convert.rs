@@ -37,6 +37,15 @@ pub fn is_zero(value: &Bound<PyAny>) -> bool {
     value.extract::<i64>().is_ok_and(|value| value == 0)
 }
 
+/// True, False or a number. Text and None are refused: "no" would be true, and None would turn a check off.
+pub fn flag(value: &Bound<PyAny>) -> PyResult<bool> {
+    if let Ok(flag) = value.extract() {
+        return Ok(flag);
+    }
+    let is_number = value.hasattr(intern!(value.py(), "__bool__"))? && !value.is_none();
+    if is_number { value.is_truthy() } else { Err(wrong_type("a flag", "True or False", value)) }
+}
+
 /// An optional argument that is false by default.
 pub fn truth(value: Option<&Bound<PyAny>>) -> PyResult<bool> {
     value.map_or(Ok(false), Bound::is_truthy)

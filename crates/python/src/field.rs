@@ -32,7 +32,9 @@ pub fn field<'a>(value: &'a Bound<PyAny>) -> PyResult<&'a Field> {
 
 /// The backend that an optional argument names.
 pub fn backend(name: Option<&Bound<PyAny>>) -> PyResult<Option<Backend>> {
-    name.map(|name| name.str()?.to_string_lossy().parse().or_raise()).transpose()
+    let written =
+        |name| Bound::str(name).map_err(|_| crate::convert::wrong_type("backend", "a string", name));
+    name.map(|name| written(name)?.to_string_lossy().parse().or_raise()).transpose()
 }
 
 #[pymethods]
@@ -45,7 +47,7 @@ impl PyField {
         nonresidue: Option<&Bound<PyAny>>,
         backend: Option<&Bound<PyAny>>,
         sum_of_products: Option<&Bound<PyAny>>,
-        counting: bool,
+        #[pyo3(from_py_with = crate::convert::flag)] counting: bool,
     ) -> PyResult<Self> {
         let builder = Field::builder(integer("p", p)?).backend(self::backend(backend)?);
         let sums = sum_of_products.map(|name| text("sum_of_products", name)?.parse().or_raise());

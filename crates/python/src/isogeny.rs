@@ -38,7 +38,7 @@ impl PyCurve {
         kernel: &Bound<PyAny>,
         degree: &Bound<PyAny>,
         points: Option<&Bound<PyAny>>,
-        check: bool,
+        #[pyo3(from_py_with = crate::convert::flag)] check: bool,
         threads: Option<&Bound<PyAny>>,
         algorithm: Option<&Bound<PyAny>>,
         partition: Option<&Bound<PyAny>>,

@@ -15,10 +15,15 @@ from .primes import primes
 from .product import product
 from .reproduce import reproduce
 from .sqisign import sqisign
+from .streams import spell_missing_characters
 
 
 class Commands(click.Group):
     """Turns a refusal or a failed read or write into one line on standard error and the exit status 1."""
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        spell_missing_characters()
+        return super().main(*arguments, **options)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:

@@ -3,9 +3,10 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from os.path import commonprefix
 from typing import Any, BinaryIO
 
 import click
@@ -58,6 +59,38 @@ class Case:
         if not all(isinstance(part, int | str | None) for part in description):
             raise InputError('"p", "extension" and "nonresidue" must be integers or expressions')
         return _field(*description, backend)
+
+
+def _is_near(key: str, known: str) -> bool:
+    """Whether the key is the known one but for separators and slips.
+
+    A slip is a letter that is added, dropped, changed, or exchanged with the next. A key of up to 3 letters
+    may have none, one of up to 8 may have one, and a longer one two.
+    """
+
+    def within(a: str, b: str, slips: int) -> bool:
+        same = len(commonprefix([a, b]))
+        a = a[same:]
+        b = b[same:]
+        rests = [(a[1:], b), (a, b[1:]), (a[1:], b[1:]), (a[1:2] + a[:1] + a[2:], b)]
+        return a == b or slips > 0 and any(within(*rest, slips - 1) for rest in rests)
+
+    words = re.findall(r"[^\W_]+", key)
+    if len(words) > 1 and known.lower() in words:
+        return False  # "kernel_y" is another thing than "kernel".
+    letters = "".join(words)
+    wanted = known.lower().replace("_", "")
+    slips = (len(wanted) > 3) + (len(wanted) > 8)
+    return abs(len(letters) - len(wanted)) <= slips and within(letters, wanted, slips)
+
+
+@lru_cache(maxsize=256)
+def _refuse_near_miss(key: str, keys: tuple[str, ...]) -> None:
+    """A misspelt optional key would be ignored, and its default would change the answer."""
+    if key not in map(str.lower, keys):
+        for known in keys:
+            if _is_near(key, known):
+                raise InputError(f'the key {json.dumps(key[:40])} is unknown; did you mean "{known}"?')
 
 
 def _holds(kind: type, value: Any) -> bool:
@@ -116,9 +149,17 @@ def _hexadecimal(element: FieldElement) -> str | list[str]:
 
 
 def run_cases(
-    file: BinaryIO, as_json: bool, solve: Callable[[Case], Answer], describe: Callable[[Answer], list[str]]
+    file: BinaryIO,
+    as_json: bool,
+    keys: Iterable[str],
+    solve: Callable[[Case], Answer],
+    describe: Callable[[Answer], list[str]],
 ) -> None:
-    """Prints each case's answer or refusal, and exits with 1 if there was a refusal."""
+    """Prints each case's answer or refusal, and exits with 1 if there was a refusal.
+
+    `keys` are those that `solve` reads, beside the field's.
+    """
+    known = "id", "p", "extension", "nonresidue", *keys
     number = refused = 0
     for number, document in enumerate(_documents(_read(file)), 1):
         name = document.get("id") if isinstance(document, dict) else None
@@ -134,6 +175,8 @@ def run_cases(
                     if isinstance(document, InputError)
                     else InputError("a case must be a JSON object")
                 )
+            for key in document:
+                _refuse_near_miss(key, known)
             answer = solve(Case(label, document))
         except IsogenieError as error:
             answer, refused = {"error": str(error)}, refused + 1

@@ -58,4 +58,4 @@ def isogeny(file: BinaryIO, as_json: bool, backend: str | None, threads: int, me
             "images": [image.x() for image in phi.images],
         }
 
-    run_cases(file, as_json, solve, describe)
+    run_cases(file, as_json, ["A", "degree", "kernel", "points"], solve, describe)

@@ -67,4 +67,4 @@ def product(file: BinaryIO, as_json: bool, backend: str | None) -> None:
             "images": [[component.x() for component in image] for image in phi.images],
         }
 
-    run_cases(file, as_json, solve, describe)
+    run_cases(file, as_json, ["n", "curves", "kernel", "points", "extra_torsion"], solve, describe)

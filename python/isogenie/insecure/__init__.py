@@ -2,3 +2,12 @@
 
 Protect nothing with them. `sidh` and `sike` are here as a benchmark, and as a check against known answers.
 """
+
+from .._loading import on_demand as _on_demand
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from . import sidh as sidh
+    from . import sike as sike
+else:
+    __getattr__, __dir__ = _on_demand(globals(), submodules=["sidh", "sike"], names={})
