@@ -25,7 +25,7 @@ CSIDH_KEY = CSIDH.private_key([1, 1, -1]).public_key()
 CTIDH_KEY = CTIDH.generate(random.Random(1).randbytes).public_key()
 KANI = {"domain": (E, E), "kernel": ((P, P), (Q, -Q)), "n": 2}
 
-# A good value for each name of a parameter, under the callable's qualified name, its class, or "" for all.
+# A good value for each name of a parameter, under the function's or the class's name, or "" for all.
 GOOD = {
     "": {
         **dict.fromkeys(["A", "j", "x", "value"], 6),
@@ -83,13 +83,16 @@ def reader(value, name):
 
 
 def methods(value):
+    # Each scheme has a PrivateKey and a PublicKey.
+    scheme = type(value).__module__.removeprefix("isogenie").rpartition(".")[2]
+    owner = (scheme.title() if type(value).__name__.endswith("Key") else "") + type(value).__name__
     for name in dir(value):
         if not name.startswith("_") or name == "__call__":
             attribute = inspect.getattr_static(value, name)
             if inspect.isroutine(attribute) and callable(attribute):
-                yield f"{type(value).__name__}.{name}", getattr(value, name)
+                yield f"{owner}.{name}", getattr(value, name)
             else:
-                yield f"{type(value).__name__}.{name}", reader(value, name)
+                yield f"{owner}.{name}", reader(value, name)
 
 
 def calls(name, function):
