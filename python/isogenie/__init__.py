@@ -24,6 +24,7 @@ from ._core import (
     __version__,
     addition_chain,
     backends,
+    discrete_log,
 )
 from ._loading import defer_pickling as _defer_pickling
 from ._loading import on_demand as _on_demand
@@ -49,6 +50,7 @@ from .errors import (
     RandomSourceError,
     SingularCurveError,
     TorsionError,
+    UnknownOrderError,
 )
 
 # Importing `typing` for this name would alone take longer than all the rest.
@@ -118,10 +120,12 @@ __all__ = [
     "SmoothPrime",
     "Strategy",
     "TorsionError",
+    "UnknownOrderError",
     "XPoint",
     "__version__",
     "addition_chain",
     "backends",
+    "discrete_log",
     "from_sage",
     "isogeny_cost",
     "plan",

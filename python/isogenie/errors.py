@@ -83,3 +83,7 @@ class TorsionError(IsogenieError):
 
 class NotSupersingularError(IsogenieError):
     """An ordinary curve where a supersingular one is needed."""
+
+
+class UnknownOrderError(LimitError, TorsionError, NotSupersingularError):
+    """An ordinary curve whose points are too many to count. `set_order` supplies their number."""

@@ -64,8 +64,25 @@ pub enum Error {
     OrderNotPositive,
     #[error("N has more bits than the limit of {0}")]
     OrderTooLarge(u64),
-    #[error("N has a prime factor above the limit of 2^32")]
+    #[error("the base's order has a prime factor above the limit of 2^48; a logarithm then needs bounds")]
     OrderNotSmooth,
+    #[error(
+        "the order needs the primes of a composite number of {0} bits, which were not found; give a smaller multiple"
+    )]
+    NotFactored(u64),
+    #[error(
+        "the curve is ordinary and its field has more than 2^{0} elements, so its points are not counted; \
+         give its order with set_order, or give a multiple of a point's order"
+    )]
+    OrderUnknown(u32),
+    #[error("the lower bound is above the upper bound")]
+    Bounds,
+    #[error("the bounds leave more candidates than the limit of 2^48")]
+    BoundsTooWide,
+    #[error("there is no logarithm within the bounds")]
+    NoLogarithmWithinBounds,
+    #[error("the list would have more points than the limit of 2^20")]
+    TooManyPoints,
     #[error("{0}")]
     Torsion(&'static str),
     #[error("the torsion is not rational: {0}")]

@@ -43,5 +43,5 @@ pub use isogenie_plan as plan;
 pub use isogeny::{Isogeny, IsogenyOptions};
 pub use morphism::{Factor, Isomorphism, Morphism};
 pub use num_bigint::{BigInt, BigUint};
-pub use torsion::log_vartime;
+pub use torsion::{Logarithm, Order, Pairing, log_vartime};
 pub use weierstrass::{CoordinateChange, EllipticCurve, EllipticPoint, EllipticXPoint};

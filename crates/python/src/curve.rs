@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use isogenie::curve::rank;
-use isogenie::{Element, EllipticCurve, MontgomeryCurve, XPoint};
+use isogenie::{Element, EllipticCurve, EllipticPoint, MontgomeryCurve, XPoint};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
@@ -16,7 +16,8 @@ use crate::field::{self, PyField};
 use crate::interrupt::stoppable;
 use crate::point::PyPoint;
 use crate::weierstrass::{
-    PyEllipticCurve, PyEllipticPoint, PyEllipticXPoint, any_curve, any_x_point, change, is_x_point,
+    PyEllipticCurve, PyEllipticPoint, PyEllipticXPoint, any_curve, any_point, any_x_point, change,
+    is_full_point, is_x_point,
 };
 
 /// The curve y^2 = x^3 + A*x^2 + x over a field.
@@ -133,6 +134,13 @@ fn coordinates(field: &isogenie::Field, value: &Bound<PyAny>) -> PyResult<[Eleme
     list.extend((count == 2).then(|| field.one()));
     list.try_into()
         .map_err(|_| exception("InputError", format!("a point has two or three coordinates, not {count}")))
+}
+
+/// The abscissa on `curve` of one of its points, or of a point of its default twist.
+fn abscissa(curve: &EllipticCurve, point: &EllipticPoint) -> PyResult<Option<Element>> {
+    let own =
+        if point.curve() == curve { Ok(point.x_point()) } else { curve.x_point_from_twist_vartime(point) };
+    Ok(own.or_raise()?.x())
 }
 
 fn tuple<'py>(py: Python<'py>, elements: &[Element]) -> PyResult<Bound<'py, PyTuple>> {
@@ -263,10 +271,14 @@ macro_rules! curve_methods {
                 $point(self.0.zero())
             }
 
-            /// The point with this abscissa, on the curve or its twist; None is the point at infinity.
+            /// The point with this abscissa, on the curve or its twist; None is the point at infinity. A full point
+            /// of the curve or of `quadratic_twist()` may stand for its abscissa.
             #[pyo3(signature = (x))]
             fn x_point(&self, x: Option<&Bound<PyAny>>) -> PyResult<$x_point> {
-                let x = x.map(|x| element(self.0.field(), x)).transpose()?;
+                let x = match x {
+                    Some(point) if is_full_point(point) => abscissa(&self.general(), &any_point("the point", point)?)?,
+                    _ => x.map(|x| element(self.0.field(), x)).transpose()?,
+                };
                 self.0.x_point(x.as_ref()).or_raise().map($x_point)
             }
 

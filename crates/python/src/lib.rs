@@ -10,6 +10,7 @@ mod element;
 mod error;
 mod field;
 mod forecast;
+mod group;
 mod interrupt;
 mod isogeny;
 mod keys;
@@ -42,6 +43,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     curve::register(module)?;
     point::register(module)?;
     weierstrass::register(module)?;
+    group::register(module)?;
     isogeny::register(module)?;
     forecast::register(module)?;
     morphism::register(module)?;

@@ -1,46 +1,18 @@
-//! Orders, torsion bases, pairings, logarithms and the invariants of a curve.
+//! Orders, generators and torsion bases of curves.
 
-use isogenie::{BigUint, MontgomeryCurve, XPoint};
+use isogenie::{EllipticCurve, EllipticPoint, MontgomeryCurve};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::convert::{choice, count_or, element, integer, items, to_python};
-use crate::curve::{PyCurve, PyXPoint};
-use crate::element::PyElement;
+use crate::convert::{choice, count_or, element, integer, to_python, truth};
+use crate::curve::PyCurve;
 use crate::error::{OrRaise, exception};
 use crate::field;
-use crate::interrupt::{interruptible, stoppable};
-use crate::point::{PyPoint, point};
-
-/// A negative N becomes 0, which the core refuses.
-fn order(value: &Bound<PyAny>) -> PyResult<BigUint> {
-    Ok(integer("N", value)?.to_biguint().unwrap_or_default())
-}
-
-/// The given multiple of the point's order, or else whichever of p + 1 and p − 1 is one.
-fn multiple(py: Python, point: &XPoint, given: Option<&Bound<PyAny>>) -> PyResult<BigUint> {
-    let p = point.curve().field().characteristic();
-    let supersingular = || {
-        let kills = |n: &BigUint| point.multiply(n).is_zero().declassify();
-        stoppable(py, || [p + 1u32, p - 1u32].into_iter().find(kills))?.ok_or_else(|| {
-            exception(
-                "TorsionError",
-                "neither p + 1 nor p - 1 kills the point, so give a multiple of its order",
-            )
-        })
-    };
-    given.map_or_else(supersingular, order)
-}
-
-fn point_order<'py>(
-    py: Python<'py>,
-    point: &XPoint,
-    given: Option<&Bound<PyAny>>,
-) -> PyResult<Bound<'py, PyAny>> {
-    let multiple = multiple(py, point, given)?;
-    to_python(py, &interruptible(py, None, |monitor| point.order_vartime(&multiple, Some(monitor)))?)
-}
+use crate::group::{either, order, watched};
+use crate::interrupt::stoppable;
+use crate::point::PyPoint;
+use crate::weierstrass::{PyEllipticCurve, PyEllipticPoint};
 
 #[pymethods]
 impl PyCurve {
@@ -50,144 +22,162 @@ impl PyCurve {
     /// 0
     #[staticmethod]
     fn from_j_invariant(field: &Bound<PyAny>, j: &Bound<PyAny>) -> PyResult<PyCurve> {
-        let (py, j) = (j.py(), element(field::field(field)?, j)?);
-        stoppable(py, || MontgomeryCurve::from_j_invariant_vartime(&j))?.or_raise().map(PyCurve)
-    }
-
-    /// Whether it is supersingular. False is certain, and True is wrong with probability below 2^-64.
-    ///
-    /// >>> [A for A in range(3, 12) if MontgomeryCurve(GF(83), A).is_supersingular()]
-    /// [6, 11]
-    fn is_supersingular(&self, py: Python) -> PyResult<bool> {
-        stoppable(py, || self.0.is_supersingular_vartime())
-    }
-
-    /// A basis (P, Q) of E[N], for a smooth N on a supersingular curve over Fp2; always the same one.
-    ///
-    /// For an even N, `above_origin` says whether N/2 times "P" or times "Q" is (0, 0).
-    ///
-    /// >>> P, Q = MontgomeryCurve(GF(431, 2), 6).torsion_basis(16)
-    /// >>> P.order(), 8 * Q
-    /// (16, (0 : 0 : 1))
-    #[pyo3(signature = (N, *, above_origin=None), text_signature = "($self, N, *, above_origin='Q')")]
-    #[allow(non_snake_case)]
-    fn torsion_basis(
-        &self,
-        N: &Bound<PyAny>,
-        above_origin: Option<&Bound<PyAny>>,
-    ) -> PyResult<(PyPoint, PyPoint)> {
-        let (n, exchange) = (order(N)?, choice("above_origin", above_origin, &[("P", true), ("Q", false)])?);
-        let [p, q] = interruptible(N.py(), None, |monitor| self.0.torsion_basis_vartime(&n, Some(monitor)))?
-            .map(PyPoint);
-        Ok(if exchange == Some(true) { (q, p) } else { (p, q) })
+        let value = element(field::field(field)?, j)?;
+        stoppable(j.py(), || MontgomeryCurve::from_j_invariant_vartime(&value))?.or_raise().map(PyCurve)
     }
 }
 
 #[pymethods]
-impl PyXPoint {
-    /// The order, from a multiple of it; by default from p + 1 or p - 1, as on a supersingular curve.
-    #[pyo3(signature = (multiple=None))]
-    fn order<'py>(&self, py: Python<'py>, multiple: Option<&Bound<PyAny>>) -> PyResult<Bound<'py, PyAny>> {
-        point_order(py, &self.0, multiple)
+impl PyEllipticCurve {
+    /// Sage's curve over `field` with this j-invariant.
+    #[staticmethod]
+    fn from_j_invariant(field: &Bound<PyAny>, j: &Bound<PyAny>) -> PyResult<PyEllipticCurve> {
+        Ok(PyEllipticCurve(EllipticCurve::from_j_invariant_vartime(&element(field::field(field)?, j)?)))
     }
 }
 
-#[pymethods]
-#[allow(non_snake_case)]
-impl PyPoint {
-    /// The order, from a multiple of it; by default from p + 1 or p - 1, as on a supersingular curve.
-    ///
-    /// >>> MontgomeryCurve(GF(83), 1)(0, 0).order(1000)
-    /// 2
-    #[pyo3(signature = (multiple=None))]
-    fn order<'py>(&self, py: Python<'py>, multiple: Option<&Bound<PyAny>>) -> PyResult<Bound<'py, PyAny>> {
-        point_order(py, &self.0.x_point(), multiple)
-    }
-
-    /// The Weil pairing of two points that N kills, with Sage's value.
-    ///
-    /// >>> P, Q = MontgomeryCurve(GF(431, 2), 6).torsion_basis(27)
-    /// >>> P.weil_pairing(5 * Q, 27) == Q.weil_pairing(P, 27) ** -5 != 1
-    /// True
-    fn weil_pairing(&self, Q: &Bound<PyAny>, N: &Bound<PyAny>) -> PyResult<PyElement> {
-        let (other, n) = (point("Q", Q)?, order(N)?);
-        stoppable(N.py(), || self.0.weil_pairing_vartime(&other, &n))?.or_raise().map(PyElement)
-    }
-
-    /// The reduced Tate pairing with any point Q, with Sage's value. N must kill this point and divide q - 1,
-    /// for a field of q elements. Sage's embedding degree k may be given: 1 or the field's degree.
-    #[pyo3(signature = (Q, N, k=None))]
-    fn tate_pairing(
-        &self,
-        Q: &Bound<PyAny>,
-        N: &Bound<PyAny>,
-        k: Option<&Bound<PyAny>>,
-    ) -> PyResult<PyElement> {
-        let (other, n) = (point("Q", Q)?, order(N)?);
-        if ![1, self.0.curve().field().degree()].contains(&count_or("k", k, 1)?) {
-            return Err(exception("InputError", "k must be 1 or the degree of the field"));
+impl PyCurve {
+    /// A point of a curve that was derived from this one: a Point again if the curve is in Montgomery form.
+    pub fn related_point(py: Python, point: EllipticPoint) -> PyResult<Py<PyAny>> {
+        match point.as_montgomery() {
+            Some(point) => PyPoint(point).into_py_any(py),
+            None => PyEllipticPoint(point).into_py_any(py),
         }
-        stoppable(N.py(), || self.0.tate_pairing_vartime(&other, &n))?.or_raise().map(PyElement)
-    }
-
-    /// For a pair (P, Q), an (a, b) with self == a*P + b*Q; for one point P, the least k with
-    /// self == k*P. N must be smooth. It must kill the base; by default it is found from p + 1 or p - 1.
-    ///
-    /// >>> P, Q = MontgomeryCurve(GF(431, 2), 6).torsion_basis(432)
-    /// >>> (100 * P - Q).log((P, Q), 432), (7 * Q).log(Q)
-    /// ((100, 431), 7)
-    #[pyo3(signature = (base, N=None))]
-    fn log(&self, base: &Bound<PyAny>, N: Option<&Bound<PyAny>>) -> PyResult<Py<PyAny>> {
-        let (py, single) = (base.py(), base.is_instance_of::<PyPoint>());
-        let points = match single {
-            true => vec![point("the base", base)?],
-            false => items("the base", Some(base), |item| point("each point of the base", item))?,
-        };
-        if !single && points.len() != 2 {
-            return Err(exception("InputError", "the base is one point or a pair of points"));
-        }
-        let exponent = || {
-            let orders = points.iter().map(|point| point_order(py, &point.x_point(), None));
-            order(
-                &py.import("math")?
-                    .call_method1("lcm", PyTuple::new(py, orders.collect::<PyResult<Vec<_>>>()?)?)?,
-            )
-        };
-        let n = N.map_or_else(exponent, order)?;
-        if let [p, q] = &points[..] {
-            let [a, b] =
-                interruptible(py, None, |monitor| self.0.coordinates_vartime([p, q], &n, Some(monitor)))?;
-            return (to_python(py, &a)?, to_python(py, &b)?).into_py_any(py);
-        }
-        let log = interruptible(py, None, |monitor| self.0.log_vartime(&points[0], &n, Some(monitor)))?;
-        Ok(to_python(py, &log)?.unbind())
     }
 }
 
-#[pymethods]
-impl PyElement {
-    /// The least k with base**k == self, where base**order == 1 and `order` is smooth. By default it is
-    /// p - 1 for a base in Fp, p + 1 for one of norm 1, and else p^2 - 1.
-    ///
-    /// >>> GF(101)(14).log(2, 100)
-    /// 10
-    #[pyo3(signature = (base, order=None))]
-    fn log<'py>(
-        &self,
-        base: &Bound<'py, PyAny>,
-        order: Option<&Bound<PyAny>>,
-    ) -> PyResult<Bound<'py, PyAny>> {
-        let (py, field) = (base.py(), self.0.field());
-        let (base, p) = (element(field, base)?, field.characteristic());
-        let n = match order {
-            Some(order) => self::order(order)?,
-            None if base == base.conjugate() => p - 1u32,
-            None if base.norm() == field.prime_subfield().one() => p + 1u32,
-            None => p * p - 1u32,
-        };
-        to_python(
-            py,
-            &interruptible(py, None, |monitor| isogenie::log_vartime(&self.0, &base, &n, Some(monitor)))?,
-        )
+impl PyEllipticCurve {
+    /// A point of a curve that was derived from this one.
+    pub fn related_point(py: Python, point: EllipticPoint) -> PyResult<Py<PyAny>> {
+        PyEllipticPoint(point).into_py_any(py)
+    }
+}
+
+macro_rules! torsion_methods {
+    ($($curve:ident $point:ident),*) => {$(
+        #[pymethods]
+        impl $curve {
+            /// Whether it is supersingular. False is certain, and True is wrong with probability below 2^-64.
+            ///
+            /// >>> [A for A in range(3, 12) if MontgomeryCurve(GF(83), A).is_supersingular()]
+            /// [6, 11]
+            fn is_supersingular(&self, py: Python) -> PyResult<bool> {
+                watched(py, None, |context| self.0.is_supersingular_vartime_in(context))
+            }
+
+            /// Whether it is not supersingular.
+            fn is_ordinary(&self, py: Python) -> PyResult<bool> {
+                Ok(!self.is_supersingular(py)?)
+            }
+
+            /// The number of points, over the field or over its extension of the given degree.
+            ///
+            /// The curve must be supersingular, or come from a field of up to 2^80 elements, or have had its
+            /// order set. `progress` is called with the fraction that is done.
+            ///
+            /// >>> EllipticCurve(GF(103), [18, 11]).order()
+            /// 95
+            #[pyo3(signature = (*, extension_degree=None, progress=None))]
+            fn order<'py>(
+                &self,
+                py: Python<'py>,
+                extension_degree: Option<&Bound<PyAny>>,
+                progress: Option<&Bound<PyAny>>,
+            ) -> PyResult<Bound<'py, PyAny>> {
+                let degree = count_or("the extension degree", extension_degree, 1)?;
+                to_python(py, &watched(py, progress, |context| self.general().order_over_extension_vartime(degree, context))?)
+            }
+
+            /// Sage's other name for order.
+            #[pyo3(signature = (*, extension_degree=None, progress=None))]
+            fn cardinality<'py>(
+                &self,
+                py: Python<'py>,
+                extension_degree: Option<&Bound<PyAny>>,
+                progress: Option<&Bound<PyAny>>,
+            ) -> PyResult<Bound<'py, PyAny>> {
+                self.order(py, extension_degree, progress)
+            }
+
+            /// q + 1 minus the order, for a field of q elements.
+            fn trace_of_frobenius<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+                let field = self.0.field();
+                to_python(py, &(field.characteristic().pow(field.degree() as u32) + 1u32))?.sub(self.order(py, None, None)?)
+            }
+
+            /// Declares the number of points, for this curve and its points. check=False tests only Hasse's bounds.
+            #[pyo3(signature = (value, *, check=None), text_signature = "($self, value, *, check=True)")]
+            fn set_order(&self, value: &Bound<PyAny>, check: Option<&Bound<PyAny>>) -> PyResult<()> {
+                let order = integer("the order", value)?.to_biguint().unwrap_or_default();
+                let check = check.is_none() || truth(check)?;
+                watched(value.py(), None, |context| self.0.set_order_vartime(&order, check, context))
+            }
+
+            /// Generators of the cyclic factors of the group of points, the largest first; always the same ones.
+            ///
+            /// >>> [P.order() for P in MontgomeryCurve(GF(2003), 11).gens()]
+            /// [140, 14]
+            #[pyo3(signature = (*, progress=None))]
+            fn gens<'py>(&self, py: Python<'py>, progress: Option<&Bound<PyAny>>) -> PyResult<Bound<'py, PyTuple>> {
+                let generators = watched(py, progress, |context| self.0.generators_vartime(context))?;
+                PyTuple::new(py, generators.into_iter().map(|(point, _)| $point(point)))
+            }
+
+            /// All points in Sage's order, over a field of up to 2^20 elements.
+            ///
+            /// >>> EllipticCurve(GF(5), [2, 0]).points()
+            /// [(0 : 1 : 0), (0 : 0 : 1)]
+            fn points(&self, py: Python) -> PyResult<Vec<Py<PyAny>>> {
+                let points = watched(py, None, |context| self.general().points_vartime(context))?;
+                points.into_iter().map(|point| py.check_signals().and_then(|()| Self::related_point(py, point))).collect()
+            }
+
+            /// A basis (P, Q) of E[N], which must be rational; always the same one. Sage's name n may stand for N.
+            ///
+            /// For an even N, `above_origin` says whether N/2 times "P" or times "Q" is (0, 0), if that point
+            /// has the order 2. With twist=True the points lie on `quadratic_twist()`, and `x_point` takes them
+            /// back to abscissas of this curve.
+            ///
+            /// >>> P, Q = MontgomeryCurve(GF(431, 2), 6).torsion_basis(16)
+            /// >>> P.order(), 8 * Q
+            /// (16, (0 : 0 : 1))
+            #[pyo3(
+                signature = (N=None, *, above_origin=None, twist=None, n=None),
+                text_signature = "($self, N=None, *, above_origin='Q', twist=False, n=None)"
+            )]
+            #[allow(non_snake_case)]
+            fn torsion_basis(
+                &self,
+                py: Python,
+                N: Option<&Bound<PyAny>>,
+                above_origin: Option<&Bound<PyAny>>,
+                twist: Option<&Bound<PyAny>>,
+                n: Option<&Bound<PyAny>>,
+            ) -> PyResult<(Py<PyAny>, Py<PyAny>)> {
+                let n = order(either(N, n)?)?;
+                let exchange = choice("above_origin", above_origin, &[("P", true), ("Q", false)])?;
+                let twist = truth(twist)?.then(|| self.general().quadratic_twist_vartime(None)).transpose().or_raise()?;
+                if exchange.is_some() {
+                    has_origin(&twist.clone().unwrap_or_else(|| self.general()))?;
+                }
+                let [p, q] = match twist {
+                    Some(twist) => watched(py, None, |context| twist.torsion_basis_vartime_in(&n, context))?
+                        .map(|point| Self::related_point(py, point)),
+                    None => watched(py, None, |context| self.0.torsion_basis_vartime_in(&n, context))?
+                        .map(|point| $point(point).into_py_any(py)),
+                };
+                Ok(if exchange == Some(true) { (q?, p?) } else { (p?, q?) })
+            }
+        }
+    )*};
+}
+torsion_methods!(PyCurve PyPoint, PyEllipticCurve PyEllipticPoint);
+
+/// Refuses a curve on which (0, 0) is no point of order 2.
+fn has_origin(curve: &EllipticCurve) -> PyResult<()> {
+    let [_, _, a3, _, a6] = curve.a_invariants();
+    match (a3.is_zero() & a6.is_zero()).declassify() {
+        true => Ok(()),
+        false => Err(exception("InputError", "above_origin needs a curve on which (0, 0) has the order 2")),
     }
 }

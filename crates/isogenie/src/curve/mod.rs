@@ -2,6 +2,7 @@
 
 pub mod formula;
 mod invariant;
+mod known;
 mod montgomery;
 mod point;
 mod rank;
@@ -9,6 +10,7 @@ mod roots;
 mod sample;
 mod x_point;
 
+pub(crate) use known::Known;
 pub use montgomery::MontgomeryCurve;
 pub use point::Point;
 pub(crate) use point::{along, chord};

@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use isogenie_field::{Element, Field};
 
+use super::Known;
 use crate::Error;
 
 /// The non-singular curve y² = x³ + A·x² + x. It is kept projective, so only reading A or j inverts.
 #[derive(Clone)]
-pub struct MontgomeryCurve(Arc<[Element; 2]>);
+pub struct MontgomeryCurve(Arc<([Element; 2], Known)>);
 
 impl MontgomeryCurve {
     /// The curve with this A, over A's field.
@@ -26,18 +27,22 @@ impl MontgomeryCurve {
         if (a.is_zero() | d.is_zero() | a.equals(&d)).declassify() {
             return Err(Error::SingularCurve);
         }
-        Ok(MontgomeryCurve(Arc::new([a, d])))
+        Ok(MontgomeryCurve(Arc::new(([a, d], Known::default()))))
     }
 
     /// (a : d) = (A + 2 : A − 2).
     #[doc(hidden)]
     pub fn edwards(&self) -> &[Element; 2] {
-        &self.0
+        &self.0.0
+    }
+
+    pub(crate) fn known(&self) -> &Known {
+        &self.0.1
     }
 
     /// The field of definition.
     pub fn field(&self) -> &Field {
-        self.0[0].field()
+        self.edwards()[0].field()
     }
 
     /// A.

@@ -167,7 +167,7 @@ impl Search<'_> {
             for map in std::iter::once(self.map).chain(&chain) {
                 image = map.evaluate_all(&image, Some(self.monitor))?;
             }
-            let [found, rest] = full_order(&image[0], &missing);
+            let [found, rest] = full_order(&image[0], &missing, &Some(self.monitor).into())?;
             if !found.is_empty() {
                 let Some(next) = self.isogeny(&image[0].multiply(&product(&rest)), product(&found))? else {
                     break;

@@ -1,21 +1,23 @@
-//! Bases of the torsion of supersingular curves.
+//! Bases of the rational torsion of a curve.
 
 use isogenie_field::{Element, Field};
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::group::full_order;
-use super::{check_order, factor, proceed};
-use crate::curve::Sampler;
+use super::count::square_side;
+use super::group::Powers;
+use super::order::full_order;
+use super::pairing::weil_pairings;
+use super::structure::Subgroup;
+use super::{check_order, size};
 use crate::curve::formula::doubling;
-use crate::factors::product;
-use crate::{Error, Monitor, MontgomeryCurve, Point};
+use crate::curve::{Sampler, rank};
+use crate::factors::{Effort, Factorization, Primes, product};
+use crate::{Context, EllipticCurve, EllipticPoint, Error, Monitor, MontgomeryCurve, Point};
 
 /// On a supersingular curve an abscissa suits with probability at least 1/9, and a pair of points spans a
 /// given odd prime's torsion with probability above 1/2. So neither runs out of tries there.
 const TRIES: usize = 1024;
-
-const ORDINARY: Error = Error::NotSupersingular("a torsion basis");
 
 /// The M for which a supersingular Montgomery curve over Fp² has the group (Z/M)²: the one of p ± 1 that 4
 /// divides. Its twist has the other.
@@ -38,18 +40,120 @@ fn half_multiple(point: &Point, n: &BigUint) -> Option<Element> {
     curve.point_unchecked(curve.field().read_array(state.all())).x()
 }
 
-impl MontgomeryCurve {
-    /// A basis (P, Q) of E\[n\], for a supersingular curve over Fp² and an n with no prime factor above 2^32.
-    /// It depends only on the curve and n. If n is even, (n/2)·Q is (0, 0).
+/// The primes of n, with what resists factoring as one more.
+fn parts(field: &Field, n: &BigUint, context: &Context) -> Result<Primes, Error> {
+    let mut found = Factorization::new(n);
+    found.refine(Effort::Quick, Some(field), context)?;
+    Ok(found.into_parts())
+}
+
+impl EllipticCurve {
+    /// A basis (P, Q) of E\[n\], which must be rational. It depends only on the curve and n. If n is even and
+    /// (0, 0) is a point of order 2, it is (n/2)·Q.
     ///
-    /// E\[n\] is rational if n divides p + 1, or p − 1 for p ≡ 1 mod 4. For n ≤ 2 any curve over any field will do.
+    /// For n > 2 it needs the curve's [order](EllipticCurve::order_vartime). If a factor of n resists factoring,
+    /// the points may fail to be a basis at one of its primes ℓ, with probability 1/ℓ. Those primes nearly always
+    /// exceed 2^40.
+    pub fn torsion_basis_vartime_in(
+        &self,
+        n: &BigUint,
+        context: &Context,
+    ) -> Result<[EllipticPoint; 2], Error> {
+        check_order(self.field(), n)?;
+        match self.as_montgomery() {
+            Some(curve) => Ok(curve
+                .torsion_basis_vartime_in(n, context)?
+                .map(|point| self.point_unchecked(point.projective().clone()))),
+            None => context.open_task(|context| self.general_basis(n, context)),
+        }
+    }
+
+    fn general_basis(&self, n: &BigUint, context: &Context) -> Result<[EllipticPoint; 2], Error> {
+        let field = self.field();
+        let [p, q] = if n.bits() == 1 {
+            [self.zero(), self.zero()]
+        } else if *n == 2u32.into() {
+            let mut roots = self.two_torsion();
+            roots.sort_by_cached_key(rank);
+            let [first, second, _] = &roots[..] else {
+                return Err(Error::TorsionNotRational("fewer than three points of order 2 are rational"));
+            };
+            [second, first].map(|x| self.completed_point(x.clone(), field.zero()))
+        } else {
+            self.basis_from_generators(n, context)?
+        };
+        let Some(origin) =
+            self.point(&field.zero(), &field.zero()).ok().filter(|origin| n.is_even() && *origin == -origin)
+        else {
+            return Ok([p, q]);
+        };
+        // The halves of P, Q and P + Q are the three points of order 2.
+        let is_above = |point: &EllipticPoint| Ok::<_, Error>(point.power(&(n >> 1u32), context)? == origin);
+        Ok(if is_above(&q)? {
+            [p, q]
+        } else if is_above(&p)? {
+            [q, p]
+        } else {
+            [p.clone(), p + q]
+        })
+    }
+
+    fn basis_from_generators(&self, n: &BigUint, context: &Context) -> Result<[EllipticPoint; 2], Error> {
+        let field = self.field();
+        if !(size(field) - 1u32).is_multiple_of(n) {
+            return Err(Error::TorsionNotRational(match field.degree() {
+                1 => {
+                    "N does not divide p - 1, so a basis needs an extension, such as Fp2 for a supersingular curve"
+                }
+                2 => "N does not divide p + 1, nor p^2 - 1",
+                _ => "N does not divide the field's order minus 1",
+            }));
+        }
+        let order = self.order_vartime(context)?;
+        let side = square_side(field, &order);
+        if !order.is_multiple_of(&(n * n)) {
+            return Err(Error::TorsionNotRational(match side {
+                Some(side) if field.degree() == 2 && side > *field.characteristic() => {
+                    "N does not divide p + 1"
+                }
+                Some(_) if field.degree() == 2 => "N does not divide p - 1",
+                _ => "N^2 does not divide the curve's order",
+            }));
+        }
+        let primes = parts(field, n, context)?;
+        let group = match side {
+            Some(side) => Subgroup { cofactor: side / n, primes: primes.clone(), rank: 2 },
+            None => Subgroup::at(&primes, &order),
+        };
+        let mut basis = [self.zero(), self.zero()];
+        for (pair, (prime, exponent)) in group.generators(self, context)?.iter().zip(&primes) {
+            for (sum, generator) in basis.iter_mut().zip(pair) {
+                let refusal =
+                    Error::TorsionNotRational("N does not divide the order of the smaller cyclic factor");
+                let excess = generator.exponent.checked_sub(*exponent).ok_or(refusal)?;
+                *sum = generator.point.power(&prime.pow(excess), context)? + &*sum;
+            }
+        }
+        Ok(basis)
+    }
+}
+
+impl MontgomeryCurve {
+    /// A basis (P, Q) of E\[n\], as in [`EllipticCurve::torsion_basis_vartime_in`]. If n is even, (n/2)·Q is (0, 0).
+    ///
+    /// On a supersingular curve over Fp², E\[n\] is rational if n divides p + 1, or p − 1 for p ≡ 1 mod 4.
     pub fn torsion_basis_vartime(
         &self,
         n: &BigUint,
         monitor: Option<&dyn Monitor>,
     ) -> Result<[Point; 2], Error> {
-        check_order(n)?;
-        let (field, exponent) = (self.field(), supersingular_exponent(self.field()));
+        self.torsion_basis_vartime_in(n, &monitor.into())
+    }
+
+    /// [`MontgomeryCurve::torsion_basis_vartime`] in a context.
+    pub fn torsion_basis_vartime_in(&self, n: &BigUint, context: &Context) -> Result<[Point; 2], Error> {
+        let field = self.field();
+        check_order(field, n)?;
         let roots = if n.is_even() { self.two_torsion() } else { vec![] };
         match (n.bits(), &roots[..]) {
             (1, _) => return Ok([self.zero(), self.zero()]),
@@ -59,39 +163,55 @@ impl MontgomeryCurve {
             (2, [origin, root, _]) => return Ok([self.point(root, origin)?, self.point(origin, origin)?]),
             _ => {}
         }
-        if field.degree() == 1 || !exponent.is_multiple_of(n) {
-            return Err(match (field.degree(), field.characteristic().bit(1)) {
-                _ if !self.is_supersingular_vartime() => ORDINARY,
-                (1, _) => Error::TorsionNotRational("a supersingular curve has a basis over Fp2 only"),
-                (_, true) => Error::TorsionNotRational("N does not divide p + 1"),
-                (_, false) => Error::TorsionNotRational("N does not divide p - 1"),
-            });
-        }
-        let (mut missing, mut sampler) = (factor(n, monitor)?, Sampler::new(b"torsion basis"));
+        context.open_task(|context| {
+            if field.degree() == 2
+                && supersingular_exponent(field).is_multiple_of(n)
+                && let Some(basis) = self.supersingular_basis(n, &roots, context)?
+            {
+                return Ok(basis);
+            }
+            let basis = self.weierstrass().general_basis(n, context)?;
+            Ok(basis.map(|point| self.full_point_unchecked(point.projective().clone())))
+        })
+    }
+
+    /// A basis without a count, from the group that a supersingular curve has. On another curve it may be `None`.
+    /// `roots` are the abscissas of order 2, if n is even.
+    fn supersingular_basis(
+        &self,
+        n: &BigUint,
+        roots: &[Element],
+        context: &Context,
+    ) -> Result<Option<[Point; 2]>, Error> {
+        let field = self.field();
+        let exponent = supersingular_exponent(field);
+        let mut missing = parts(field, n, context)?;
+        let mut sampler = Sampler::new(b"torsion basis");
         let mut basis = [self.zero(), self.zero()];
         // Each round keeps the primes for which two fresh points are a basis; 2 is one in the first.
         for _ in 0..TRIES {
-            proceed(monitor)?;
             let order = product(&missing);
-            let (cofactor, root) = (&exponent / &order, roots.get(1).filter(|_| order.is_even()));
+            let cofactor = &exponent / &order;
+            let root = roots.get(1).filter(|_| order.is_even());
             // The character of x − t is the Tate pairing with (t, 0). So (M/2)·R is (0, 0) if x is a square
             // and x − root is not, and another point of order 2 if x is no square.
             let beside = |x: &Element| root.is_none() || !x.is_square_vartime();
             let above = |x: &Element| {
                 root.is_none_or(|root| x.is_square_vartime() && !(x - root).is_square_vartime())
             };
-            let p = self.next_point(&mut sampler, beside)?.multiply(&cofactor);
-            let q = self.next_point(&mut sampler, above)?.multiply(&cofactor);
-            missing = match missing[..] {
-                [(2, _)] => vec![],
-                _ => {
-                    let [_, rest] =
-                        full_order(&p.weil_pairing_vartime(&q, &order).map_err(|_| ORDINARY)?, &missing);
-                    rest
+            let Some(p) = self.next_point(&mut sampler, beside, context)? else { break };
+            let Some(q) = self.next_point(&mut sampler, above, context)? else { break };
+            let points = [p.power(&cofactor, context)?, q.power(&cofactor, context)?];
+            if order.count_ones() == 1 {
+                missing.clear();
+            } else {
+                match weil_pairings(&points, &order, context) {
+                    Err(Error::Torsion(_)) => break,
+                    pairings => [_, missing] = full_order(&pairings?[0], &missing, context)?,
                 }
-            };
-            for (sum, point) in basis.iter_mut().zip([p, q]) {
-                *sum = &*sum + &point.multiply(&product(&missing));
+            }
+            for (sum, point) in basis.iter_mut().zip(points) {
+                *sum = &*sum + &point.power(&product(&missing), context)?;
             }
             if missing.is_empty() {
                 // The 2-descent is right only if the group is what supersingularity makes it.
@@ -99,16 +219,25 @@ impl MontgomeryCurve {
                     let [p, q] = basis.each_ref().map(|point| half_multiple(point, n));
                     p.is_some_and(|x| roots[1..].contains(&x)) && q == Some(field.zero())
                 };
-                return if placed { Ok(basis) } else { Err(ORDINARY) };
+                return Ok(placed.then_some(basis));
             }
         }
-        Err(ORDINARY)
+        Ok(None)
     }
 
     /// The next point whose abscissa suits.
-    fn next_point(&self, sampler: &mut Sampler, suits: impl Fn(&Element) -> bool) -> Result<Point, Error> {
-        let mut abscissas = (0..TRIES).map(|_| sampler.element(self.field()));
-        let x = abscissas.find(|x| suits(x) && self.cubic(x).is_square_vartime()).ok_or(ORDINARY)?;
-        self.x_point(&x)?.lift().ok_or(ORDINARY)
+    fn next_point(
+        &self,
+        sampler: &mut Sampler,
+        suits: impl Fn(&Element) -> bool,
+        context: &Context,
+    ) -> Result<Option<Point>, Error> {
+        for x in (0..TRIES).map(|_| sampler.element(self.field())) {
+            context.advance(200.0 * super::product_cycles(self.field()))?;
+            if suits(&x) && self.cubic(&x).is_square_vartime() {
+                return Ok(self.x_point(&x)?.lift());
+            }
+        }
+        Ok(None)
     }
 }

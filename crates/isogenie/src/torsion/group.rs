@@ -1,93 +1,250 @@
-//! Orders in any finite abelian group: of points, or of roots of unity.
+//! The groups in which orders and logarithms are taken: units of a field, and points of either kind of curve.
+//!
+//! The traits are public only so that public traits can build on them. No path outside the crate names them.
 
-use isogenie_field::{Element, is_prime};
+use std::hash::BuildHasher;
+
+use isogenie_field::{Element, Field};
 use num_bigint::BigUint;
+use rustc_hash::FxBuildHasher;
 
-use super::check_order;
-use crate::factors::{Factors, product};
-use crate::{Error, Monitor, Point, XPoint, factors};
+use super::{product_cycles, size};
+use crate::{Context, EllipticPoint, EllipticXPoint, Error, Point, XPoint};
 
 /// A group, or a group up to sign, written multiplicatively.
-pub(crate) trait Powers: Clone {
-    fn power(&self, n: &BigUint) -> Self;
+pub trait Powers: Clone + PartialEq {
+    fn base_field(&self) -> &Field;
+    fn power(&self, n: &BigUint, context: &Context) -> Result<Self, Error>;
     fn is_neutral(&self) -> bool;
+    /// Numbers that cost nothing to find and may be multiples of the order, the likeliest first.
+    fn likely_multiples(&self) -> Vec<BigUint>;
+    /// A multiple of the order, when none of the likely ones is.
+    fn multiple(&self, context: &Context) -> Result<BigUint, Error>;
+}
+
+/// Takes a term's index and fingerprint, and says whether to go on.
+pub type Visitor<'a> = &'a mut dyn FnMut(u64, u64) -> Result<bool, Error>;
+
+/// A group whose terms can be looked up in a table.
+pub trait Group: Powers {
+    /// Whether a term and its inverse have one fingerprint.
+    const SYMMETRIC: bool;
+    /// About the products in the field that a term of a progression takes.
+    const STEP_PRODUCTS: f64;
+
+    fn combine(&mut self, other: &Self);
+    fn inverse(&self) -> Self;
+    /// `other` in a form that combines with this one, if it belongs to the same group.
+    fn partner(&self, other: &Self) -> Result<Self, Error>;
+    /// Visits the fingerprint of self·step^k for each k below `count`. Equal terms have equal fingerprints.
+    fn progression(&self, step: &Self, count: u64, context: &Context, visit: Visitor) -> Result<(), Error>;
+}
+
+/// A full point of either kind of curve.
+pub trait CurvePoint: Group {
+    fn general(&self) -> EllipticPoint;
+    fn montgomery(&self) -> Option<Point>;
+}
+
+fn fingerprint(element: &Element) -> u64 {
+    // The last steps of SplitMix64, since a table takes both the low and the high bits.
+    let hash = FxBuildHasher.hash_one(element);
+    let hash = (hash ^ hash >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+    hash ^ hash >> 31
 }
 
 impl Powers for Element {
-    fn power(&self, n: &BigUint) -> Self {
-        self.pow(n)
+    fn base_field(&self) -> &Field {
+        self.field()
+    }
+
+    fn power(&self, n: &BigUint, context: &Context) -> Result<Self, Error> {
+        context.advance(n.bits() as f64 * product_cycles(self.field()))?;
+        Ok(self.pow(n))
     }
 
     fn is_neutral(&self) -> bool {
         *self == self.field().one()
     }
+
+    fn likely_multiples(&self) -> Vec<BigUint> {
+        let p = self.field().characteristic();
+        if self.components()[1..].iter().all(|part| part.is_zero().declassify()) {
+            vec![p - 1u32]
+        } else if self.field().degree() == 2 && self.norm().is_neutral() {
+            vec![p + 1u32]
+        } else {
+            vec![size(self.field()) - 1u32]
+        }
+    }
+
+    /// Only zero gets here.
+    fn multiple(&self, _: &Context) -> Result<BigUint, Error> {
+        Err(Error::Torsion("zero has no multiplicative order, and is no base of a logarithm"))
+    }
 }
 
-macro_rules! points {
-    ($($type:ty),*) => {$(
+impl Group for Element {
+    const SYMMETRIC: bool = false;
+    const STEP_PRODUCTS: f64 = 2.0;
+
+    fn combine(&mut self, other: &Self) {
+        *self *= other;
+    }
+
+    fn inverse(&self) -> Self {
+        self.invert_vartime()
+    }
+
+    fn partner(&self, other: &Self) -> Result<Self, Error> {
+        Ok(self.field().coerce(other)?)
+    }
+
+    fn progression(&self, step: &Self, count: u64, context: &Context, visit: Visitor) -> Result<(), Error> {
+        let cost = Self::STEP_PRODUCTS * product_cycles(self.field());
+        let mut term = self.clone();
+        for k in 0..count {
+            context.advance(cost)?;
+            if !visit(k, fingerprint(&term))? {
+                break;
+            }
+            term *= step;
+        }
+        Ok(())
+    }
+}
+
+macro_rules! powers_of_points {
+    ($($type:ty: $point:ident => $abscissa:expr, $is_full:expr;)*) => {$(
         impl Powers for $type {
-            fn power(&self, n: &BigUint) -> Self {
-                self.multiply(n)
+            fn base_field(&self) -> &Field {
+                self.curve().field()
+            }
+
+            fn power(&self, n: &BigUint, context: &Context) -> Result<Self, Error> {
+                context.advance(12.0 * n.bits() as f64 * product_cycles(self.base_field()))?;
+                Ok(if n.bits() == 1 { self.clone() } else { self.multiply(n) })
             }
 
             fn is_neutral(&self) -> bool {
                 self.is_zero().declassify()
             }
+
+            fn likely_multiples(&self) -> Vec<BigUint> {
+                super::order::likely_exponents(self.base_field(), self.curve().known(), !$is_full)
+            }
+
+            fn multiple(&self, context: &Context) -> Result<BigUint, Error> {
+                let $point = self;
+                super::order::multiple(&$abscissa, context)
+            }
         }
     )*};
 }
-points!(Point, XPoint);
-
-/// g^(N/ℓ^e) for each factor ℓ^e of N, by halving the list.
-pub(super) fn components<G: Powers>(g: &G, factors: &[(u64, u32)]) -> Vec<G> {
-    if factors.len() <= 1 {
-        return vec![g.clone(); factors.len()];
-    }
-    let (low, high) = factors.split_at(factors.len() / 2);
-    [components(&g.power(&product(high)), low), components(&g.power(&product(low)), high)].concat()
+powers_of_points! {
+    Point: point => point.x_point().weierstrass(), true;
+    XPoint: point => point.weierstrass(), false;
+    EllipticPoint: point => point.x_point(), true;
+    EllipticXPoint: point => point.clone(), false;
 }
 
-/// The factors of g's order, or `None` if it does not divide the product of `factors`.
-pub(super) fn order<G: Powers>(g: &G, factors: &[(u64, u32)]) -> Option<Factors> {
-    let mut order = vec![];
-    for (mut part, &(prime, most)) in components(g, factors).into_iter().zip(factors) {
-        let mut exponent = 0;
-        while !part.is_neutral() {
-            if exponent == most {
-                return None;
+macro_rules! groups_of_points {
+    ($($type:ty),*) => {$(
+        impl Group for $type {
+            const SYMMETRIC: bool = true;
+            const STEP_PRODUCTS: f64 = 10.0;
+
+            fn combine(&mut self, other: &Self) {
+                *self = &*self + other;
             }
-            (part, exponent) = (part.power(&prime.into()), exponent + 1);
+
+            fn inverse(&self) -> Self {
+                -self
+            }
+
+            fn partner(&self, other: &Self) -> Result<Self, Error> {
+                self.curve().own_point(other)
+            }
+
+            fn progression(&self, step: &Self, count: u64, context: &Context, visit: Visitor) -> Result<(), Error> {
+                abscissas(&self.general(), &step.general(), count, context, visit)
+            }
         }
-        order.extend((exponent > 0).then_some((prime, exponent)));
+    )*};
+}
+groups_of_points!(Point, EllipticPoint);
+
+impl CurvePoint for Point {
+    fn general(&self) -> EllipticPoint {
+        self.weierstrass()
     }
-    (!factors.is_empty() || g.is_neutral()).then_some(order)
+
+    fn montgomery(&self) -> Option<Point> {
+        Some(self.clone())
+    }
 }
 
-/// For g of order dividing N: the factors of N that divide its order, and the others.
-pub(crate) fn full_order<G: Powers>(g: &G, factors: &[(u64, u32)]) -> [Factors; 2] {
-    let mut sorted = [vec![], vec![]];
-    for (part, &(prime, exponent)) in components(g, factors).iter().zip(factors) {
-        sorted[usize::from(part.power(&product(&[(prime, exponent - 1)])).is_neutral())]
-            .push((prime, exponent));
+impl CurvePoint for EllipticPoint {
+    fn general(&self) -> EllipticPoint {
+        self.clone()
     }
-    sorted
+
+    fn montgomery(&self) -> Option<Point> {
+        self.as_montgomery()
+    }
 }
 
-impl XPoint {
-    /// The order, from a multiple of it. The order may have one prime factor above 2^32, if the multiple has
-    /// no other.
-    pub fn order_vartime(&self, multiple: &BigUint, monitor: Option<&dyn Monitor>) -> Result<BigUint, Error> {
-        let not_killed = Error::Torsion("the point's order does not divide the given multiple");
-        check_order(multiple)?;
-        if !self.power(multiple).is_neutral() {
-            return Err(not_killed);
-        }
-        let (factors, mut rough) = factors::smooth_part(multiple, monitor)?;
-        if rough.bits() == 1 || self.power(&product(&factors)).is_neutral() {
-            rough = 1u32.into();
-        } else if rough.bits() > isogenie_field::MAX_BITS || !is_prime(&rough) {
-            return Err(Error::OrderNotSmooth);
-        }
-        Ok(product(&order(&self.power(&rough), &factors).ok_or(not_killed)?) * rough)
+/// [`Group::progression`] of points. A row of affine points moves on together, and shares one inversion.
+fn abscissas(
+    start: &EllipticPoint,
+    step: &EllipticPoint,
+    count: u64,
+    context: &Context,
+    visit: Visitor,
+) -> Result<(), Error> {
+    let curve = start.curve();
+    let cost = EllipticPoint::STEP_PRODUCTS * product_cycles(curve.field());
+    let [a, ..] = curve.monic_cubic();
+    let width = count.isqrt().clamp(1, 128);
+    let mut row = vec![];
+    let mut term = start.clone();
+    for _ in 0..width {
+        context.advance(10.0 * cost)?;
+        row.push(term.completed_vartime());
+        term = term + step;
     }
+    let shift = term - start;
+    let affine_shift = shift.completed_vartime();
+    for first in (0..count).step_by(width as usize) {
+        for (k, point) in (first..count).zip(&row) {
+            if !visit(k, point.as_ref().map_or(0, |[x, _]| fingerprint(x)))? {
+                return Ok(());
+            }
+        }
+        let Some([u, v]) = &affine_shift else { continue };
+        // Where there is no chord, 1 keeps the place.
+        let gap = |point: &Option<[Element; 2]>| {
+            point.as_ref().map(|[x, _]| x - u).filter(|gap| !gap.is_zero().declassify())
+        };
+        let gaps: Vec<_> = row.iter().map(gap).collect();
+        let has_chord: Vec<_> = gaps.iter().map(Option::is_some).collect();
+        let mut inverses: Vec<_> =
+            gaps.into_iter().map(|gap| gap.unwrap_or_else(|| curve.field().one())).collect();
+        curve.field().invert_all(&mut inverses);
+        let offset = &a + u;
+        for ((point, mut slope), has_chord) in row.iter_mut().zip(inverses).zip(has_chord) {
+            context.advance(cost)?;
+            *point = match point.take() {
+                Some([x, y]) if has_chord => {
+                    slope *= &(y - v);
+                    let x = slope.square() - &offset - x;
+                    let y = slope * (u - &x) - v;
+                    Some([x, y])
+                }
+                Some([x, y]) => (curve.completed_point(x, &y + &y) + &shift).completed_vartime(),
+                None => affine_shift.clone(),
+            };
+        }
+    }
+    Ok(())
 }

@@ -1,38 +1,48 @@
-//! Orders, torsion bases, pairings and discrete logarithms. Nothing here counts points.
+//! Orders, torsion bases, pairings and discrete logarithms.
+//!
+//! Each algorithm is written once, for Weierstrass curves or for any group. A Montgomery curve adds two shortcuts:
+//! the cubical ladder for pairings, and a 2-descent for bases.
 
 mod basis;
+mod count;
 mod cubical;
 mod group;
 mod log;
 mod miller;
+mod order;
 mod pairing;
+mod search;
+mod structure;
 
-use isogenie_field::MAX_BITS;
+use isogenie_field::{Field, MAX_BITS};
 use num_bigint::BigUint;
 
 pub(crate) use basis::supersingular_exponent;
-pub(crate) use group::full_order;
-pub use log::log_vartime;
+pub use log::{Logarithm, log_vartime};
+pub use order::Order;
+pub(crate) use order::full_order;
+pub use pairing::Pairing;
 
-use crate::factors::Factors;
-use crate::{Error, Monitor, factors};
+use crate::{Error, Monitor};
 
-/// Enough for the order of any curve over the largest field.
-const MAX_ORDER_BITS: u64 = 2 * MAX_BITS + 1;
-
-fn check_order(n: &BigUint) -> Result<(), Error> {
-    match n.bits() {
-        0 => Err(Error::OrderNotPositive),
-        1..=MAX_ORDER_BITS => Ok(()),
-        _ => Err(Error::OrderTooLarge(MAX_ORDER_BITS)),
-    }
+/// The number q of elements.
+fn size(field: &Field) -> BigUint {
+    field.characteristic().pow(field.degree() as u32)
 }
 
-/// The factors of a smooth N.
-fn factor(n: &BigUint, monitor: Option<&dyn Monitor>) -> Result<Factors, Error> {
-    check_order(n)?;
-    let (factors, rough) = factors::smooth_part(n, monitor)?;
-    if rough.bits() == 1 { Ok(factors) } else { Err(Error::OrderNotSmooth) }
+/// About the cycles of a product of two elements.
+fn product_cycles(field: &Field) -> f64 {
+    100.0 + (field.characteristic().bits().div_ceil(64) as f64 * field.degree() as f64).powi(2) * 4.0
+}
+
+/// Refuses zero, and a number that is longer than the order of any curve over this field or over an Fp².
+fn check_order(field: &Field, n: &BigUint) -> Result<(), Error> {
+    let limit = (field.characteristic().bits() * field.degree() as u64).max(2 * MAX_BITS) + 1;
+    match n.bits() {
+        0 => Err(Error::OrderNotPositive),
+        bits if bits > limit => Err(Error::OrderTooLarge(limit)),
+        _ => Ok(()),
+    }
 }
 
 /// Lets the monitor stop work that has no measure of its progress.

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use isogenie_field::{Element, Field};
 
-use super::times;
+use super::{half, times};
+use crate::curve::Known;
 use crate::{Error, MontgomeryCurve};
 
 /// The non-singular curve y² + a₁xy + a₃y = x³ + a₂x² + a₄x + a₆. Its coefficients are public data.
@@ -26,6 +27,7 @@ struct Inner {
     a: [Element; 5],
     b: [Element; 4],
     montgomery: Option<MontgomeryCurve>,
+    known: Known,
 }
 
 /// [b₂, b₄, b₆, b₈].
@@ -46,7 +48,8 @@ impl EllipticCurve {
         let shaped =
             (a[0].is_zero() & a[2].is_zero() & a[3].equals(&field.one()) & a[4].is_zero()).declassify();
         let montgomery = shaped.then(|| MontgomeryCurve::new(&a[1]).ok()).flatten();
-        let curve = EllipticCurve(Arc::new(Inner { b: b_invariants(&a), a, montgomery }));
+        let curve =
+            EllipticCurve(Arc::new(Inner { b: b_invariants(&a), a, montgomery, known: Known::default() }));
         if curve.discriminant().is_zero().declassify() { Err(Error::ZeroDiscriminant) } else { Ok(curve) }
     }
 
@@ -95,6 +98,18 @@ impl EllipticCurve {
         self.0.montgomery.as_ref()
     }
 
+    /// What is known of it, which it shares with its Montgomery form.
+    pub(crate) fn known(&self) -> &Known {
+        self.as_montgomery().map_or(&self.0.known, MontgomeryCurve::known)
+    }
+
+    /// [a, b, c] with y′² = x³ + ax² + bx + c, for y′ = y + (a₁x + a₃)/2.
+    pub(crate) fn monic_cubic(&self) -> [Element; 3] {
+        let [b2, b4, b6, _] = self.b_invariants();
+        let half = half(self.field());
+        [b2 * half.square(), b4 * &half, b6 * half.square()]
+    }
+
     /// 4x³ + b₂x² + 2b₄x + b₆, which is (2y + a₁x + a₃)² at a point.
     pub(crate) fn cubic(&self, x: &Element) -> Element {
         let [b2, b4, b6, _] = self.b_invariants();
@@ -107,7 +122,12 @@ impl MontgomeryCurve {
     pub fn weierstrass(&self) -> EllipticCurve {
         let field = self.field();
         let a = [field.zero(), self.coefficient(), field.zero(), field.one(), field.zero()];
-        EllipticCurve(Arc::new(Inner { b: b_invariants(&a), a, montgomery: Some(self.clone()) }))
+        EllipticCurve(Arc::new(Inner {
+            b: b_invariants(&a),
+            a,
+            montgomery: Some(self.clone()),
+            known: Known::default(),
+        }))
     }
 }
 

@@ -3,7 +3,7 @@
 use isogenie_field::{Element, Field};
 
 use super::change::square_roots;
-use super::{CoordinateChange, EllipticCurve, half, times};
+use super::{CoordinateChange, EllipticCurve, EllipticPoint, EllipticXPoint, half, times};
 use crate::curve::{Sampler, rank, roots};
 use crate::{Error, MontgomeryCurve};
 
@@ -42,8 +42,24 @@ impl EllipticCurve {
         }
         let [b2, b4, b6, _] = self.b_invariants();
         let square = d.square();
-        let [a2, a4, a6] = [b2 * &d, times(&(b4 * &square), 8), times(&(square * d * b6), 16)];
-        EllipticCurve::new(&[field.zero(), a2, field.zero(), a4, a6])
+        let [a2, a4, a6] = [b2 * &d, times(&(b4 * &square), 8), times(&(square * &d * b6), 16)];
+        let twist = EllipticCurve::new(&[field.zero(), a2, field.zero(), a4, a6])?;
+        if let Some(order) = self.known().order.get() {
+            let both = (field.characteristic().pow(field.degree() as u32) + 1u32) * 2u32;
+            twist
+                .known()
+                .order
+                .get_or_init(|| if d.is_square_vartime() { order.clone() } else { both - order });
+        }
+        Ok(twist)
+    }
+
+    /// The point of this curve's twist that a point of the default [twist](EllipticCurve::quadratic_twist_vartime)
+    /// stands for, as an abscissa of this curve.
+    pub fn x_point_from_twist_vartime(&self, point: &EllipticPoint) -> Result<EllipticXPoint, Error> {
+        let point = self.quadratic_twist_vartime(None)?.own_point(point)?.x_point();
+        let [x, z] = point.projective();
+        Ok(self.x_point_unchecked([x.clone(), z * non_square(self.field())]))
     }
 
     /// The change to Sage's model y² = x³ + a₄x + a₆. In characteristic 3 only a supersingular curve has one.
@@ -67,9 +83,8 @@ impl EllipticCurve {
 
     /// The abscissas of the rational points of order 2.
     pub(crate) fn two_torsion(&self) -> Vec<Element> {
-        let [b2, b4, b6, _] = self.b_invariants();
-        let half = half(self.field());
-        roots(vec![b6 * half.square(), b4 * &half, b2 * half.square(), self.field().one()])
+        let [a, b, c] = self.monic_cubic();
+        roots(vec![c, b, a, self.field().one()])
     }
 
     /// Each Montgomery curve M with [v, r] for which x = v·x′ + r takes this curve to v·y² = x′³ + A·x′² + x′.

@@ -148,6 +148,13 @@ impl EllipticPoint {
         a1 * x + a3 * z + y + y
     }
 
+    /// (x, y′) on [`EllipticCurve::monic_cubic`], or `None` at infinity.
+    pub(crate) fn completed_vartime(&self) -> Option<[Element; 2]> {
+        let [x, _, z] = &self.xyz;
+        let scale = (!self.is_zero().declassify()).then(|| (z + z).invert_vartime())?;
+        Some([(x + x) * &scale, self.completed_ordinate() * scale])
+    }
+
     fn assign_if(&mut self, other: &EllipticPoint, condition: Mask) {
         self.xyz.iter_mut().zip(&other.xyz).for_each(|(own, other)| own.assign_if(other, condition));
     }
