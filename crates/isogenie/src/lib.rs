@@ -44,5 +44,5 @@ pub use isogeny::Isogeny;
 pub use morphism::{Factor, Isomorphism, Morphism};
 pub use num_bigint::{BigInt, BigUint};
 pub use options::IsogenyOptions;
-pub use torsion::log_vartime;
+pub use torsion::{Logarithm, Order, Pairing, log_vartime};
 pub use weierstrass::{CoordinateChange, EllipticCurve, EllipticPoint, EllipticXPoint};

@@ -10,6 +10,7 @@ mod element;
 mod error;
 mod field;
 mod forecast;
+mod group;
 mod interrupt;
 mod isogeny;
 mod keys;
@@ -43,6 +44,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     point::register(module)?;
     weierstrass::register(module)?;
     interrupt::register(module)?;
+    group::register(module)?;
     isogeny::register(module)?;
     forecast::register(module)?;
     morphism::register(module)?;

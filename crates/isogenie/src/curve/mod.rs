@@ -3,6 +3,7 @@
 pub mod formula;
 mod invariant;
 mod ladder;
+mod known;
 mod montgomery;
 mod operators;
 mod point;
@@ -13,6 +14,7 @@ mod three_points;
 mod x_point;
 
 pub use ladder::three_point_ladder;
+pub(crate) use known::Known;
 pub use montgomery::MontgomeryCurve;
 pub use point::Point;
 pub(crate) use point::{along, chord};
