@@ -7,7 +7,8 @@ use isogenie_protocols::ctidh::{Ctidh, Error, LOCKSTEP};
 
 /// At least three runs, and as many as fit in half a second.
 fn median<T>(mut work: impl FnMut() -> Result<T, Error>) -> Result<f64, Error> {
-    let (begin, mut times) = (Instant::now(), Vec::new());
+    let begin = Instant::now();
+    let mut times = Vec::new();
     while times.len() < 3 || begin.elapsed().as_millis() < 500 {
         let start = Instant::now();
         work()?;
@@ -28,9 +29,12 @@ fn main() -> Result<(), Error> {
         let start = Instant::now();
         let scheme = Ctidh::with_backend(set, backend)?;
         let key = scheme.generate()?;
-        let (peer, first) = (key.public_key()?, start.elapsed().as_secs_f64() * 1e3);
-        let (bytes, peers) = (peer.to_bytes(), vec![peer.clone(); LOCKSTEP]);
-        let (action, validation) = (median(|| key.act(&peer))?, median(|| scheme.public_key(&bytes))?);
+        let peer = key.public_key()?;
+        let first = start.elapsed().as_secs_f64() * 1e3;
+        let bytes = peer.to_bytes();
+        let peers = vec![peer.clone(); LOCKSTEP];
+        let action = median(|| key.act(&peer))?;
+        let validation = median(|| scheme.public_key(&bytes))?;
         let batch = median(|| key.act_many(&peers))? / LOCKSTEP as f64;
         println!("{set:12}{backend:9}{first:12.1}{action:12.2}{batch:12.2}{validation:12.3}");
     }

@@ -40,7 +40,8 @@ fn experiment<I, O>(
     work: impl Fn(&I) -> O,
 ) -> Fallible<bool> {
     work(&input(true)?);
-    let (begin, mut runs) = (Instant::now(), Vec::new());
+    let begin = Instant::now();
+    let mut runs = Vec::new();
     while begin.elapsed().as_secs_f64() < seconds {
         let classes = getrandom::u64().map(|word| (0..GROUP).map(move |bit| word >> bit & 1 == 1))?;
         let inputs = classes.clone().map(&input).collect::<Fallible<Vec<_>>>()?;
@@ -61,7 +62,8 @@ fn experiment<I, O>(
 
 fn main() -> Fallible<()> {
     let seconds = std::env::args().skip(1).find_map(|argument| argument.parse().ok()).unwrap_or(30.0);
-    let (field, scheme) = (Field::new("ctidh-512")?, Ctidh::new("ctidh-512")?);
+    let field = Field::new("ctidh-512")?;
+    let scheme = Ctidh::new("ctidh-512")?;
     let curve = MontgomeryCurve::new(&field.element(6))?;
     println!("{scheme:?}");
 
@@ -78,7 +80,8 @@ fn main() -> Fallible<()> {
         experiment(("planted: one step more for an odd scalar", seconds, true), point, |(p, n)| {
             p.multiply_bits(&[*n], 16 + (n & 1) as usize)
         })?;
-    let (kernel, options) = (curve.x_point(&field.element(3))?, IsogenyOptions::new().check(false));
+    let kernel = curve.x_point(&field.element(3))?;
+    let options = IsogenyOptions::new().check(false);
     let kernel = kernel.multiply(&((field.characteristic() + 1u32) / 587u32));
     let isogeny = experiment(("isogeny of degree 587, with one point", seconds, false), point, |(p, _)| {
         curve.isogeny(&kernel, 587u32, std::slice::from_ref(p), &options).expect("the kernel has that order")

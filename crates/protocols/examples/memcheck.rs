@@ -60,7 +60,8 @@ fn sike(name: &str, backend: Backend) -> Result<u8, Box<dyn Error>> {
 
 /// Inverses, roots and the group law, in Fp and Fp².
 fn arithmetic(p: &str, backend: Backend) -> Result<u8, Box<dyn Error>> {
-    let (mut result, base) = (0, Field::builder(p).backend(backend));
+    let mut result = 0;
+    let base = Field::builder(p).backend(backend);
     let prime_field = base.clone().build()?;
     let nonresidue = (-1..).find(|&n| !prime_field.element(n).is_square_vartime()).ok_or("no nonresidue")?;
     for field in [prime_field, base.nonresidue(nonresidue).build()?] {
@@ -98,7 +99,9 @@ fn theta(backend: Backend) -> Result<u8, Box<dyn Error>> {
         Ok(domain[side].point(&secret(&x)?, &secret(&y)?)?)
     };
     let pair = |k: usize| Ok::<_, Box<dyn Error>>([component(0, &basis[k])?, component(1, &images[k])?]);
-    let (lifts, default, mut byte) = ([pair(0)?, pair(1)?], ProductOptions::new(), 0);
+    let lifts = [pair(0)?, pair(1)?];
+    let default = ProductOptions::new();
+    let mut byte = 0;
     let exact = lifts.each_ref().map(|pair| pair.each_ref().map(|point| point.multiply(&4u32.into())));
     let point = [&lifts[0][0] + &lifts[1][0], lifts[1][1].clone()];
     for (generators, options) in [

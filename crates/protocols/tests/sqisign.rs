@@ -49,7 +49,8 @@ fn fresh_signatures_verify_on_every_backend() {
 /// The top two bits of the matrix's entries change only the lift of the kernel, and some changes survive.
 #[test]
 fn every_lift_gets_the_peers_verdict() {
-    let (scheme, (key, signature, peer)) = (SqiSign::new("sqisign3-1").unwrap(), sample!(Level1, 7));
+    let scheme = SqiSign::new("sqisign3-1").unwrap();
+    let (key, signature, peer) = sample!(Level1, 7);
     let mut accepted = 0;
     for change in 0..=255u8 {
         let mut altered = signature.clone();
@@ -63,8 +64,10 @@ fn every_lift_gets_the_peers_verdict() {
 
 #[test]
 fn any_other_flipped_bit_is_rejected() {
-    let (scheme, (key, signature, peer)) = (SqiSign::new("sqisign3-1").unwrap(), sample!(Level1, 8));
-    let (bytes, rng) = ([key, signature].concat(), &mut ChaCha8Rng::seed_from_u64(0));
+    let scheme = SqiSign::new("sqisign3-1").unwrap();
+    let (key, signature, peer) = sample!(Level1, 8);
+    let bytes = [key, signature].concat();
+    let rng = &mut ChaCha8Rng::seed_from_u64(0);
     for position in 0..bytes.len() {
         let mut altered = bytes.clone();
         altered[position] ^= 1 << (rng.next_u32() % 8);
@@ -75,7 +78,8 @@ fn any_other_flipped_bit_is_rejected() {
 
 #[test]
 fn rejections_name_their_cause() {
-    let (scheme, (key, signature, _)) = (SqiSign::new("sqisign3-1").unwrap(), sample!(Level1, 9));
+    let scheme = SqiSign::new("sqisign3-1").unwrap();
+    let (key, signature, _) = sample!(Level1, 9);
     let with = |bytes: &[u8], start: usize, patch: &[u8]| {
         [&bytes[..start], patch, &bytes[start + patch.len()..]].concat()
     };

@@ -1,12 +1,12 @@
 //! `isogenie.csidh`.
 
-use isogenie_protocols::csidh::{Csidh, Error, Options, PrivateKey, PublicKey};
+use isogenie_protocols::csidh::{Csidh, Options, PrivateKey, PublicKey};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
 
 use crate::convert::{bytes, count, count_or, index, integer, items, text, to_python, wrong_type};
 use crate::error::{OrRaise, exception};
-use crate::interrupt::{interruptible, stoppable};
+use crate::interrupt::interruptible;
 use crate::keys::generate;
 
 /// CSIDH on a named set, or on a list of ascending odd primes with p = cofactor * product - 1.
@@ -76,15 +76,14 @@ impl PyCsidh {
                 return Err(exception("InputError", "a named set has its own cofactor"));
             }
             let name = text("the set's name", primes)?;
-            stoppable(py, || Csidh::new(&name, &options))?
+            interruptible(py, None, |context| Csidh::new_in(&name, &options, context))
         } else {
             let primes = items("primes", Some(primes), |prime| count("each of primes", prime))?;
             let cofactor = cofactor.map_or(Ok(4.into()), |cofactor| integer("the cofactor", cofactor))?;
-            stoppable(py, || {
-                Csidh::from_primes(&primes, cofactor.to_biguint().unwrap_or_default(), &options)
-            })?
+            let cofactor = cofactor.to_biguint().unwrap_or_default();
+            interruptible(py, None, |context| Csidh::from_primes_in(&primes, cofactor, &options, context))
         };
-        scheme.or_raise().map(PyCsidh)
+        scheme.map(PyCsidh)
     }
 
     /// The set's name, or None for a list of primes.
@@ -135,9 +134,10 @@ impl PyCsidh {
         progress: Option<Py<PyAny>>,
     ) -> PyResult<Bound<'py, PyAny>> {
         let start = crate::convert::element(self.0.field(), A)?.coefficients().swap_remove(0);
-        let (py, exponents) = (A.py(), self::exponents(exponents)?);
-        let end = interruptible(py, progress.as_ref(), |monitor| {
-            self.0.act_vartime(&start, &exponents, Some(monitor))
+        let py = A.py();
+        let exponents = self::exponents(exponents)?;
+        let end = interruptible(py, progress.as_ref(), |context| {
+            self.0.act_vartime_in(&start, &exponents, context)
         });
         to_python(py, &end?)
     }
@@ -163,8 +163,9 @@ impl PyCsidh {
     /// Decodes a public key, and checks that it is a supersingular curve other than the base curve.
     fn public_key(&self, data: &Bound<PyAny>) -> PyResult<PyPublicKey> {
         let data = bytes("a public key", data)?;
-        let (py, data) = (data.py(), data.as_bytes());
-        stoppable(py, || self.0.public_key(data))?.or_raise().map(PyPublicKey)
+        let py = data.py();
+        let data = data.as_bytes();
+        interruptible(py, None, |context| self.0.public_key_in(data, context)).map(PyPublicKey)
     }
 
     fn __repr__(&self) -> String {
@@ -174,7 +175,7 @@ impl PyCsidh {
 
 impl PyPrivateKey {
     fn reach(&self, py: Python, key: &PublicKey) -> PyResult<PyPublicKey> {
-        interruptible::<_, Error>(py, None, |monitor| self.0.act(key, Some(monitor))).map(PyPublicKey)
+        interruptible(py, None, |context| self.0.act_in(key, context)).map(PyPublicKey)
     }
 }
 
@@ -197,8 +198,9 @@ impl PyPrivateKey {
 
     /// The shared secret: 32 bytes of SHAKE-256 of the raw action's bytes.
     fn exchange<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
-        let (py, key) = (key.py(), public_key(key)?);
-        Ok(PyBytes::new(py, &interruptible(py, None, |monitor| self.0.exchange(&key, Some(monitor)))?))
+        let py = key.py();
+        let key = public_key(key)?;
+        Ok(PyBytes::new(py, &interruptible(py, None, |context| self.0.exchange_in(&key, context))?))
     }
 
     fn __bytes__<'py>(&self, py: Python<'py>) -> Bound<'py, PyBytes> {

@@ -1,11 +1,12 @@
 //! `isogenie.ctidh`.
 
-use isogenie_protocols::ctidh::{Ctidh, LOCKSTEP, PrivateKey, PublicKey};
+use isogenie_protocols::ctidh::{Ctidh, PrivateKey, PublicKey};
 use pyo3::prelude::*;
 use pyo3::types::PyBytes;
 
 use crate::convert::{bytes, items, text, wrong_type};
 use crate::error::OrRaise;
+use crate::interrupt::interruptible;
 use crate::keys::generate;
 
 /// A parameter set: "ctidh-511", "ctidh-512", "ctidh-1024" or "ctidh-2048".
@@ -34,7 +35,9 @@ impl PyCtidh {
     #[new]
     #[pyo3(signature = (name, backend=None))]
     fn new(name: &Bound<PyAny>, backend: Option<&Bound<PyAny>>) -> PyResult<Self> {
-        let (py, name, backend) = (name.py(), text("the set's name", name)?, crate::field::backend(backend)?);
+        let py = name.py();
+        let name = text("the set's name", name)?;
+        let backend = crate::field::backend(backend)?;
         py.detach(|| Ctidh::with_backend(&name, backend)).or_raise().map(PyCtidh)
     }
 
@@ -77,7 +80,8 @@ impl PyCtidh {
     /// Decodes a public key, and checks that it is a supersingular curve other than the base curve.
     fn public_key(&self, data: &Bound<PyAny>) -> PyResult<PyPublicKey> {
         let data = bytes("a public key", data)?;
-        let (py, data) = (data.py(), data.as_bytes());
+        let py = data.py();
+        let data = data.as_bytes();
         py.detach(|| self.0.public_key(data)).or_raise().map(PyPublicKey)
     }
 
@@ -86,33 +90,35 @@ impl PyCtidh {
     }
 }
 
+impl PyPrivateKey {
+    fn reach(&self, py: Python, keys: &[PublicKey]) -> PyResult<Vec<PyPublicKey>> {
+        let reached = interruptible(py, None, |context| self.0.act_many_in(keys, context))?;
+        Ok(reached.into_iter().map(PyPublicKey).collect())
+    }
+}
+
 #[pymethods]
 impl PyPrivateKey {
     /// The action on the base curve.
     fn public_key(&self, py: Python) -> PyResult<PyPublicKey> {
-        py.detach(|| self.0.public_key()).or_raise().map(PyPublicKey)
+        Ok(self.reach(py, &[self.0.scheme().base_curve()])?.swap_remove(0))
     }
 
     /// The raw action: highctidh's `blind`.
     fn act(&self, key: &Bound<PyAny>) -> PyResult<PyPublicKey> {
-        let (py, key) = (key.py(), public_key("the key", key)?);
-        py.detach(|| self.0.act(&key)).or_raise().map(PyPublicKey)
+        Ok(self.reach(key.py(), &[public_key("the key", key)?])?.swap_remove(0))
     }
 
     /// The action on each key. Eight at a time share the vector lanes.
     fn act_many(&self, keys: &Bound<PyAny>) -> PyResult<Vec<PyPublicKey>> {
-        let (py, mut results) = (keys.py(), Vec::new());
-        for group in items("keys", Some(keys), |key| public_key("each of keys", key))?.chunks(LOCKSTEP) {
-            py.check_signals()?;
-            results.extend(py.detach(|| self.0.act_many(group)).or_raise()?.into_iter().map(PyPublicKey));
-        }
-        Ok(results)
+        self.reach(keys.py(), &items("keys", Some(keys), |key| public_key("each of keys", key))?)
     }
 
-    /// The shared secret: highctidh's `dh`.
+    /// The shared secret: `dh` of highctidh's Python package.
     fn exchange<'py>(&self, key: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyBytes>> {
-        let (py, key) = (key.py(), public_key("the key", key)?);
-        Ok(PyBytes::new(py, &py.detach(|| self.0.exchange(&key)).or_raise()?))
+        let py = key.py();
+        let key = public_key("the key", key)?;
+        Ok(PyBytes::new(py, &interruptible(py, None, |context| self.0.exchange_in(&key, context))?))
     }
 
     fn __bytes__(&self) -> &[u8] {

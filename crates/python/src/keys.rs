@@ -32,7 +32,8 @@ struct Callback<'a, 'py> {
 
 impl Read for Callback<'_, '_> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let (py, len) = (self.rng.py(), buffer.len());
+        let py = self.rng.py();
+        let len = buffer.len();
         let data = self.rng.call1((len,)).and_then(|data| bytes("the result of rng", &data));
         let data =
             data.map_err(|error| io::Error::other(self.raised.insert(error).clone_ref(py).to_string()))?;
@@ -49,7 +50,8 @@ pub fn generate<T>(rng: &Bound<PyAny>, draw: impl FnOnce(&mut dyn Read) -> Resul
     if !rng.is_callable() {
         return Err(wrong_type("rng", "a function from a length to bytes", rng));
     }
-    let (py, mut source) = (rng.py(), Callback { rng, raised: None });
+    let py = rng.py();
+    let mut source = Callback { rng, raised: None };
     draw(&mut source).or_raise().map_err(|refusal| match source.raised {
         Some(raised) if !raised.is_instance_of::<PyException>(py) => raised,
         cause => {

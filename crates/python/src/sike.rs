@@ -29,7 +29,9 @@ fn party(name: &Bound<PyAny>) -> PyResult<Party> {
 }
 
 fn scheme(name: &Bound<PyAny>, backend: Option<&Bound<PyAny>>) -> PyResult<Sidh> {
-    let (py, name, backend) = (name.py(), text("the name", name)?, parse_backend(backend)?);
+    let py = name.py();
+    let name = text("the name", name)?;
+    let backend = parse_backend(backend)?;
     py.detach(|| Sidh::with_backend(&name, backend)).or_raise()
 }
 
@@ -69,8 +71,9 @@ impl PySidh {
     /// the bits cleared that n does not have.
     #[pyo3(signature = (party, seed=None))]
     fn keygen<'py>(&self, party: &Bound<'py, PyAny>, seed: Option<&Bound<PyAny>>) -> PyResult<Pair<'py>> {
-        let (py, party, seed) =
-            (party.py(), self::party(party)?, seed.map(|seed| bytes("the seed", seed)).transpose()?);
+        let py = party.py();
+        let party = self::party(party)?;
+        let seed = seed.map(|seed| bytes("the seed", seed)).transpose()?;
         let seed = seed.as_ref().map(|seed| seed.as_bytes());
         let (public, private) = py.detach(|| self.0.keygen(party, seed)).or_raise()?;
         Ok((PyBytes::new(py, public.as_bytes()), PyBytes::new(py, &private)))
@@ -84,9 +87,12 @@ impl PySidh {
         sk: &Bound<PyAny>,
         pk: &Bound<PyAny>,
     ) -> PyResult<Bound<'py, PyBytes>> {
-        let (py, party) = (party.py(), self::party(party)?);
-        let (private, public) = (bytes("the private key", sk)?, bytes("the public key", pk)?);
-        let (private, public) = (private.as_bytes(), public.as_bytes());
+        let py = party.py();
+        let party = self::party(party)?;
+        let private = bytes("the private key", sk)?;
+        let public = bytes("the public key", pk)?;
+        let private = private.as_bytes();
+        let public = public.as_bytes();
         let shared =
             py.detach(|| self.0.exchange(party, private, &self.0.public_key(party.other(), public)?));
         Ok(PyBytes::new(py, &shared.or_raise()?))
@@ -149,9 +155,11 @@ impl PySike {
     /// A ciphertext and the shared secret in it. The key's points must be a basis. `m` replaces the random message.
     #[pyo3(signature = (pk, m=None))]
     fn encapsulate<'py>(&self, pk: &Bound<'py, PyAny>, m: Option<&Bound<PyAny>>) -> PyResult<Pair<'py>> {
-        let (py, public) = (pk.py(), bytes("the public key", pk)?);
+        let py = pk.py();
+        let public = bytes("the public key", pk)?;
         let message = m.map(|m| bytes("the message", m)).transpose()?;
-        let (public, message) = (public.as_bytes(), message.as_ref().map(|message| message.as_bytes()));
+        let public = public.as_bytes();
+        let message = message.as_ref().map(|message| message.as_bytes());
         let (ciphertext, secret) =
             py.detach(|| self.0.encapsulate(&self.0.public_key(public)?, message)).or_raise()?;
         Ok((PyBytes::new(py, &ciphertext), PyBytes::new(py, &secret)))
@@ -160,9 +168,11 @@ impl PySike {
     /// The shared secret in a ciphertext. An altered one gives the hash of s and itself, with no error; only a
     /// wrong length or a number that is not below p is refused.
     fn decapsulate<'py>(&self, sk: &Bound<'py, PyAny>, ct: &Bound<PyAny>) -> PyResult<Bound<'py, PyBytes>> {
-        let (py, private, ciphertext) =
-            (sk.py(), bytes("the private key", sk)?, bytes("the ciphertext", ct)?);
-        let (private, ciphertext) = (private.as_bytes(), ciphertext.as_bytes());
+        let py = sk.py();
+        let private = bytes("the private key", sk)?;
+        let ciphertext = bytes("the ciphertext", ct)?;
+        let private = private.as_bytes();
+        let ciphertext = ciphertext.as_bytes();
         Ok(PyBytes::new(py, &py.detach(|| self.0.decapsulate(private, ciphertext)).or_raise()?))
     }
 

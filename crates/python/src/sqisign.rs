@@ -23,7 +23,9 @@ impl PySqiSign {
     #[new]
     #[pyo3(signature = (name, backend=None))]
     fn new(name: &Bound<PyAny>, backend: Option<&Bound<PyAny>>) -> PyResult<Self> {
-        let (py, name, backend) = (name.py(), text("the set's name", name)?, crate::field::backend(backend)?);
+        let py = name.py();
+        let name = text("the set's name", name)?;
+        let backend = crate::field::backend(backend)?;
         py.detach(|| SqiSign::with_backend(&name, backend)).or_raise().map(PySqiSign)
     }
 
@@ -62,7 +64,8 @@ impl PySqiSign {
             bytes("the message", message)?,
             bytes("the signature", signature)?,
         ];
-        let (py, [pk, message, signature]) = (pk.py(), inputs.each_ref().map(|input| input.as_bytes()));
+        let py = pk.py();
+        let [pk, message, signature] = inputs.each_ref().map(|input| input.as_bytes());
         let verdict = py.detach(|| self.0.verifying_key(pk)?.verify_bytes(message, signature));
         Ok(verdict.err().map(|rejection| rejection.to_string()))
     }

@@ -1,92 +1,103 @@
 //! Multiplication of points of odd order by a small prime, which may be a secret choice among a few.
 
-use std::sync::OnceLock;
-
-use isogenie::Field;
+use isogenie::circuit::{Choice, Copies, Engine, Selector, Stored, View, Wire};
 use isogenie::curve::formula::{Curve, Xz};
-use isogenie::field::{Slice, Tracer, Vector};
 use isogenie::plan::differential::{DifferentialChain, Kind};
-use zeroize::Zeroizing;
+use isogenie::{Context, Interrupted};
+use once_cell::race::OnceBox;
 
-use super::{Choice, Switch, Switched};
+use super::choice::select;
 
 /// The most lanes of a backend.
 const MAX_LANES: usize = 8;
 
-/// Its programs are compiled on first use, so it serves one field.
+/// A point, its curve and the prime ↦ the multiple.
+type Multiplication = Copies<(Xz, Curve, Choice), Xz>;
+
+/// Its programs are compiled on first use, so it serves one engine.
 pub struct Multiplier {
     candidates: Vec<u32>,
     /// For one point and more. A differential addition is two products wide, so the last fills the lanes.
-    shared: [OnceLock<Switched>; MAX_LANES / 2],
+    repeated: [OnceBox<Multiplication>; MAX_LANES / 2],
     /// For one point in each lane.
-    copies: OnceLock<Switched>,
+    in_lanes: OnceBox<Multiplication>,
 }
 
 impl Multiplier {
     pub fn new(candidates: Vec<u32>) -> Self {
-        Multiplier { candidates, shared: Default::default(), copies: OnceLock::new() }
+        Multiplier { candidates, repeated: Default::default(), in_lanes: OnceBox::new() }
     }
 
-    /// The program for the first of so many points, and how many it takes, which may be more than there are.
-    fn program(&self, field: &Field, points: usize) -> (&Switched, usize) {
-        let compile = |find: fn(u32) -> Option<DifferentialChain>, count: usize, copies: bool| {
-            let chains: Vec<_> = self.candidates.iter().map(|&n| find(n).expect("an odd prime")).collect();
-            Switched::compile(field, chains.len(), copies, |t, switch| formula(t, switch, &chains, count))
-        };
-        let lanes = field.costs().lanes;
+    fn chains(&self, find: fn(u32) -> Option<DifferentialChain>) -> Vec<DifferentialChain> {
+        self.candidates.iter().map(|&prime| find(prime).expect("an odd prime")).collect()
+    }
+
+    /// The program for the first of so many points. It may have more copies than that.
+    fn program(&self, engine: Engine, points: usize) -> &Multiplication {
+        let lanes = engine.lanes();
         if lanes > 1 && 4 * points >= 3 * lanes {
-            return (self.copies.get_or_init(|| compile(DifferentialChain::shortest, 1, true)), lanes);
+            return self.in_lanes.get_or_init(|| {
+                let chains = self.chains(DifferentialChain::shortest);
+                let program = engine.compile_in_lanes::<(Xz, Curve, Choice), Xz>(
+                    lanes,
+                    &[],
+                    |_, (point, curve, choice)| multiple(&chains, choice, curve, point),
+                );
+                Box::new(program.expect("the engine has so many lanes"))
+            });
         }
         let count = points.min(lanes.div_ceil(2));
-        let program = self.shared[count - 1].get_or_init(|| {
+        self.repeated[count - 1].get_or_init(|| {
+            let compile = |find| {
+                let chains = self.chains(find);
+                engine.compile_repeated::<(Xz, Curve, Choice), Xz>(count, &[], |_, (point, curve, choice)| {
+                    multiple(&chains, choice, curve, point)
+                })
+            };
             // The ladder has more products than the shortest chain, but twice as many of them at a time.
-            let shortest = compile(DifferentialChain::shortest, count, false);
-            let ladder = (2 * count < lanes).then(|| compile(DifferentialChain::ladder, count, false));
-            ladder.filter(|ladder| ladder.cycles() < shortest.cycles()).unwrap_or(shortest)
-        });
-        (program, count)
+            let ladder = (2 * count < lanes).then(|| compile(DifferentialChain::ladder));
+            Box::new(compile(DifferentialChain::shortest).or_cheaper(ladder))
+        })
     }
 
     /// The estimated cycles for so many points.
-    pub fn cycles(&self, field: &Field, points: usize) -> f64 {
+    pub fn cycles(&self, engine: Engine, points: usize) -> f64 {
         if points == 0 {
             return 0.0;
         }
-        let (program, taken) = self.program(field, points);
-        program.cycles() + self.cycles(field, points.saturating_sub(taken))
+        let program = self.program(engine, points);
+        program.cycles() + self.cycles(engine, points.saturating_sub(program.copies()))
     }
 }
 
 /// Points on several curves, as many on each, while they are multiplied. It keeps its memory between uses.
-pub struct Points<'f> {
-    field: &'f Field,
-    curves: Zeroizing<Vector>,
-    points: Zeroizing<Vector>,
-    multiples: Zeroizing<Vector>,
+pub struct Multiples<'m> {
+    engine: Engine<'m>,
+    curves: Stored<Vec<Curve>>,
+    points: Stored<Vec<Xz>>,
     /// The points of one curve.
     width: usize,
 }
 
-impl<'f> Points<'f> {
-    pub fn new(field: &'f Field) -> Self {
-        let [curves, points, multiples] = [(); 3].map(|()| Zeroizing::new(field.zeros(0)));
-        Points { field, curves, points, multiples, width: 0 }
+impl<'m> Multiples<'m> {
+    pub fn new(engine: Engine<'m>) -> Self {
+        Multiples { engine, curves: engine.list(0), points: engine.list(0), width: 0 }
     }
 
-    /// Takes (a, d) of each curve, with (X, Z) of each of its points.
-    pub fn set<'a>(&mut self, groups: impl IntoIterator<Item = (Slice<'a>, Slice<'a>)>) {
+    /// Takes each curve with its points.
+    pub fn set<'a>(&mut self, groups: impl IntoIterator<Item = (View<'a, Curve>, View<'a, Vec<Xz>>)>) {
         self.curves.resize(0);
         self.points.resize(0);
         for (curve, points) in groups {
-            self.curves.extend(curve);
+            self.curves.push(curve);
             self.points.extend(points);
-            self.width = points.len() / 2;
+            self.width = points.len();
         }
     }
 
     /// The points of one curve.
-    pub fn of(&self, curve: usize) -> Slice<'_> {
-        self.points.slice(2 * self.width * curve..).slice(..2 * self.width)
+    pub fn of(&self, curve: usize) -> View<'_, Vec<Xz>> {
+        self.points.slice(curve * self.width..(curve + 1) * self.width)
     }
 
     /// Replaces each point by a generator of the group that its multiple generates. `choice` gives each
@@ -94,63 +105,75 @@ impl<'f> Points<'f> {
     ///
     /// A chain for ℓ degenerates to (0 : 0) only if one of its differences is infinity. Then the point's
     /// order is below ℓ, hence prime to it, and the point itself is such a generator.
-    pub fn multiply(&mut self, multiplier: &Multiplier, choice: impl Fn(usize) -> Choice) {
-        let (count, mut start) = (self.points.len() / 2, 0);
+    pub fn multiply(
+        &mut self,
+        multiplier: &Multiplier,
+        choice: impl Fn(usize) -> Choice,
+        context: &Context,
+    ) -> Result<(), Interrupted> {
+        let count = self.points.len();
+        let mut start = 0;
         while start < count {
-            let (program, taken) = multiplier.program(self.field, count - start);
-            // Spare lanes repeat the last point.
-            let place = |k: usize| (start + k).min(count - 1);
-            let mut inputs = [[self.points.all(); 2]; MAX_LANES];
-            for (input, place) in inputs[..taken].iter_mut().zip((0..).map(place)) {
-                *input = [(&self.points, place), (&self.curves, place / self.width)]
-                    .map(|(list, k)| list.slice(2 * k..2 * k + 2));
-            }
-            self.multiples.resize(0);
-            program.append(&mut self.multiples, inputs[..taken].as_flattened(), |k| {
-                choice(place(k) / self.width)
+            let program = multiplier.program(self.engine, count - start);
+            context.advance(program.cycles())?;
+            let multiples = program.run(|copy| {
+                // Spare lanes repeat the last point.
+                let point = (start + copy).min(count - 1);
+                let curve = point / self.width;
+                (self.points.get(point), self.curves.get(curve), choice(curve))
             });
-            for k in 0..taken.min(count - start) {
-                let multiple = self.multiples.slice(2 * k..2 * k + 2);
-                self.points.assign_if(2 * (start + k), multiple, !self.field.all_zero(multiple.slice(..1)));
+            for (copy, point) in (0..program.copies()).zip(start..count) {
+                let multiple = multiples.get(copy);
+                // No point of odd order has X = 0.
+                let degenerate = self.engine.is_zero(multiple.part(|multiple| multiple.x));
+                self.points.get_mut(point).assign_if(multiple, !degenerate);
             }
-            start += taken;
+            start += program.copies();
         }
+        Ok(())
     }
 }
 
-/// From each point and its curve, to their multiples. All run for the length of the longest chain.
-fn formula<'t>(t: &'t Tracer, switch: &mut Switch<'t>, chains: &[DifferentialChain], count: usize) {
-    let steps = chains.iter().map(|chain| chain.turns().len()).max().unwrap_or(0);
-    for choice in 0..count {
-        let mut select = |wants: &dyn Fn(&[bool]) -> Option<bool>, options: [Xz<'t>; 2]| {
-            let [x, z] = switch.select(choice, |index| wants(chains[index].turns()), options.map(Xz::wires));
-            Xz { x, z }
-        };
-        let (point, curve) = (Xz::input(t), Curve::input(t));
-        let (mut a, mut b, mut result) = (point, point, point);
-        let mut sum = curve.double(point);
-        if chains[0].kind() == Kind::Ladder {
-            (a, sum) = (sum, point);
-        }
-        for step in 0..steps {
-            let turns = |turns: &[bool]| turns.get(step).copied();
-            match chains[0].kind() {
-                Kind::ContinuedFraction => {
-                    let (kept, difference) = (select(&turns, [b, a]), select(&turns, [a, b]));
-                    (a, b, sum) = (kept, sum, sum.add(kept, difference));
-                }
-                Kind::Ladder => (a, sum) = (curve.double(select(&turns, [a, sum])), a.add(sum, point)),
+/// The point times the chosen chain's value. All chains run for the length of the longest, and are of one kind.
+fn multiple<'t>(
+    chains: &[DifferentialChain],
+    choice: Selector<'t>,
+    curve: Curve<Wire<'t>>,
+    point: Xz<Wire<'t>>,
+) -> Xz<Wire<'t>> {
+    let select = |wants: &dyn Fn(&[bool]) -> Option<bool>, options: [Xz<Wire<'t>>; 2]| {
+        Xz::from(select(choice, chains, |chain| wants(chain.turns()), options.map(Xz::into_array)))
+    };
+    let kind = chains[0].kind();
+    let double = curve.double(point);
+    // `Kind` describes the two states: (a, b, a + b) from (1, 1, 2), and the ladder's (a, sum) from (2, 1).
+    let [mut a, mut b, mut sum] =
+        if kind == Kind::Ladder { [double, point, point] } else { [point, point, double] };
+    let mut result = point;
+    for step in 0..chains.iter().map(|chain| chain.turns().len()).max().unwrap_or(0) {
+        let turns = |turns: &[bool]| turns.get(step).copied();
+        let exchanged =
+            |[first, second]: [_; 2]| [select(&turns, [first, second]), select(&turns, [second, first])];
+        match kind {
+            Kind::ContinuedFraction => {
+                let [difference, kept] = exchanged([a, b]);
+                [a, b, sum] = [kept, sum, sum.add(kept, difference)];
             }
-            result = select(&|turns| (turns.len() <= step + 1).then_some(turns.len() > step), [result, sum]);
+            Kind::Ladder => {
+                let [doubled, other] = exchanged([a, sum]);
+                [a, sum] = curve.double_and_add(doubled, other, point);
+            }
         }
-        t.output(result.wires());
+        // A chain that ends here takes the sum, one that has ended keeps its result, and a longer one may do either.
+        result = select(&|turns| (turns.len() <= step + 1).then_some(turns.len() > step), [result, sum]);
     }
+    result
 }
 
 #[cfg(test)]
 mod tests {
     use isogenie::field::Mask;
-    use isogenie::{Backend, MontgomeryCurve};
+    use isogenie::{Backend, Field, MontgomeryCurve};
 
     use super::*;
 
@@ -160,19 +183,22 @@ mod tests {
         let candidates = vec![3, 5, 7, 11, 13, 29, 101];
         for backend in [Backend::Portable, Backend::IfmaModel] {
             let field = Field::builder(419).backend(backend).build().unwrap();
+            let engine = field.machine().widest();
             let curve = MontgomeryCurve::new(&field.zero()).unwrap();
-            let (multiplier, curves) = (Multiplier::new(candidates.clone()), field.load(curve.edwards()));
+            let stored = engine.load(&curve.record());
+            let multiplier = Multiplier::new(candidates.clone());
             for (x, (index, &prime)) in (0..419).zip(candidates.iter().enumerate().cycle()) {
                 let point = curve.x_point(&field.element(x)).unwrap().multiply(&4u32.into());
-                let (copies, mut points) =
-                    (field.load((0..1 + x % 11).flat_map(|_| point.projective())), Points::new(&field));
-                points.set([(curves.all(), copies.all())]);
-                points.multiply(&multiplier, |_| Choice::first((0..7).map(|k| Mask::from(k == index))));
+                let copies = engine.load_list(&vec![point.record(); 1 + x % 11]);
+                let choice = Choice::first((0..7).map(|k| Mask::from(k == index)));
+                let mut multiples = Multiples::new(engine);
+                multiples.set([(stored.view(), copies.view())]);
+                multiples.multiply(&multiplier, |_| choice, &Context::new()).unwrap();
                 let order = [1u32, 3, 5, 7, 15, 21, 35, 105]
                     .into_iter()
                     .find(|&n| point.multiply(&n.into()).is_zero().declassify());
-                for xz in field.read(points.of(0)).as_chunks().0 {
-                    let found = curve.projective_x_point(xz).unwrap();
+                for xz in field.read_list(multiples.of(0)) {
+                    let found = curve.projective_x_point(&xz.into_array()).unwrap();
                     let kept = found == point && order.unwrap() < prime;
                     assert!(
                         kept || found == point.multiply(&prime.into()),

@@ -8,7 +8,7 @@ use shake::digest::{ExtendableOutput, Update, XofReader};
 use shake::{Shake256, Shake256Reader};
 use zeroize::Zeroizing;
 
-use super::Error;
+use super::error::Error;
 
 /// The operating system's generator.
 pub struct SystemRandom;
@@ -55,8 +55,8 @@ impl Random {
     /// A uniform element of Fp. What is rejected is independent of what is returned.
     pub fn element(&mut self, field: &Field) -> Element {
         let len = field.byte_len();
-        let (mut bytes, spare) =
-            (Zeroizing::new(vec![0; len]), 8 * len as u64 - field.characteristic().bits());
+        let spare = 8 * len as u64 - field.characteristic().bits();
+        let mut bytes = Zeroizing::new(vec![0; len]);
         loop {
             XofReader::read(&mut self.0, &mut bytes);
             bytes[len - 1] >>= spare;

@@ -3,11 +3,12 @@
 use std::fmt;
 use std::io::Read;
 
-use isogenie::{BigUint, Element, Monitor, MontgomeryCurve};
+use isogenie::circuit::Secret;
+use isogenie::{BigUint, Context, Element, Monitor, MontgomeryCurve};
 use zeroize::{ZeroizeOnDrop, Zeroizing};
 
-use super::{Csidh, Error};
-use crate::class_group::{SystemRandom, read_secret, shake256};
+use super::scheme::Csidh;
+use crate::class_group::{Error, SystemRandom, read_secret, shake256};
 
 /// The bytes of a shared secret.
 const SECRET_LEN: usize = 32;
@@ -16,14 +17,14 @@ const SECRET_LEN: usize = 32;
 #[derive(Clone)]
 pub struct PrivateKey {
     scheme: Csidh,
-    exponents: Zeroizing<Vec<i32>>,
+    exponents: Secret<Vec<i32>>,
 }
 
 /// A supersingular curve. It is wiped on drop, since [`PrivateKey::act`] may make a secret one.
 #[derive(Clone)]
 pub struct PublicKey {
     scheme: Csidh,
-    coefficient: Zeroizing<Element>,
+    coefficient: Secret<Element>,
 }
 
 impl Csidh {
@@ -35,17 +36,22 @@ impl Csidh {
     /// A private key from a stream of secret uniform bytes, of which it takes eight for each prime.
     pub fn generate_from(&self, mut source: impl Read) -> Result<PrivateKey, Error> {
         let bounds = self.bounds().ok_or(Error::NoBounds)?;
-        let bytes = read_secret(&mut source, 8 * bounds.len())?;
-        let exponent = |(&bound, &word)| self.style().exponent(bound, u64::from_le_bytes(word));
-        let exponents = Zeroizing::new(bounds.iter().zip(bytes.as_chunks().0).map(exponent).collect());
+        let exponent =
+            |(&bound, &word): (&u8, &[u8; 8])| self.style().exponent(bound, u64::from_le_bytes(word));
+        let exponents = Secret::try_new(|| {
+            let bytes = read_secret(&mut source, 8 * bounds.len())?;
+            Ok::<_, Error>(bounds.iter().zip(bytes.as_chunks().0).map(exponent).collect())
+        })?;
         Ok(PrivateKey { scheme: self.clone(), exponents })
     }
 
     /// The private key with these exponents, which must suit the style and the bounds.
     pub fn private_key_from_exponents(&self, exponents: &[i32]) -> Result<PrivateKey, Error> {
         self.check_count("exponents", exponents.len())?;
-        self.style().check(self.bounds().ok_or(Error::NoBounds)?, exponents)?;
-        Ok(PrivateKey { scheme: self.clone(), exponents: Zeroizing::new(exponents.to_vec()) })
+        let bounds = self.bounds().ok_or(Error::NoBounds)?;
+        let exponents =
+            Secret::try_new(|| self.style().check(bounds, exponents).map(|()| exponents.to_vec()))?;
+        Ok(PrivateKey { scheme: self.clone(), exponents })
     }
 
     /// Decodes a private key: one signed byte for each prime.
@@ -53,13 +59,19 @@ impl Csidh {
         if bytes.len() != self.primes().len() {
             return Err(Error::Length { what: "private", expected: self.primes().len(), found: bytes.len() });
         }
-        let exponents: Vec<i32> = bytes.iter().map(|&byte| (byte as i8).into()).collect();
-        self.private_key_from_exponents(&Zeroizing::new(exponents))
+        let exponents = Secret::<Vec<i32>>::new(|| bytes.iter().map(|&byte| (byte as i8).into()).collect());
+        exponents.expose(|exponents| self.private_key_from_exponents(exponents))
     }
 
     /// Decodes a public key, which must be a supersingular curve other than the base curve.
     pub fn public_key(&self, bytes: &[u8]) -> Result<PublicKey, Error> {
-        Ok(self.curve(self.0.curves.decode(bytes, &self.field().one())?))
+        self.public_key_in(bytes, &Context::new())
+    }
+
+    /// [`Csidh::public_key`], which the context can stop.
+    pub fn public_key_in(&self, bytes: &[u8], context: &Context) -> Result<PublicKey, Error> {
+        let coefficient = Secret::try_new(|| self.curves().decode(bytes, &self.field().one(), context))?;
+        Ok(PublicKey { scheme: self.clone(), coefficient })
     }
 
     /// The curve A = 0, from which public keys are reached.
@@ -68,19 +80,20 @@ impl Csidh {
     }
 
     fn curve(&self, coefficient: Element) -> PublicKey {
-        PublicKey { scheme: self.clone(), coefficient: Zeroizing::new(coefficient) }
+        PublicKey { scheme: self.clone(), coefficient: Secret::new(|| coefficient) }
     }
 }
 
 impl PrivateKey {
     /// One signed byte for each prime.
     pub fn to_bytes(&self) -> Zeroizing<Vec<u8>> {
-        Zeroizing::new(self.exponents.iter().map(|&exponent| exponent as u8).collect())
+        self.exponents
+            .expose(|exponents| Zeroizing::new(exponents.iter().map(|&exponent| exponent as u8).collect()))
     }
 
     /// The exponents.
     pub fn exponents(&self) -> &[i32] {
-        &self.exponents
+        self.exponents.expose(Vec::as_slice)
     }
 
     /// Its parameters.
@@ -95,13 +108,20 @@ impl PrivateKey {
 
     /// The raw action. A monitor can stop it, since it takes many seconds in the largest fields.
     pub fn act(&self, key: &PublicKey, monitor: Option<&dyn Monitor>) -> Result<PublicKey, Error> {
-        let (scheme, field) = (&self.scheme, self.scheme.field());
-        let coefficient = field.coerce(&key.coefficient);
-        let coefficient =
-            coefficient.map_err(|_| Error::DifferentSets(scheme.to_string(), key.scheme.to_string()))?;
+        self.act_in(key, &monitor.into())
+    }
+
+    /// [`PrivateKey::act`] in a context, with the threads of the set's options.
+    pub fn act_in(&self, key: &PublicKey, context: &Context) -> Result<PublicKey, Error> {
+        let scheme = &self.scheme;
+        let start = key.coefficient.expose(|coefficient| scheme.field().coerce(coefficient));
+        let start = start.map_err(|_| Error::DifferentSets(scheme.to_string(), key.scheme.to_string()))?;
         let counts = scheme.bounds().ok_or(Error::NoBounds)?.iter().map(|&bound| bound.into()).collect();
-        let action = scheme.action(Some(scheme.style()), monitor);
-        Ok(scheme.curve(action.run(MontgomeryCurve::new(&coefficient)?, &self.exponents, counts)?))
+        let action = scheme.action(Some(scheme.style()));
+        let reached = self
+            .exponents
+            .expose(|exponents| action.run(MontgomeryCurve::new(&start)?, exponents, counts, context))?;
+        Ok(scheme.curve(reached))
     }
 
     /// The shared secret: 32 bytes of SHAKE-256 of the raw action's bytes.
@@ -110,7 +130,13 @@ impl PrivateKey {
         key: &PublicKey,
         monitor: Option<&dyn Monitor>,
     ) -> Result<Zeroizing<Vec<u8>>, Error> {
-        Ok(shake256(&Zeroizing::new(self.act(key, monitor)?.to_bytes()), SECRET_LEN))
+        self.exchange_in(key, &monitor.into())
+    }
+
+    /// [`PrivateKey::exchange`] in a context, with the threads of the set's options.
+    pub fn exchange_in(&self, key: &PublicKey, context: &Context) -> Result<Zeroizing<Vec<u8>>, Error> {
+        let shared = self.act_in(key, context)?;
+        Ok(Secret::new(|| shared.to_bytes()).expose(|bytes| shake256(bytes, SECRET_LEN)))
     }
 }
 
@@ -119,7 +145,7 @@ impl ZeroizeOnDrop for PrivateKey {}
 impl PublicKey {
     /// A, little-endian, in as many bytes as p takes.
     pub fn to_bytes(&self) -> Vec<u8> {
-        self.coefficient.to_bytes()
+        self.coefficient.expose(Element::to_bytes)
     }
 
     /// Its parameters.
@@ -129,14 +155,14 @@ impl PublicKey {
 
     /// A.
     pub fn coefficient_vartime(&self) -> BigUint {
-        self.coefficient.coefficients().swap_remove(0)
+        self.coefficient.expose(Element::coefficients).swap_remove(0)
     }
 }
 
 /// The same curve over the same field. Only the answer is made public.
 impl PartialEq for PublicKey {
     fn eq(&self, other: &Self) -> bool {
-        self.coefficient == other.coefficient
+        self.coefficient.expose(|own| other.coefficient.expose(|other| own == other))
     }
 }
 

@@ -5,7 +5,8 @@ use std::str::FromStr;
 
 use isogenie::field::Mask;
 
-use crate::class_group::{Error, is_negative, is_zero, negate_if};
+use crate::class_group::Error;
+use crate::class_group::exponent::{is_negative, is_zero, negate_if};
 
 /// Which exponents a bound m allows. An action always takes m isogenies of that prime.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -37,9 +38,11 @@ impl Style {
 
     /// Refuses exponents that the bounds do not allow. Only whether it does depends on them.
     pub(super) fn check(self, bounds: &[u8], exponents: &[i32]) -> Result<(), Error> {
-        let (mut outside, mut parity) = (Mask::from(false), Mask::from(false));
+        let mut outside = Mask::from(false);
+        let mut parity = Mask::from(false);
         for (&bound, &exponent) in bounds.iter().zip(exponents) {
-            let (m, size) = (i32::from(bound), negate_if(exponent, is_negative(exponent)));
+            let m = i32::from(bound);
+            let size = negate_if(exponent, is_negative(exponent));
             let signed = if self == Style::Mcr { exponent } else { size };
             outside = outside | is_negative(signed | m.wrapping_sub(size));
             parity = parity | !is_zero((exponent ^ m) & 1);

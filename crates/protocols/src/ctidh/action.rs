@@ -3,59 +3,73 @@
 //! A round takes one random point of each curve and one of its twist, and tries one isogeny from each batch
 //! that is not yet finished. Which tries succeed is public; nothing else is.
 
-use isogenie::field::{Slice, Vector, wipe_scratch};
-use isogenie::{Element, Field, MontgomeryCurve};
+use std::convert::Infallible;
+use std::ops::Range;
+
+use isogenie::circuit::{Choice, Stored, View};
+use isogenie::curve::formula::{Curve, Xz};
+use isogenie::walker::{Stop, Walker};
+use isogenie::{Context, Element, Error, Field, Interrupted, MontgomeryCurve};
 use zeroize::Zeroizing;
 
-use super::Parameters;
 use super::batch::Batch;
-use super::strategy::{self, Step};
-use crate::class_group::{Choice, Error, Multiplier, Points, Random, after_step, is_negative, is_zero};
+use super::parameters::Parameters;
+use super::strategy::{self, MAX_PUSHED};
+use crate::class_group::exponent::{after_step, is_negative, is_zero};
+use crate::class_group::{self, Multiples, Multiplier, Random};
 
-/// The progress of one curve.
-struct Walk {
-    curve: Zeroizing<Vector>,
-    /// The strategy's stack of (X, Z). In a pair the curve's point comes before the twist's. The order of a
-    /// point divides the product of the chosen primes of the batches that it serves.
-    stack: Zeroizing<Vector>,
+/// How far the action on one curve has come.
+struct CurveState {
+    curve: Stored<Curve>,
+    /// The strategy's stack. An entry that serves several batches is a point of the curve and then one of its twist.
+    /// The order of a point divides the product of the chosen primes of the batches that it serves.
+    stack: Stored<Vec<Xz>>,
     /// What is left of the key.
-    exponents: Zeroizing<Vec<i32>>,
+    exponents: Zeroizing<Box<[i32]>>,
     /// In each batch, the first prime that had an exponent left when the round began.
-    choices: Zeroizing<Vec<Choice>>,
+    choices: Zeroizing<Box<[Choice]>>,
     /// The isogenies left in each batch, real and dummy. Public.
     left: Vec<u8>,
 }
 
 /// The coefficients of the curves that `exponents` take these curves to. The exponents must be within bounds.
-pub fn act(set: &Parameters, exponents: &[u8], coefficients: &[Element]) -> Result<Vec<Element>, Error> {
+pub fn act(
+    set: &Parameters,
+    exponents: &[u8],
+    coefficients: &[Element],
+    context: &Context,
+) -> Result<Vec<Element>, class_group::Error> {
     let Parameters { curves, batches, .. } = set;
-    let (field, mut random) = (&curves.engine, Random::new()?);
+    let engine = curves.engine();
     let start = |coefficient| {
-        Ok(Walk {
-            curve: Zeroizing::new(field.load(MontgomeryCurve::new(coefficient)?.edwards())),
-            // At its greatest length, so that growing never leaves a copy behind.
-            stack: Zeroizing::new(field.zeros(2 * (strategy::MAX_PUSHED + 2))),
-            exponents: Zeroizing::new(exponents.iter().map(|&byte| (byte as i8).into()).collect()),
-            choices: Zeroizing::new(vec![Choice::default(); batches.len()]),
+        Ok(CurveState {
+            curve: engine.load(&MontgomeryCurve::new(coefficient)?.record()),
+            stack: engine.list(MAX_PUSHED + 2),
+            exponents: Zeroizing::new(exponents.iter().map(|&byte| i32::from(byte as i8)).collect()),
+            choices: Zeroizing::new(vec![Choice::default(); batches.len()].into()),
             left: batches.iter().map(|batch| batch.bound).collect(),
         })
     };
     let mut all = coefficients.iter().map(start).collect::<Result<Vec<_>, Error>>()?;
-    let mut points = Points::new(field);
-    loop {
-        let walks: Vec<_> = all.iter_mut().filter(|walk| walk.left.iter().any(|&left| left > 0)).collect();
-        if walks.is_empty() {
-            break;
+    let mut multiples = Multiples::new(engine);
+    let mut random = Random::new()?;
+    context.open_task(|context| {
+        loop {
+            let states: Vec<_> =
+                all.iter_mut().filter(|state| state.left.iter().any(|&left| left > 0)).collect();
+            if states.is_empty() {
+                return Ok::<_, Error>(());
+            }
+            Round { set, states, order: Vec::new(), multiples: &mut multiples, random: &mut random }
+                .run(context)?;
         }
-        Round { set, walks, points: &mut points }.run(&mut random)?;
-    }
-    wipe_scratch();
-    all.iter().map(|walk| Ok(walk.montgomery(&curves.field)?.coefficient())).collect()
+    })?;
+    all.iter().map(|state| Ok(state.montgomery(&curves.field)?.coefficient())).collect()
 }
 
-impl Walk {
+impl CurveState {
     fn montgomery(&self, field: &Field) -> Result<MontgomeryCurve, Error> {
-        Ok(MontgomeryCurve::from_edwards(field.read_array(self.curve.all()))?)
+        MontgomeryCurve::from_edwards(field.read(&self.curve).into_array())
     }
 
     /// The exponent of a batch's chosen prime. Zero calls for a dummy.
@@ -64,21 +78,19 @@ impl Walk {
         self.choices[batch.index].of(exponents.map(|&exponent| exponent as u64)) as i32
     }
 
-    /// Keeps one point of the pair at `start` of the stack: the one on the side of the batch's sign.
-    fn keep_side(&mut self, start: usize, batch: &Batch) {
-        let (negative, len) = (is_negative(self.exponent(batch)), self.stack.len());
-        self.stack.swap_if(start, start + 2, 2, negative);
-        for place in (start + 2..len - 2).step_by(2) {
-            self.stack.swap_if(place, place + 2, 2, true.into());
-        }
-        self.stack.resize(len - 2);
+    /// Keeps one point of the pair that starts at `place` of the stack: the one on the side of the batch's sign.
+    fn keep_side(&mut self, place: usize, batch: &Batch) {
+        let negative = is_negative(self.exponent(batch));
+        self.stack.slice_mut(place..=place + 1).as_array::<2>().swap_if(negative);
+        self.stack.remove(place + 1);
     }
 
     /// Keeps an isogeny's codomain and images, unless it is a dummy.
-    fn advance(&mut self, batch: &Batch, outputs: Slice) {
-        let (choice, real) = (self.choices[batch.index], !is_zero(self.exponent(batch)));
-        self.curve.assign_if(0, outputs.slice(..2), real);
-        self.stack.assign_if(0, outputs.slice(2..), real);
+    fn advance(&mut self, batch: &Batch, codomain: View<Curve>, images: View<Vec<Xz>>) {
+        let choice = self.choices[batch.index];
+        let real = !is_zero(self.exponent(batch));
+        self.curve.assign_if(codomain, real);
+        self.stack.assign_if(images, real);
         for (index, exponent) in self.exponents[batch.range.clone()].iter_mut().enumerate() {
             *exponent = after_step(*exponent, real & choice.is(index));
         }
@@ -86,109 +98,135 @@ impl Walk {
     }
 }
 
-struct Round<'a, 'f> {
-    set: &'a Parameters,
+struct Round<'r, 's> {
+    set: &'s Parameters,
     /// Their stacks all have one length.
-    walks: Vec<&'a mut Walk>,
-    points: &'a mut Points<'f>,
+    states: Vec<&'r mut CurveState>,
+    /// The batch of each step of the strategy.
+    order: Vec<&'s Batch>,
+    multiples: &'r mut Multiples<'s>,
+    random: &'r mut Random,
 }
 
-impl<'a> Round<'a, '_> {
-    fn run(mut self, random: &mut Random) -> Result<(), Error> {
-        let (curves, field) = (&self.set.curves, &self.set.curves.engine);
-        let unfinished = |batch: &&Batch| self.walks.iter().any(|walk| walk.left[batch.index] > 0);
-        let targets: Vec<_> = self.set.batches.iter().filter(unfinished).collect();
-        for walk in &mut self.walks {
+impl<'s> Round<'_, 's> {
+    fn run(mut self, context: &Context) -> Result<(), Error> {
+        let Parameters { curves, batches, .. } = self.set;
+        let unfinished = |batch: &&Batch| self.states.iter().any(|state| state.left[batch.index] > 0);
+        let targets: Vec<_> = batches.iter().filter(unfinished).collect();
+        for state in &mut self.states {
             for batch in &targets {
-                let exponents = walk.exponents[batch.range.clone()].iter();
-                walk.choices[batch.index] = Choice::first(exponents.map(|&exponent| !is_zero(exponent)));
+                let exponents = state.exponents[batch.range.clone()].iter();
+                state.choices[batch.index] = Choice::first(exponents.map(|&exponent| !is_zero(exponent)));
             }
-            walk.stack.resize(4);
-            let pair = curves.sample(&walk.montgomery(&curves.field)?, random)?;
-            walk.stack.assign(0, pair.all());
+            let pair = curves.sample(&state.montgomery(&curves.field)?, self.random, context)?;
+            state.stack.extend(&pair);
             if let [only] = targets[..] {
-                walk.keep_side(0, only);
+                state.keep_side(0, only);
             }
         }
-        let unused = self.set.batches.iter().flat_map(|batch| {
+        let unused = batches.iter().flat_map(|batch| {
             let targeted = targets.iter().any(|target| target.index == batch.index);
             let multipliers = if targeted { &batch.others } else { &curves.multipliers[batch.range.clone()] };
             multipliers.iter().map(move |multiplier| (batch, multiplier))
         });
-        self.multiply(0, None, unused);
+        self.multiply_from(0, None, unused, context)?;
 
-        let key = (targets.iter().map(|batch| 1 << batch.index).sum(), self.walks.len());
-        let prices = || targets.iter().map(|batch| batch.prices(field, self.walks.len())).collect();
-        for step in self.set.strategies.get(key, prices).iter().cloned() {
-            match step {
-                Step::Split { first, later } => self.split(&targets[first], &targets[later]),
-                Step::Isogeny(target) => self.isogeny(targets[target], random),
+        let targeted: u32 = targets.iter().map(|batch| 1 << batch.index).sum();
+        let key = (self.set.name, targeted, self.states.len());
+        let engine = curves.engine();
+        let Ok(schedule) =
+            engine.try_remember((engine, &targets), key, |(engine, targets), &(_, _, curves)| {
+                let prices: Vec<_> = targets.iter().map(|batch| batch.prices(engine, curves)).collect();
+                Ok::<_, Infallible>(strategy::plan(&prices))
+            });
+        self.order = schedule.order.iter().map(|&place| targets[place]).collect();
+        self.walk(&schedule.strategy, context)
+    }
+
+    fn height(&self) -> usize {
+        self.states[0].stack.len()
+    }
+
+    /// Multiplies each stack from `start` on; with `needed_by`, only if that batch has an isogeny left.
+    fn multiply_from(
+        &mut self,
+        start: usize,
+        needed_by: Option<&Batch>,
+        factors: impl IntoIterator<Item = (&'s Batch, &'s Multiplier)>,
+        context: &Context,
+    ) -> Result<(), Interrupted> {
+        let needed = |state: &&mut &mut CurveState| needed_by.is_none_or(|batch| state.left[batch.index] > 0);
+        let mut states: Vec<_> = self.states.iter_mut().filter(needed).collect();
+        self.multiples.set(states.iter().map(|state| (state.curve.view(), state.stack.slice(start..))));
+        for (batch, multiplier) in factors {
+            self.multiples.multiply(multiplier, |k| states[k].choices[batch.index], context)?;
+        }
+        for (k, state) in states.iter_mut().enumerate() {
+            state.stack.slice_mut(start..).assign(self.multiples.of(k));
+        }
+        Ok(())
+    }
+}
+
+impl Walker for Round<'_, '_> {
+    type Error = Error;
+
+    /// The top pair is left to serve the batches of `steps`, and its multiple serves those before them.
+    fn multiply(&mut self, curve: usize, steps: Range<usize>, context: &Context) -> Result<(), Error> {
+        let copy = self.height();
+        let original = copy - 2;
+        let single = (steps.start == curve + 1).then(|| self.order[curve]);
+        let later = self.order[steps].to_vec();
+        for state in &mut self.states {
+            state.stack.extend_from_within(original..);
+            if let Some(batch) = single {
+                state.keep_side(copy, batch);
             }
+        }
+        self.multiply_from(copy, single, later.iter().map(|&batch| (batch, &batch.chosen)), context)?;
+        if let [batch] = later[..] {
+            self.states.iter_mut().for_each(|state| state.keep_side(original, batch));
         }
         Ok(())
     }
 
-    /// Multiplies each stack from `start` on; with `needed_by`, only if that batch has an isogeny left.
-    fn multiply(
-        &mut self,
-        start: usize,
-        needed_by: Option<&Batch>,
-        factors: impl IntoIterator<Item = (&'a Batch, &'a Multiplier)>,
-    ) {
-        let needed = |walk: &&mut &mut Walk| needed_by.is_none_or(|batch| walk.left[batch.index] > 0);
-        let mut walks: Vec<_> = self.walks.iter_mut().filter(needed).collect();
-        self.points.set(walks.iter().map(|walk| (walk.curve.all(), walk.stack.slice(start..))));
-        for (batch, multiplier) in factors {
-            self.points.multiply(multiplier, |k| walks[k].choices[batch.index]);
-        }
-        walks.iter_mut().enumerate().for_each(|(k, walk)| walk.stack.assign(start, self.points.of(k)));
-    }
-
-    fn split(&mut self, first: &[&'a Batch], later: &[&'a Batch]) {
-        let (top, single) = (self.walks[0].stack.len() - 4, (first.len() == 1).then_some(first[0]));
-        for walk in &mut self.walks {
-            walk.stack.extend_from_within(top..top + 4);
-            single.into_iter().for_each(|batch| walk.keep_side(top + 4, batch));
-        }
-        self.multiply(top + 4, single, later.iter().map(|&batch| (batch, &batch.chosen)));
-        if let [batch] = later {
-            self.walks.iter_mut().for_each(|walk| walk.keep_side(top, batch));
-        }
-    }
-
-    fn isogeny(&mut self, batch: &'a Batch, random: &mut Random) {
-        let (field, top) = (&self.set.curves.engine, self.walks[0].stack.len() - 2);
-        let mut kernels = Zeroizing::new(field.zeros(2 * self.walks.len()));
-        for (k, walk) in self.walks.iter_mut().enumerate() {
-            kernels.assign(2 * k, walk.stack.slice(top..));
-            walk.stack.resize(top);
+    /// Tries the batch's isogeny on each curve that has one left.
+    fn isogeny(&mut self, stop: Stop, context: &Context) -> Result<(), Error> {
+        let batch = self.order[stop.index];
+        let engine = self.set.curves.engine();
+        let mut kernels = engine.list::<Xz>(self.states.len());
+        for state in &mut self.states {
+            kernels.push(state.stack.last());
+            state.stack.pop();
         }
         // An isogeny would take the prime from the orders on one side, but a dummy or a failure from none.
-        self.multiply(0, None, [(batch, &batch.chosen)]);
-        let kernel = |k: usize| kernels.slice(2 * k..2 * k + 2);
+        self.multiply_from(0, None, [(batch, &batch.chosen)], context)?;
         let succeeds = |&k: &usize| {
-            let coin = batch.coin(self.walks[k].choices[batch.index], random);
+            let coin = batch.coin(self.states[k].choices[batch.index], self.random);
             // Public: it is set with probability 1 − 1/ℓ₁ for every prime of the batch, on either side and on
             // every curve, and the point and the coin stay secret.
-            (!field.all_zero(kernel(k).slice(1..)) & coin).declassify()
+            (!engine.is_zero(kernels.get(k).part(|kernel| kernel.z)) & coin).declassify()
         };
-        let trying = (0..self.walks.len()).filter(|&k| self.walks[k].left[batch.index] > 0);
-        let (lanes, lucky) = (field.costs().lanes, trying.filter(succeeds).collect::<Vec<_>>());
-        for group in lucky.chunks(lanes) {
+        let trying = (0..self.states.len()).filter(|&k| self.states[k].left[batch.index] > 0);
+        let lucky: Vec<_> = trying.filter(succeeds).collect();
+        for group in lucky.chunks(engine.lanes()) {
             // A formula of its own for each curve fills the lanes too, but transposes every product.
-            let copies = lanes > 1 && 4 * group.len() >= 3 * lanes;
-            let (program, taken) = (batch.isogeny(field, top / 2, copies), if copies { lanes } else { 1 });
-            for part in group.chunks(taken) {
-                let lane = |lane: usize| (part[lane % part.len()], &self.walks[part[lane % part.len()]]);
-                let inputs = (0..taken)
-                    .map(lane)
-                    .flat_map(|(k, walk)| [walk.curve.all(), kernel(k), walk.stack.all()]);
-                let mut outputs = Zeroizing::new(field.zeros(0));
-                program.append(&mut outputs, &inputs.collect::<Vec<_>>(), |k| lane(k).1.choices[batch.index]);
-                for (place, &k) in part.iter().enumerate() {
-                    self.walks[k].advance(batch, outputs.slice(place * (2 + top)..).slice(..2 + top));
+            let in_lanes = engine.lanes() > 1 && 4 * group.len() >= 3 * engine.lanes();
+            let program = batch.isogeny(engine, self.height(), in_lanes);
+            for part in group.chunks(program.copies()) {
+                context.advance(program.cycles())?;
+                let results = program.run(|copy| {
+                    // Spare lanes repeat a curve.
+                    let k = part[copy % part.len()];
+                    let state = &self.states[k];
+                    (state.curve.view(), kernels.get(k), state.stack.view(), state.choices[batch.index])
+                });
+                for (copy, &k) in part.iter().enumerate() {
+                    let (codomain, images) = results.get(copy);
+                    self.states[k].advance(batch, codomain, images);
                 }
             }
         }
+        Ok(())
     }
 }

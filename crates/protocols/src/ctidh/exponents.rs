@@ -6,14 +6,15 @@ use isogenie::field::Mask;
 use zeroize::Zeroizing;
 
 use super::batch::Batch;
-use crate::class_group::{Error, is_negative, is_zero, negate_if, read_secret};
+use crate::class_group::exponent::{is_negative, is_zero, negate_if};
+use crate::class_group::{Error, read_secret};
 
 /// In every batch more than a tenth of the attempts succeed, so uniform bytes fail this often with
 /// probability below 2^−150.
 const ATTEMPTS: usize = 1024;
 
 /// A uniform key.
-pub fn generate(batches: &[Batch], source: &mut dyn Read) -> Result<Zeroizing<Vec<u8>>, Error> {
+pub fn generate(batches: &[Batch], source: &mut dyn Read) -> Result<Vec<u8>, Error> {
     let mut key = Zeroizing::new(vec![0; batches.last().map_or(0, |batch| batch.range.end)]);
     for batch in batches {
         let mut attempts = 0..ATTEMPTS;
@@ -21,7 +22,7 @@ pub fn generate(batches: &[Batch], source: &mut dyn Read) -> Result<Zeroizing<Ve
             attempts.next().ok_or_else(|| Error::Random("its bytes are far from uniform".into()))?;
         }
     }
-    Ok(key)
+    Ok(std::mem::take(&mut key))
 }
 
 /// Stars and bars: sorting w odd words among `bound` even ones cuts those into runs, the absolute values.
@@ -37,8 +38,10 @@ fn attempt(exponents: &mut [u8], bound: usize, source: &mut dyn Read) -> Result<
     }
 
     let signs = read_words(source, 1)?;
-    let (mut rejected, mut zeros) = (Mask::from(false), 0i32);
+    let mut rejected = Mask::from(false);
+    let mut zeros = 0i32;
     for (index, exponent) in (0..).zip(exponents) {
+        // The even words that have exactly `index` odd ones before them.
         let (_, size) = words.iter().fold((0i32, 0i32), |(bars, size), word| {
             let in_run = is_zero(bars ^ index).word() as i32;
             (bars.wrapping_add(word & 1), size.wrapping_add(!word & 1 & in_run))

@@ -1,25 +1,17 @@
 //! The cheapest way through a round's batches.
 //!
-//! It differs from a strategy for a plain chain in two ways. Points come in pairs, one on each side, until
-//! they serve a single batch, whose sign then picks one. And the order is free: a run of batches is cut in
-//! two, and either part may go first.
+//! The search is not that of `isogenie::plan::strategy`, whose recurrence keeps the steps in their order and has one
+//! point for each run of them. Here the order is free: a run of batches is cut in two, and either part may go
+//! first. And points come in pairs, one on each side, until they serve a single batch, whose sign then picks one.
+//! Once the order is chosen, the result is a plain [`Strategy`] for it.
 
-use std::collections::HashMap;
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
+
+use isogenie::circuit::Footprint;
+use isogenie::plan::strategy::{CurveChain, Strategy};
 
 /// The most points that one isogeny pushes.
 pub const MAX_PUSHED: usize = 6;
-
-/// An instruction for a stack that starts with the points of all the batches. These are given by their places
-/// in the round's list.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Step {
-    /// The top pair is to serve `later`, and a copy, multiplied by those primes, is stacked to serve `first`.
-    Split { first: Range<usize>, later: Range<usize> },
-    /// Unstack the batch's kernel, multiply the rest of the stack by its prime, and try its isogeny.
-    Isogeny(usize),
-}
 
 /// The cycles of one batch, for 0 to [`MAX_PUSHED`] points.
 #[derive(Clone, Copy)]
@@ -28,27 +20,16 @@ pub struct Prices {
     pub isogeny: [f64; MAX_PUSHED + 1],
 }
 
-/// A round's batches, as a set of bits, and its number of curves.
-type Round = (u32, usize);
+/// The order of a round's batches, and a strategy whose steps they are.
+pub struct Schedule {
+    /// Places in the round's list.
+    pub order: Vec<usize>,
+    pub strategy: Strategy,
+}
 
-/// The strategies of earlier rounds.
-#[derive(Default)]
-pub struct Strategies(Mutex<HashMap<Round, Arc<[Step]>>>);
-
-impl Strategies {
-    /// It is emptied when full, which bounds its memory.
-    const CAPACITY: usize = 1024;
-
-    pub fn get(&self, key: Round, prices: impl FnOnce() -> Vec<Prices>) -> Arc<[Step]> {
-        let lock = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let known = lock().get(&key).cloned();
-        known.unwrap_or_else(|| {
-            let (steps, mut all) = (plan(&prices()), lock());
-            if all.len() >= Self::CAPACITY {
-                all.clear();
-            }
-            all.entry(key).or_insert(steps.into()).clone()
-        })
+impl Footprint for Schedule {
+    fn heap_bytes(&self) -> usize {
+        self.order.heap_bytes() + self.strategy.heap_bytes()
     }
 }
 
@@ -58,8 +39,9 @@ fn width(run: &Range<usize>) -> usize {
 }
 
 /// The optimal strategy, by dynamic programming over a run and the number of points stacked under its own.
-fn plan(prices: &[Prices]) -> Vec<Step> {
+pub fn plan(prices: &[Prices]) -> Schedule {
     let n = prices.len();
+    // The multiplications of no, one and two points by all the batches before each place.
     let mut sums = vec![[0.0; 3]];
     for (k, batch) in prices.iter().enumerate() {
         sums.push([0, 1, 2].map(|points| sums[k][points] + batch.multiply[points]));
@@ -70,33 +52,43 @@ fn plan(prices: &[Prices]) -> Vec<Step> {
     };
     let place = |run: &Range<usize>| run.start * n + run.end - 1;
     let mut best = vec![[f64::INFINITY; MAX_PUSHED + 3]; n * n];
+    // A copy of the run's points is multiplied by `later`, and serves `first` while they wait under it.
     let price = |best: &[[f64; MAX_PUSHED + 3]], [first, later]: &[Range<usize>; 2], under: usize| {
         let multiply = sums[later.end][width(first)] - sums[later.start][width(first)];
         multiply + best[place(first)][under + width(later)] + best[place(later)][under]
     };
     for run in (1..=n).flat_map(|len| (0..=n - len).map(move |start| start..start + len)) {
         for under in 0..=MAX_PUSHED {
+            // The waiting points are multiplied by the batch's prime, and pushed through its isogeny.
             let single = prices[run.start].multiply[under] + prices[run.start].isogeny[under];
             let cut = cuts(run.clone()).map(|parts| price(&best, &parts, under)).reduce(f64::min);
             best[place(&run)][under] = cut.unwrap_or(single);
         }
     }
 
-    let (mut steps, mut stack) = (Vec::new(), vec![(0..n, 0)]);
+    let mut order = Vec::with_capacity(n);
+    let mut splits = Vec::with_capacity(n);
+    let mut stack = vec![(0..n, 0)];
     while let Some((run, under)) = stack.pop() {
         match cuts(run.clone()).min_by(|a, b| price(&best, a, under).total_cmp(&price(&best, b, under))) {
-            None => steps.push(Step::Isogeny(run.start)),
+            None => order.push(run.start),
             Some([first, later]) => {
-                stack.extend([(later.clone(), under), (first.clone(), under + width(&later))]);
-                steps.push(Step::Split { first, later });
+                splits.push(later.len());
+                let waiting = under + width(&later);
+                stack.extend([(later, under), (first, waiting)]);
             }
         }
     }
-    steps
+    // A strategy's cost serves only as the size of its task, so each batch gets an equal share of the whole.
+    let share = (best[place(&(0..n))][0] / n as f64) as u64;
+    let strategy = CurveChain::new(0).steps_in_lanes(n, 0, |_| share).price(&splits);
+    Schedule { order, strategy: strategy.expect("the splits are those of a tree") }
 }
 
 #[cfg(test)]
 mod tests {
+    use isogenie::plan::strategy::StrategyStep;
+
     use super::*;
 
     fn prices(multiply: f64, image: f64) -> Prices {
@@ -104,25 +96,23 @@ mod tests {
         Prices { multiply: times(multiply), isogeny: times(image) }
     }
 
-    /// The most points that the strategy pushes, after checking that each kernel serves just its own batch.
+    /// The most points that the strategy pushes, after checking that it serves each batch once.
     fn most_pushed(prices: &[Prices]) -> usize {
-        let (mut stack, mut most) = (Vec::from_iter(Some(0..prices.len())), 0);
-        for step in plan(prices) {
-            let top = stack.pop().unwrap();
+        let Schedule { mut order, strategy } = plan(prices);
+        order.sort_unstable();
+        assert!(order.into_iter().eq(0..prices.len()));
+        assert_eq!(strategy.check(), Ok(()));
+        let mut waiting = Vec::new();
+        let mut most = 0;
+        for step in strategy.steps() {
             match step {
-                Step::Split { first, later } => {
-                    let mut served: Vec<_> = first.clone().chain(later.clone()).collect();
-                    served.sort_unstable();
-                    assert!(served.into_iter().eq(top));
-                    stack.extend([later, first]);
-                }
-                Step::Isogeny(batch) => {
-                    assert_eq!(top, batch..batch + 1);
-                    most = most.max(stack.iter().map(width).sum());
+                StrategyStep::Multiply { steps, .. } => waiting.push(width(steps)),
+                StrategyStep::Isogeny { .. } => {
+                    most = most.max(waiting.iter().sum());
+                    waiting.pop();
                 }
             }
         }
-        assert!(stack.is_empty());
         most
     }
 
@@ -137,7 +127,7 @@ mod tests {
     #[test]
     fn the_dearest_isogeny_goes_last() {
         let [cheap, dear] = [prices(1.0, 1.0), prices(1.0, 50.0)];
-        assert_eq!(plan(&[cheap, cheap, dear]).last(), Some(&Step::Isogeny(2)));
-        assert_eq!(plan(&[dear, cheap, cheap]).last(), Some(&Step::Isogeny(0)));
+        assert_eq!(plan(&[cheap, cheap, dear]).order.last(), Some(&2));
+        assert_eq!(plan(&[dear, cheap, cheap]).order.last(), Some(&0));
     }
 }

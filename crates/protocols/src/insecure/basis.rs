@@ -1,13 +1,13 @@
 //! Bases of the 2^e- and 3^e-torsion: the public ones of SIKE's specification, and those in public keys.
 
+use isogenie::circuit::{Compiled, Engine};
 use isogenie::curve::formula::{Curve, Xz};
-use isogenie::smooth::formula::triple;
-use isogenie::{BigUint, Element, Field, MontgomeryCurve, Point};
+use isogenie::{BigUint, Element, MontgomeryCurve, Point};
 
-use super::Error;
+use super::error::Error;
 
-/// (X : Z) of P, Q and P − Q.
-pub type Basis = [[Element; 2]; 3];
+/// P, Q and P − Q.
+pub type Basis = [Xz<Element>; 3];
 
 /// The points of order dividing `prime`^`exponent`, for the prime 2 or 3.
 #[derive(Clone, Copy)]
@@ -24,34 +24,39 @@ impl Torsion {
     /// `prime`^`count` times each point.
     fn multiply<const N: usize>(
         self,
-        curve: &[Element; 2],
-        points: [&[Element; 2]; N],
+        curve: Curve<&Element>,
+        points: [Xz<&Element>; N],
         count: u32,
-    ) -> [[Element; 2]; N] {
-        let program = |field: &Field| {
-            field.program((self.prime, N), |t, &(prime, len)| {
-                let (points, curve) = ((0..len).map(|_| Xz::input(t)).collect::<Vec<_>>(), Curve::input(t));
-                let multiple = |point| if prime == 2 { curve.double(point) } else { triple(curve, point) };
-                t.output(points.into_iter().map(multiple).flat_map(Xz::wires));
+    ) -> [Xz<Element>; N] {
+        let program = |engine: Engine| -> Compiled<([Xz; N], Curve), [Xz; N]> {
+            engine.program(self.prime, &[], |_, (points, curve): ([Xz<_>; N], Curve<_>), &prime| {
+                points.map(|point| if prime == 2 { curve.double(point) } else { curve.triple(point) })
             })
         };
-        let own = curve[0].field();
-        let field = own.with_or_without_lanes(|field| program(field).cycles());
-        let (step, curve, mut state) =
-            (program(field), field.load(curve), field.load(points.into_iter().flatten()));
-        (0..count).for_each(|_| step.update(&mut state, 0, &[curve.all()], &[]));
-        std::array::from_fn(|index| own.read_array(state.slice(2 * index..2 * index + 2)))
+        let field = curve.a.field();
+        let engine = field.machine().cheapest(|engine| program(engine).cycles());
+        let step = program(engine);
+        let curve = engine.load(&curve);
+        let mut points = engine.load(&points);
+        for _ in 0..count {
+            let multiples = step.run((&points, &curve));
+            points.assign(multiples.get());
+        }
+        field.read(&points)
     }
 
-    /// Whether the public points P and Q generate it, on this curve or on its twist.
-    pub fn has_basis(self, curve: &[Element; 2], [p, q, _]: &Basis) -> bool {
-        let [p, q] = self.multiply(curve, [p, q], self.exponent - 1);
-        let is_zero = |[_, z]: &[Element; 2]| z.is_zero().declassify();
-        MontgomeryCurve::from_edwards(curve.clone()).is_ok()
+    /// Whether the public points P and Q generate it, on the curve through the three or on its twist.
+    pub fn has_basis(self, points: &Basis) -> bool {
+        let curve = curve_through(points);
+        let [p, q, _] = points.each_ref().map(Xz::each_ref);
+        let [p, q] = self.multiply(curve.each_ref(), [p, q], self.exponent - 1);
+        let is_zero = |point: &Xz<Element>| point.z.is_zero().declassify();
+        // The multiples must have the prime's order, and differ by more than their sign.
+        MontgomeryCurve::from_edwards(curve.clone().into_array()).is_ok()
             && !is_zero(&p)
             && !is_zero(&q)
-            && &p[0] * &q[1] != &p[1] * &q[0]
-            && self.multiply(curve, [&p, &q], 1).iter().all(is_zero)
+            && &p.x * &q.z != &p.z * &q.x
+            && self.multiply(curve.each_ref(), [p.each_ref(), q.each_ref()], 1).iter().all(is_zero)
     }
 
     /// The public P and Q on y² = x³ + 6x² + x, by the rule of SIKE's specification.
@@ -61,9 +66,11 @@ impl Torsion {
     /// f(x) is no square in Fp; a curve over Fp or its twist has the exponent (p + 1)/2, which is the cofactor's
     /// share. Of two roots the rule takes the one whose first coefficient that is not zero is even.
     pub fn public_basis(self, curve: &MontgomeryCurve) -> Result<[Point; 2], Error> {
-        let (field, even) = (curve.field(), self.prime == 2);
+        let field = curve.field();
+        let even = self.prime == 2;
         let cofactor = (field.characteristic() + 1u32) / self.order() / if even { 1u32 } else { 2 };
-        let (mut found, mut c) = ([None, None], 0u32);
+        let mut found = [None, None];
+        let mut c = 0u32;
         loop {
             if let [Some(p), Some(q)] = found {
                 return Ok([p, q]);
@@ -79,8 +86,8 @@ impl Torsion {
             if found[usize::from(is_q)].is_none() {
                 let is_odd = coefficients.iter().find(|c| c.bits() > 0).is_some_and(|c| c.bit(0));
                 let point = curve.point(&x, &if is_odd { -y } else { y })?.multiply(&cofactor);
-                let [[_, z]] =
-                    self.multiply(curve.edwards(), [point.x_point().projective()], self.exponent - 1);
+                let [Xz { z, .. }] =
+                    self.multiply(curve.record(), [point.x_point().record()], self.exponent - 1);
                 found[usize::from(is_q)] = (!z.is_zero().declassify()).then_some(point);
             }
         }
@@ -91,16 +98,20 @@ impl Torsion {
 pub fn abscissas([p, q]: &[Point; 2]) -> Result<Basis, Error> {
     Ok([p, q, &p.try_add(&-q)?].map(|point| {
         let [x, _, z] = point.projective();
-        [x * z.invert(), x.field().one()]
+        Xz { x: x * z.invert(), z: x.field().one() }
     }))
 }
 
-/// (a : d) of the curve on which these abscissas are those of P, Q and P − Q. With their elementary symmetric
+/// The curve on which these abscissas are those of P, Q and P − Q. With their elementary symmetric
 /// functions, A = (e₂ − 1)²/(4·e₃) − e₁. It is singular if one of them is 0.
-pub fn curve_through([[p, _], [q, _], [r, _]]: &Basis) -> [Element; 2] {
-    let (field, sum, product) = (p.field(), p + q, p * q);
+pub fn curve_through(points: &Basis) -> Curve<Element> {
+    let [p, q, r] = points.each_ref().map(|point| &point.x);
+    let field = p.field();
+    let sum = p + q;
+    let product = p * q;
+    // A = above/below.
     let below = field.element(4) * &product * r;
     let above = (product + &sum * r - field.one()).square() - (sum + r) * &below;
     let two = &below + &below;
-    [&above + &two, above - two]
+    Curve { a: &above + &two, d: above - two }
 }

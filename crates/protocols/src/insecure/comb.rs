@@ -5,80 +5,105 @@
 //! points are kept as (U : V : W : T) = (u : v : 1 : uv), and added by the law of Hisil, Wong, Carter and Dawson.
 //! That fails only if the two differ by a point of order 2 or 4, and P + m·Q has the full order.
 
-use std::sync::Arc;
-
-use isogenie::field::{Program, Vector};
+use isogenie::circuit::{Compiled, Engine, Stored, Unit, Value, record};
+use isogenie::curve::formula::Xz;
 use isogenie::{Element, Field, Point};
-use zeroize::Zeroizing;
 
-use super::Error;
+use super::error::Error;
 
 /// The bits of a digit. They divide those of a limb.
 const WINDOW: usize = 4;
 const DIGITS: usize = 1 << WINDOW;
 
-/// From (U, V, W, T) of one point and (V − U, V + U, 2W, T) of another, to their sum. Two rounds of 4M.
-fn addition(field: &Field) -> Arc<Program> {
-    field.program((), |tracer, _| {
-        let ([u, v, w, t], entry) = (tracer.inputs(), tracer.inputs::<4>());
-        let (minus, plus, scale, twist) =
-            ((v - u) * entry[0], (v + u) * entry[1], w * entry[2], t * entry[3]);
-        let ([u_above, u_below], [v_above, v_below]) =
-            ([plus - minus, scale - twist], [plus + minus, scale + twist]);
-        tracer.output([u_above * v_below, v_above * u_below, u_below * v_below, u_above * v_above]);
+/// (U : V : W : T).
+struct Extended<T = Value> {
+    u: T,
+    v: T,
+    w: T,
+    t: T,
+}
+record!(Extended { u, v, w, t });
+
+/// A point of the table, as (V − U : V + U : 2W : T).
+struct Entry<T = Value> {
+    minus: T,
+    plus: T,
+    twice_w: T,
+    t: T,
+}
+record!(Entry { minus, plus, twice_w, t });
+
+/// The sum of two points. Two rounds of 4M.
+fn addition(engine: Engine) -> Compiled<(Extended, Entry), Extended> {
+    engine.program((), &[], |_, (point, entry): (Extended<_>, Entry<_>), ()| {
+        // The sum is ((uv′ + vu′)/(1 − tt′/2), (vv′ + uu′)/(1 + tt′/2)), with both fractions scaled by 2WW′.
+        let minus = (point.v - point.u) * entry.minus;
+        let plus = (point.v + point.u) * entry.plus;
+        let scale = point.w * entry.twice_w;
+        let twist = point.t * entry.t;
+        let [u_above, u_below] = [plus - minus, scale - twist];
+        let [v_above, v_below] = [plus + minus, scale + twist];
+        Extended { u: u_above * v_below, v: v_above * u_below, w: u_below * v_below, t: u_above * v_above }
     })
 }
 
-/// (U, V, W, T) of a public point, of order 2 only if it is (0, 0).
-fn extended(point: &Point, s: &Element) -> [Element; 4] {
-    let ([x, y, z], field) = (point.projective(), s.field());
+/// The image of a public point, of order 2 only if it is (0, 0).
+fn extended(point: &Point, s: &Element) -> Extended<Element> {
+    let [x, y, z] = point.projective();
+    let field = s.field();
     if x.is_zero().declassify() {
         let v = field.element(if point.is_zero().declassify() { 1 } else { -1 });
-        return [field.zero(), v, field.one(), field.zero()];
+        return Extended { u: field.zero(), v, w: field.one(), t: field.zero() };
     }
-    let (scaled, minus, plus) = (s * x, x - z, x + z);
-    [&scaled * &plus, y * &minus, y * plus, scaled * minus]
+    let scaled = s * x;
+    let minus = x - z;
+    let plus = x + z;
+    Extended { u: &scaled * &plus, v: y * &minus, w: y * plus, t: scaled * minus }
 }
 
 pub struct Comb {
     field: Field,
-    /// The field that the vectors belong to.
-    engine: Field,
-    start: Vector,
+    unit: Unit,
+    start: Stored<Extended>,
     /// For each digit of n, the multiple of Q that each of its values stands for.
-    rows: Vec<Vector>,
+    table: Stored<Vec<Entry>>,
 }
 
 impl Comb {
     /// The table for scalars below 2^`bits`.
     pub fn new([p, q]: &[Point; 2], bits: usize) -> Result<Self, Error> {
-        let field = p.curve().field().clone();
-        let engine = field.with_or_without_lanes(|field| addition(field).cycles()).clone();
+        let field = p.curve().field();
+        let engine = field.machine().cheapest(|engine| addition(engine).cycles());
         let (s, _) = field.element(-8).sqrt();
-        let (mut rows, mut unit) = (Vec::new(), q.clone());
-        for _ in 0..bits.div_ceil(WINDOW) {
-            let (mut row, mut multiple) = (Vec::new(), q.curve().zero());
+        let rows = bits.div_ceil(WINDOW);
+        let mut table = engine.list(rows * DIGITS);
+        let mut unit = q.clone();
+        for _ in 0..rows {
+            let mut multiple = q.curve().zero();
             for _ in 0..DIGITS {
-                let [u, v, w, t] = extended(&multiple, &s);
-                row.extend([&v - &u, v + u, &w + &w, t]);
+                let Extended { u, v, w, t } = extended(&multiple, &s);
+                table.push(&engine.load(&Entry { minus: &v - &u, plus: v + u, twice_w: &w + &w, t }));
                 multiple = multiple.try_add(&unit)?;
             }
-            rows.push(engine.load(&row));
             unit = multiple;
         }
-        Ok(Comb { start: engine.load(&extended(p, &s)), field, engine, rows })
+        Ok(Comb { field: field.clone(), unit: engine.unit(), start: engine.load(&extended(p, &s)), table })
     }
 
-    /// (X : Z) of P + n·Q, for the secret n in `limbs`. Every entry of the table is read.
-    pub fn sum(&self, limbs: &[u64]) -> [Element; 2] {
-        let addition = addition(&self.engine);
-        let [mut sum, mut entry] = [self.start.clone(), self.engine.zeros(4)].map(Zeroizing::new);
-        for (row, bit) in self.rows.iter().zip((0..).step_by(WINDOW)) {
+    /// P + n·Q, for the secret n in `limbs`. Every entry of the table is read.
+    pub fn sum(&self, limbs: &[u64]) -> Xz<Element> {
+        let engine = self.field.machine().engine(self.unit);
+        let addition = addition(engine);
+        let mut sum = self.start.clone();
+        let mut entry = engine.zero::<Entry>();
+        for (row, bit) in self.table.view().chunks(DIGITS).zip((0..).step_by(WINDOW)) {
             let digit = (limbs[bit / 64] >> (bit % 64)) % DIGITS as u64;
-            entry.look_up::<DIGITS>(row.all(), digit);
-            addition.update(&mut sum, 0, &[entry.all()], &[]);
+            entry.view_mut().look_up::<DIGITS>(row, digit);
+            let next = addition.run((&sum, &entry));
+            sum.assign(next.get());
         }
-        let [v, w] = &*Zeroizing::new(self.field.read_array(sum.slice(1..3)));
-        [w + v, w - v]
+        // x = (1 + v)/(1 − v).
+        let [v, w] = self.field.read(sum.part(|sum| [sum.v, sum.w]));
+        Xz { x: &w + &v, z: w - v }
     }
 }

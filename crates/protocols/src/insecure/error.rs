@@ -1,6 +1,6 @@
 //! Why a parameter set, a key or a ciphertext was refused.
 
-use super::sidh::{Party, SETS};
+use super::sets::{Party, SETS};
 
 /// Why a parameter set, a key or a ciphertext was refused. No message holds any part of a private key.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -5,33 +5,11 @@
 //! Alternative Approach for SIDH Arithmetic".
 
 mod basis;
+mod bytes;
 mod comb;
 mod error;
+mod sets;
 pub mod sidh;
 pub mod sike;
 
 pub use error::Error;
-use zeroize::Zeroizing;
-
-/// Refuses bytes of another length.
-fn sized<'a>(what: &'static str, bytes: &'a [u8], expected: usize) -> Result<&'a [u8], Error> {
-    if bytes.len() == expected {
-        Ok(bytes)
-    } else {
-        Err(Error::Length { what, expected, found: bytes.len() })
-    }
-}
-
-/// The `len` bytes that are given, or else as many from the operating system.
-fn given_or_random(
-    what: &'static str,
-    given: Option<&[u8]>,
-    len: usize,
-) -> Result<Zeroizing<Vec<u8>>, Error> {
-    let mut bytes = Zeroizing::new(vec![0; len]);
-    match given {
-        Some(given) => bytes.copy_from_slice(sized(what, given, len)?),
-        None => getrandom::fill(&mut bytes).map_err(|error| Error::Random(error.to_string()))?,
-    }
-    Ok(bytes)
-}

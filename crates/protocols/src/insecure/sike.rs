@@ -13,14 +13,16 @@
 //! ```
 
 use isogenie::Backend;
+use isogenie::circuit::Secret;
 use isogenie::field::Mask;
 use shake::Shake256;
 use shake::digest::{ExtendableOutput, Update};
 use zeroize::Zeroizing;
 
-use super::sidh::Party::{Alice, Bob};
+use super::bytes::{given_or_random, sized};
+use super::error::Error;
+use super::sets::Party::{Alice, Bob};
 use super::sidh::{PublicKey, Sidh};
-use super::{Error, given_or_random, sized};
 
 /// `len` bytes of SHAKE256 of the concatenated parts.
 fn hash(parts: &[&[u8]], len: usize) -> Zeroizing<Vec<u8>> {
@@ -85,11 +87,12 @@ impl Sike {
     /// A public key and its private key, from `seed` or else from random bytes. A seed is the value s that stands
     /// in for the message of a rejected ciphertext, and then Bob's scalar.
     pub fn keygen(&self, seed: Option<&[u8]>) -> Result<(PublicKey, Zeroizing<Vec<u8>>), Error> {
-        let seed = given_or_random("the seed", seed, self.seed_len())?;
-        let (fallback, scalar) = seed.split_at(self.secret_len());
-        let (public, scalar) = self.0.keygen(Bob, Some(scalar))?;
-        let private = Zeroizing::new([fallback, &scalar, public.as_bytes()].concat());
-        Ok((public, private))
+        given_or_random("the seed", seed, self.seed_len())?.expose(|seed| {
+            let (fallback, scalar) = seed.split_at(self.secret_len());
+            let (public, scalar) = self.0.keygen(Bob, Some(scalar))?;
+            let private = Zeroizing::new([fallback, &scalar, public.as_bytes()].concat());
+            Ok((public, private))
+        })
     }
 
     /// A public key from its bytes, if its points are a basis.
@@ -103,12 +106,13 @@ impl Sike {
         public: &PublicKey,
         message: Option<&[u8]>,
     ) -> Result<(Vec<u8>, Zeroizing<Vec<u8>>), Error> {
-        let message = given_or_random("the message", message, self.secret_len())?;
-        let scalar = self.ephemeral(&message, public.as_bytes());
-        let padded = masked(&message, &self.0.exchange(Alice, &scalar, public)?);
-        let ciphertext = [&self.0.images(Alice, &scalar)?[..], &padded].concat();
-        let secret = hash(&[&message, &ciphertext], self.secret_len());
-        Ok((ciphertext, secret))
+        given_or_random("the message", message, self.secret_len())?.expose(|message| {
+            let scalar = self.ephemeral(message, public.as_bytes());
+            let padded = masked(message, &self.0.exchange(Alice, &scalar, public)?);
+            let ciphertext = [&self.0.images(Alice, &scalar)?[..], &padded].concat();
+            let secret = hash(&[message, &ciphertext], self.secret_len());
+            Ok((ciphertext, secret))
+        })
     }
 
     /// The shared secret in a ciphertext. One that encapsulation did not make gives the hash of s and itself,
@@ -116,23 +120,23 @@ impl Sike {
     pub fn decapsulate(&self, private: &[u8], ciphertext: &[u8]) -> Result<Zeroizing<Vec<u8>>, Error> {
         let (seed, public) =
             sized("the private key", private, self.private_key_len())?.split_at(self.seed_len());
-        let (fallback, scalar) = seed.split_at(self.secret_len());
         let (images, padded) =
             sized("the ciphertext", ciphertext, self.ciphertext_len())?.split_at(public.len());
         self.0.decode("the private key", public)?;
-        let mut message =
-            masked(padded, &self.0.invariant(Bob, scalar, &self.0.decode("the ciphertext", images)?)?);
-        let again = Zeroizing::new(self.0.images(Alice, &self.ephemeral(&message, public))?);
-        let difference = again.iter().zip(images).fold(0, |any, (a, b)| any | (a ^ b));
-        let rejected = (!Mask::is_zero(difference.into())).word() as u8;
-        message.iter_mut().zip(fallback).for_each(|(byte, other)| *byte ^= (*byte ^ other) & rejected);
-        Ok(hash(&[&message, ciphertext], self.secret_len()))
+        Secret::new(|| seed.to_vec()).expose(|seed| {
+            let (fallback, scalar) = seed.split_at(self.secret_len());
+            let mut message =
+                masked(padded, &self.0.invariant(Bob, scalar, &self.0.decode("the ciphertext", images)?)?);
+            let again = Zeroizing::new(self.0.images(Alice, &self.ephemeral(&message, public))?);
+            let difference = again.iter().zip(images).fold(0, |any, (a, b)| any | (a ^ b));
+            let rejected = (!Mask::is_zero(difference.into())).word() as u8;
+            message.iter_mut().zip(fallback).for_each(|(byte, other)| *byte ^= (*byte ^ other) & rejected);
+            Ok(hash(&[&message, ciphertext], self.secret_len()))
+        })
     }
 
     /// Alice's scalar for a message.
     fn ephemeral(&self, message: &[u8], public: &[u8]) -> Zeroizing<Vec<u8>> {
-        let mut scalar = hash(&[message, public], self.0.private_key_len(Alice));
-        self.0.truncate(Alice, &mut scalar);
-        scalar
+        self.0.truncated(Alice, hash(&[message, public], self.0.private_key_len(Alice)))
     }
 }

@@ -4,118 +4,158 @@
 //! even, the one whose coordinates are both odd, and a mixed one. A step doubles one, adds the first two, and
 //! adds the mixed one to one of those. Every difference is P, Q or P ± Q.
 
-use std::sync::Arc;
-
+use isogenie::circuit::{Compiled, Copies, Engine, Stored, Value, View, Wire};
 use isogenie::curve::formula::Xz;
-use isogenie::field::{Field, Program, Slice, Vector};
 use isogenie::{BigUint, Element};
 
 use super::basis::Abscissa;
 
-/// The place of the mixed corner, after the even and the odd one.
-const MIXED: usize = 2;
+/// A corner of the unit square, by the parities of its coordinates.
+#[derive(Clone, Copy, PartialEq)]
+enum Corner {
+    Even,
+    Odd,
+    Mixed,
+}
 
-/// The corners that a step doubles and adds to the mixed one, and its differences among P, Q, P + Q and P − Q.
-struct Step {
-    doubled: usize,
-    partner: usize,
+impl Corner {
+    fn of(parities: [bool; 2]) -> Corner {
+        match parities {
+            [false, false] => Corner::Even,
+            [true, true] => Corner::Odd,
+            _ => Corner::Mixed,
+        }
+    }
+}
+
+/// What the step at one bit does.
+struct BitStep {
+    /// The corner whose double is the next even one.
+    doubled: Corner,
+    /// The corner that the mixed one is added to, for the next mixed one.
+    partner: Corner,
+    /// The difference of those two, as a place among P, Q, P + Q and P − Q.
     leg: usize,
+    /// The difference of the even and the odd corner, whose sum is the next odd one.
     diagonal: usize,
 }
 
-fn corner(parity: [bool; 2]) -> usize {
-    if parity[0] == parity[1] { usize::from(parity[0]) } else { MIXED }
+/// The chain of one pair.
+struct BinaryChain {
+    /// By their bits, so that the last is taken first.
+    steps: Vec<BitStep>,
+    /// Whether the first mixed corner is Q, and not P.
+    starts_at_q: bool,
+    result: Corner,
 }
 
-/// The steps from the last to the first; whether the first mixed corner is Q; and the corner of the result.
-fn plan([m, n]: &[BigUint; 2], bits: u64) -> (Vec<Step>, bool, usize) {
-    let bit = |index: u64| [m.bit(index), n.bit(index)];
-    // The coordinate in which the mixed corner is odd.
-    let mut axis = usize::from(n.bit(0));
-    let step = |index: u64| {
-        let ([low, high], leg) = ([bit(index), bit(index + 1)], axis);
-        // The parities of the two corners, one bit up, whose sum is the mixed one. The first is doubled.
-        let doubled = [low[0] ^ high[0], low[1] ^ high[1]];
-        let other = [doubled[0] ^ (leg == 0), doubled[1] ^ (leg == 1)];
-        let (mixed, pure) = if corner(doubled) == MIXED { (doubled, other) } else { (other, doubled) };
-        axis = usize::from(mixed[1]);
-        Step {
-            doubled: corner(doubled),
-            partner: corner(pure),
-            leg,
-            diagonal: 2 + usize::from(high[0] != high[1]),
-        }
-    };
-    let steps = (0..bits).map(step).collect();
-    (steps, axis == 1, corner(bit(0)))
+impl BinaryChain {
+    fn new([m, n]: &[BigUint; 2], bits: u64) -> Self {
+        let bit = |index: u64| [m.bit(index), n.bit(index)];
+        // The coordinate in which the mixed corner is odd.
+        let mut axis = usize::from(n.bit(0));
+        let step = |index: u64| {
+            let low = bit(index);
+            let high = bit(index + 1);
+            let leg = axis;
+            // The parities of the two corners, one bit up, whose sum is the mixed one. The first is doubled.
+            let doubled = [low[0] ^ high[0], low[1] ^ high[1]];
+            let other = [doubled[0] ^ (leg == 0), doubled[1] ^ (leg == 1)];
+            let [mixed, pure] =
+                if Corner::of(doubled) == Corner::Mixed { [doubled, other] } else { [other, doubled] };
+            axis = usize::from(mixed[1]);
+            BitStep {
+                doubled: Corner::of(doubled),
+                partner: Corner::of(pure),
+                leg,
+                diagonal: 2 + usize::from(high[0] != high[1]),
+            }
+        };
+        let steps = (0..bits).map(step).collect();
+        BinaryChain { steps, starts_at_q: axis == 1, result: Corner::of(bit(0)) }
+    }
 }
 
-/// The four additions of a step, each from two points and the abscissa of their difference. 3M + 2S each.
-fn additions(field: &Field) -> Arc<Program> {
-    field.remember((), |field, _| {
-        field.compile_four(|t| {
-            let (left, right, x) = (Xz::input(t), Xz::input(t), t.input());
-            t.output(left.add(right, Xz { x, z: t.constant(1) }).wires());
-        })
+/// Two points, and the abscissa of their difference.
+type Summands = (Xz, Xz, Value);
+
+/// The four additions of a step. 3M + 2S each.
+fn additions(engine: Engine) -> Copies<Summands, Xz> {
+    fn add<'t>((left, right, x): (Xz<Wire<'t>>, Xz<Wire<'t>>, Wire<'t>)) -> Xz<Wire<'t>> {
+        left.add(right, Xz { x, z: x.tracer().constant(1) })
+    }
+    Copies::clone(&engine.remember((), |engine, ()| {
+        let in_lanes = engine.compile_in_lanes::<Summands, Xz>(4, &[], |_, summands| add(summands));
+        engine.compile_repeated::<Summands, Xz>(4, &[], |_, summands| add(summands)).or_cheaper(in_lanes)
+    }))
+}
+
+/// The two doublings of a step, from the points and (A + 2)/4. 3M + 2S each.
+fn doublings(engine: Engine) -> Compiled<(Xz, Xz, Value), (Xz, Xz)> {
+    engine.program((), &[], |_, (first, second, a24): (Xz<Wire>, Xz<Wire>, Wire), ()| {
+        (first.double_affine(a24), second.double_affine(a24))
     })
 }
 
-/// The two doublings of a step. 3M + 2S each.
-fn doublings(field: &Field) -> Arc<Program> {
-    field.program((), |t, _| {
-        let (points, a24) = ([(); 2].map(|_| Xz::input(t)), t.input());
-        t.output(points.into_iter().flat_map(|point| point.double_affine(a24).wires()));
-    })
-}
+/// The points at the even, the odd and the mixed corner.
+type Square = Stored<[Xz; 3]>;
 
-/// A corner of a chain in the state, which holds both even corners and then the odd and the mixed one of each.
-fn place(state: &Vector, chain: usize, corner: usize) -> Slice<'_> {
-    let point = if corner == 0 { chain } else { 1 + 2 * chain + corner };
-    state.slice(2 * point..2 * point + 2)
+fn at(square: &Square, corner: Corner) -> View<'_, Xz> {
+    square.view().items().get(corner as usize)
 }
 
 /// m·P + n·Q for each pair, from P, Q and P − Q. It may be (0 : 0) if P + Q has order 1 or 2.
 pub(super) fn combine(a24: &Element, basis: &[Abscissa; 3], pairs: &[[BigUint; 2]; 2]) -> [Abscissa; 2] {
-    let own = a24.field();
-    let add =
-        |t: &isogenie::field::Tracer, _: &()| t.output(Xz::input(t).add(Xz::input(t), Xz::input(t)).wires());
-    let sum = own.evaluate((), add, basis.as_flattened());
-    let points = [&basis[0][..], &basis[1], &sum, &basis[2]];
-    let mut scales = points.map(|point| point[1].clone());
-    own.invert_all(&mut scales);
-    let differences: Vec<_> =
-        scales.into_iter().zip(points).map(|(scale, point)| scale * &point[0]).collect();
+    let field = a24.field();
+    let add: Compiled<[Xz; 3], Xz> =
+        field.machine().program((), &[], |_, [p, q, difference]: [Xz<Wire>; 3], ()| p.add(q, difference));
+    let sum = field.read(add.run(basis).get());
+    let [p, q, difference] = basis;
+    let points = [p, q, &sum, difference];
+    let mut inverses = points.map(|point| point.z.clone());
+    field.invert_all(&mut inverses);
+    let abscissas: Vec<_> =
+        inverses.into_iter().zip(points).map(|(inverse, point)| inverse * &point.x).collect();
 
     let bits = pairs.as_flattened().iter().map(BigUint::bits).max().unwrap_or(0);
-    let plans = pairs.each_ref().map(|pair| plan(pair, bits));
-    let field = own.with_or_without_lanes(|field| additions(field).cycles() + doublings(field).cycles());
-    let infinity = [own.one(), own.zero()];
-    let others = plans.iter().flat_map(|&(_, from_q, _)| [&sum[..], &basis[usize::from(from_q)]]);
-    let start = [&infinity[..]; 2].into_iter().chain(others);
-    let (mut state, mut next) = (field.load(start.flatten()), field.zeros(0));
-    let (additions, doublings) = (additions(field), doublings(field));
-    let (a24, differences) = (field.load([a24]), field.load(&differences));
+    let chains = pairs.each_ref().map(|pair| BinaryChain::new(pair, bits));
+    let engine = field.machine().cheapest(|engine| additions(engine).cycles() + doublings(engine).cycles());
+    let additions = additions(engine);
+    let doublings = doublings(engine);
+    let a24 = engine.load(a24);
+    let differences = engine.load_list(&abscissas);
+    // The first square is at (0, 0).
+    let infinity = Xz { x: field.one(), z: field.zero() };
+    let mut squares = chains.each_ref().map(|chain| {
+        engine.load(&[&infinity, &sum, if chain.starts_at_q { q } else { p }].map(Xz::each_ref))
+    });
     for index in (0..bits as usize).rev() {
-        let steps = plans.each_ref().map(|plan| &plan.0[index]);
-        let [first, second] = [0, 1].map(|chain| place(&state, chain, steps[chain].doubled));
-        next.resize(0);
-        doublings.append(&mut next, &[first, second, a24.all()], &[]);
-        let operands = [0, 1].map(|chain| {
-            let Step { partner, leg, diagonal, .. } = *steps[chain];
-            let [even, odd, mixed, partner] =
-                [0, 1, MIXED, partner].map(|corner| place(&state, chain, corner));
-            let [leg, diagonal] = [leg, diagonal].map(|k| differences.slice(k..=k));
-            [even, odd, diagonal, mixed, partner, leg]
+        let steps = chains.each_ref().map(|chain| &chain.steps[index]);
+        let [first, second] = [0, 1].map(|chain| at(&squares[chain], steps[chain].doubled));
+        let doubles = doublings.run((first, second, &a24));
+        // Each chain has two copies: for its next odd corner, and for its next mixed one.
+        let sums = additions.run(|copy| {
+            let square = &squares[copy / 2];
+            let step = steps[copy / 2];
+            if copy % 2 == 0 {
+                (at(square, Corner::Even), at(square, Corner::Odd), differences.get(step.diagonal))
+            } else {
+                (at(square, Corner::Mixed), at(square, step.partner), differences.get(step.leg))
+            }
         });
-        additions.append(&mut next, operands.as_flattened(), &[]);
-        std::mem::swap(&mut state, &mut next);
+        let doubles: [View<Xz>; 2] = doubles.get().into();
+        for (chain, square) in squares.iter_mut().enumerate() {
+            square.part_mut(|[even, _, _]| even).assign(doubles[chain]);
+            square.part_mut(|[_, odd, _]| odd).assign(sums.get(2 * chain));
+            square.part_mut(|[_, _, mixed]| mixed).assign(sums.get(2 * chain + 1));
+        }
     }
-    [0, 1].map(|chain| own.read_array(place(&state, chain, plans[chain].2)))
+    [0, 1].map(|chain| field.read(at(&squares[chain], chains[chain].result)))
 }
 
 #[cfg(test)]
 mod tests {
-    use isogenie::MontgomeryCurve;
+    use isogenie::{Field, MontgomeryCurve};
 
     use super::*;
 
@@ -124,13 +164,13 @@ mod tests {
         let field = Field::new("2^61 - 1").unwrap();
         let curve = MontgomeryCurve::new(&field.element(6)).unwrap();
         let generator = curve.x_point(&field.element(5)).unwrap();
-        let basis = [1000u32, 7, 993].map(|k| generator.multiply(&k.into()).projective().clone());
+        let basis = [1000u32, 7, 993].map(|k| generator.multiply(&k.into()).projective().clone().into());
         for (m, n) in (0..400u32).map(|k| (k / 20, k % 20)) {
             let pairs = [[m, n], [n + 61, 3 * m]];
             let results = combine(&field.element(2), &basis, &pairs.map(|pair| pair.map(BigUint::from)));
-            for (xz, [m, n]) in results.iter().zip(pairs) {
+            for (xz, [m, n]) in results.into_iter().zip(pairs) {
                 assert_eq!(
-                    curve.projective_x_point(xz).unwrap(),
+                    curve.projective_x_point(&xz.into_array()).unwrap(),
                     generator.multiply(&(1000 * m + 7 * n).into())
                 );
             }

@@ -2,7 +2,8 @@
 
 use isogenie::{BigUint, Element, MontgomeryCurve};
 
-use super::{Parameters, Rejection};
+use super::error::Rejection;
+use super::parameters::Parameters;
 
 /// A curve, and the byte that finds its torsion basis.
 #[derive(Clone, Debug)]
@@ -82,7 +83,8 @@ pub(super) fn signature<'a>(parameters: &Parameters, bytes: &'a [u8]) -> Result<
     let auxiliary = HintedCurve::decode(parameters, "auxiliary", coefficient, hints[0])?;
 
     let entries: Vec<_> = matrix.chunks(set.entry_len()).map(BigUint::from_bytes_le).collect();
-    let (zero, half) = (BigUint::ZERO, BigUint::from(1u32) << (set.steps + 1));
+    let zero = BigUint::ZERO;
+    let half = BigUint::from(1u32) << (set.steps + 1);
     // Of M and −M modulo 2^(e+2), only the one whose first distinguishing entry is the smaller is canonical.
     let negated =
         entries.iter().find(|&entry| *entry != zero && *entry != half).is_some_and(|entry| *entry > half);

@@ -1,34 +1,36 @@
 //! The challenge curve, the response's chain, and the hash.
 
-use isogenie::field::{Tracer, Wire};
+use isogenie::circuit::{Compiled, Value, Wire};
+use isogenie::curve::formula::Xz;
 use isogenie::theta::product_null;
-use isogenie::{BigUint, Element, Error};
+use isogenie::{BigUint, Context, Element, Error};
 use shake::Shake256;
 use shake::digest::{ExtendableOutput, Update};
 
 use super::basis::Abscissa;
 use super::combination::combine;
 use super::encoding::{Decoded, HintedCurve, element_bytes};
-use super::{Parameters, Rejection, VerifyingKey};
+use super::error::Rejection;
+use super::parameters::Parameters;
 
 /// The largest of the six Montgomery coefficients of a curve, by imaginary and then real part. The curve is given
 /// by a theta null point, or by a point of order 4 that does not lie above (0, 0).
-fn largest_model(point: &[Element; 2]) -> Option<Element> {
-    let fractions = |t: &Tracer, _: &()| {
-        let [a, b] = t.inputs();
-        let fourth_powers = [[a, b], [a + b, a - b], [a + b.times_i(), a - b.times_i()]]
-            .map(|pair| pair.map(Wire::square).map(Wire::square));
-        t.output(fourth_powers.map(|[a, b]| (a + b).times(2)));
-        t.output(fourth_powers.map(|[a, b]| a - b));
-    };
+fn largest_model(point: [&Element; 2]) -> Option<Element> {
     let field = point[0].field();
-    let mut values = field.evaluate((), fractions, point);
-    let (numerators, denominators) = values.split_at_mut(3);
+    // Up to sign they are 2(a⁴ + b⁴)/(a⁴ − b⁴), for the point (a : b) and for two of its symplectic transforms.
+    let fractions: Compiled<[Value; 2], [[Value; 3]; 2]> =
+        field.machine().program((), &[], |_, [a, b]: [Wire; 2], ()| {
+            let ib = b.times_generator();
+            let fourth_powers = [[a, b], [a + b, a - b], [a + ib, a - ib]]
+                .map(|pair| pair.map(Wire::square).map(Wire::square));
+            [fourth_powers.map(|[a, b]| (a + b).times(2)), fourth_powers.map(|[a, b]| a - b)]
+        });
+    let [numerators, mut denominators] = field.read(fractions.run(&point).get());
     if denominators.iter().any(|denominator| denominator.is_zero().declassify()) {
         return None;
     }
-    field.invert_all(denominators);
-    let models = numerators.iter().zip(&*denominators).map(|(a, b)| a * b).flat_map(|model| [-&model, model]);
+    field.invert_all(&mut denominators);
+    let models = numerators.iter().zip(&denominators).map(|(a, b)| a * b).flat_map(|model| [-&model, model]);
     models.max_by_key(|model| model.to_bytes().into_iter().rev().collect::<Vec<_>>())
 }
 
@@ -39,21 +41,25 @@ fn challenge_curve(
     basis: &[Abscissa; 3],
     challenge: &[u8],
 ) -> Option<Element> {
-    let [p, q, difference] = basis.each_ref().map(|point| key.curve.projective_x_point(point).ok());
+    let [p, q, difference] = basis.each_ref().map(|point| key.point(point).ok());
     let generator =
         key.curve.three_point_ladder([&p?, &q?, &difference?], &BigUint::from_bytes_le(challenge)).ok()?;
-    let generator = generator.projective();
-    let kernel: Abscissa = key.multiples(&[generator], 1, 2).try_into().ok()?;
-
-    let (results, order_four) = parameters
+    let generator = generator.record();
+    let [kernel] = key.multiples([generator], 1, 2);
+    let walked = parameters
         .challenge
-        .walk_with_witness(key.curve.edwards(), &kernel, std::slice::from_ref(generator))
+        .walk(key.curve.record(), kernel.each_ref(), &[generator], &Context::new())
         .ok()?;
 
     // The points of order 2 other than (0, 0) are the roots of x² + A·x + 1.
-    let [x, z]: Abscissa = key.multiples(&[&order_four], 1, 1).try_into().ok()?;
+    let [Xz { x, z }] = key.multiples([walked.first_kernel?.each_ref()], 1, 1);
     let quadratic = (&key.coefficient * &z + &x) * x + z.square();
-    if (quadratic.is_zero() & !z.is_zero()).declassify() { largest_model(&results[1]) } else { None }
+    let order_four = walked.images[0].each_ref();
+    if (quadratic.is_zero() & !z.is_zero()).declassify() {
+        largest_model(order_four.into_array())
+    } else {
+        None
+    }
 }
 
 /// The A of the commitment curve.
@@ -62,14 +68,13 @@ fn commitment(
     challenge: &HintedCurve,
     signature: &Decoded,
 ) -> Result<Element, Rejection> {
-    let (steps, auxiliary) = (parameters.set.steps, &signature.auxiliary);
+    let steps = parameters.set.steps;
+    let auxiliary = &signature.auxiliary;
     let [p, q, _] = auxiliary.basis(parameters, steps + 2)?;
     let [first, second] =
         combine(&challenge.a24(), &challenge.basis(parameters, steps + 2)?, &signature.columns);
-    let pair = |left, right| -> Result<_, Error> {
-        Ok([challenge.curve.projective_x_point(left)?, auxiliary.curve.projective_x_point(right)?])
-    };
-    let chain = || product_null(&[pair(&first, &p)?, pair(&second, &q)?], steps);
+    let pair = |left, right| -> Result<_, Error> { Ok([challenge.point(left)?, auxiliary.point(right)?]) };
+    let chain = || product_null(&[pair(&first, &p)?, pair(&second, &q)?], steps, &Context::new());
     let codomain = chain().map_err(|error| {
         Rejection::Response(match error {
             Error::NotIsotropic => "is not isotropic",
@@ -78,22 +83,27 @@ fn commitment(
         })
     })?;
     // A signer arranges for this one of the ten ways to split, with the commitment second.
-    let model = largest_model(&codomain.factors[1]).filter(|_| codomain.characteristic == (0, 3));
+    let model = largest_model(codomain.factors[1].each_ref()).filter(|_| codomain.characteristic == (0, 3));
     model.ok_or(Rejection::Response("splits in the wrong way"))
 }
 
-pub(super) fn verify(key: &VerifyingKey, message: &[u8], signature: &Decoded) -> Result<(), Rejection> {
-    let parameters = &key.scheme.0;
-    let basis = key.curve.basis(parameters, parameters.set.security + 2)?;
+pub(super) fn verify(
+    parameters: &Parameters,
+    key: &HintedCurve,
+    key_bytes: &[u8],
+    message: &[u8],
+    signature: &Decoded,
+) -> Result<(), Rejection> {
+    let basis = key.basis(parameters, parameters.set.security + 2)?;
     let coefficient =
-        challenge_curve(parameters, &key.curve, &basis, signature.challenge).ok_or(Rejection::Challenge)?;
+        challenge_curve(parameters, key, &basis, signature.challenge).ok_or(Rejection::Challenge)?;
     let challenge = HintedCurve::new("challenge", coefficient, signature.challenge_hint)?;
     let commitment = element_bytes(parameters, &commitment(parameters, &challenge, signature)?);
 
     let mut digest = vec![0; signature.challenge.len()];
     Shake256::default()
         .chain(b"SQI")
-        .chain(&key.bytes)
+        .chain(key_bytes)
         .chain(commitment)
         .chain(message)
         .finalize_xof_into(&mut digest);
