@@ -46,7 +46,8 @@ struct Sample {
 impl Sample {
     fn new(field: &Field, engine: Engine, (formula, additions): (Formula, usize)) -> Sample {
         let program = engine.compile::<[Value; 8], [Value; 8]>(&[], |t, inputs| {
-            let round = |x: [_; 8], _| std::array::from_fn(|i| formula(t, std::array::from_fn(|k| x[(i + k) % 8])));
+            let round =
+                |x: [_; 8], _| std::array::from_fn(|i| formula(t, std::array::from_fn(|k| x[(i + k) % 8])));
             (0..ROUNDS).fold(inputs, round)
         });
         let mut state = engine.load(&[2, 3, 5, 7, 11, 13, 17, 19].map(|x| field.element(x).invert()));
@@ -62,7 +63,8 @@ impl Sample {
         let features = engine.costs().features;
         let each = features.cycles();
         let count = program.count();
-        let operations = [count.multiplications, count.squarings, count.reductions, (8 * ROUNDS * additions) as u64, 0];
+        let operations =
+            [count.multiplications, count.squarings, count.reductions, (8 * ROUNDS * additions) as u64, 0];
         let mut cycles: [f64; 5] = std::array::from_fn(|k| operations[k] as f64 * each[k]);
         // The rest of the estimate moves data: transfers in lanes, and otherwise what an addition mostly does.
         cycles[if engine.lanes() > 1 { 4 } else { 3 }] += program.cycles() - cycles.iter().sum::<f64>();
@@ -100,7 +102,8 @@ fn fit(samples: &[Sample], clock: f64) -> [f64; WEIGHTS] {
 
 /// The mean and the largest error, in percent.
 fn errors(samples: &[Sample], factors: &[f64; WEIGHTS], clock: f64) -> String {
-    let errors: Vec<_> = samples.iter().map(|sample| 100.0 * (sample.ratio(factors, clock) - 1.0).abs()).collect();
+    let errors: Vec<_> =
+        samples.iter().map(|sample| 100.0 * (sample.ratio(factors, clock) - 1.0).abs()).collect();
     let mean = errors.iter().sum::<f64>() / errors.len() as f64;
     format!("{mean:5.1}% {:5.1}%", errors.iter().copied().fold(0.0, f64::max))
 }
@@ -118,7 +121,8 @@ fn main() {
         }
     }
     let unchanged = [1.0; WEIGHTS];
-    let logarithms: Vec<_> = families.values().flat_map(|family| &family.1).map(|one| one.ratio(&unchanged, 1.0).ln()).collect();
+    let logarithms: Vec<_> =
+        families.values().flat_map(|family| &family.1).map(|one| one.ratio(&unchanged, 1.0).ln()).collect();
     let clock = (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp();
     println!("The model has {clock:.2} cycles a nanosecond. Its mean and largest errors:\n");
     println!("{:15} {:>8} {:>14} {:>14}", "", "programs", "as it is", "refitted");
@@ -127,7 +131,8 @@ fn main() {
         let factors = fit(samples, clock);
         let [before, after] = [&unchanged, &factors].map(|factors| errors(samples, factors, clock));
         println!("{:15} {:8} {before:>14} {after:>14}", family.name, samples.len());
-        let weight = |k: usize, j: usize| (1000.0 * family.weights[k][j] * factors[3 * k + j]).round() / 1000.0;
+        let weight =
+            |k: usize, j: usize| (1000.0 * family.weights[k][j] * factors[3 * k + j]).round() / 1000.0;
         let weights: [[f64; 3]; 5] = std::array::from_fn(|k| std::array::from_fn(|j| weight(k, j)));
         rows += &format!("    Family {{ name: {:?}, weights: {weights:?} }},\n", family.name);
     }

@@ -261,34 +261,3 @@ fn lanes_make_the_strategy_push_more_and_multiply_less() {
     };
     assert!(multiplications(Backend::IfmaModel) < multiplications(Backend::Portable));
 }
-
-#[test]
-fn the_formulas_cost_what_they_say() {
-    use isogenie::curve::formula::{Curve, Xz};
-    use isogenie::smooth::formula::*;
-
-    let field = Field::builder(1019).backend(Backend::Portable).counting().build().unwrap();
-    let costs = [(0, 2), (4, 0), (2, 3), (4, 2), (0, 4), (6, 3), (4, 2), (7, 5)];
-    for (index, cost) in costs.into_iter().enumerate() {
-        let count = field
-            .compile(|t| {
-                let curve = Curve::input(t);
-                let kernel = Xz::input(t);
-                let point = Xz::input(t);
-                t.output(
-                    [
-                        TwoIsogeny(kernel).codomain().wires(),
-                        TwoIsogeny(kernel).image(point).wires(),
-                        ThreeIsogeny(kernel).codomain().wires(),
-                        ThreeIsogeny(kernel).image(point).wires(),
-                        FourIsogeny(kernel).codomain().wires(),
-                        FourIsogeny(kernel).image(point).wires(),
-                        FourIsogenyAboveOrigin { curve, negative: t.flag() }.image(point).wires(),
-                        triple(curve, point).wires(),
-                    ][index],
-                );
-            })
-            .count();
-        assert_eq!((count.multiplications, count.squarings), cost, "formula {index}");
-    }
-}

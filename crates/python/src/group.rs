@@ -22,9 +22,7 @@ pub fn watched<T: Send>(
     if let Some(progress) = progress.filter(|progress| !progress.is_callable()) {
         return Err(wrong_type("progress", "a function", progress));
     }
-    interruptible(py, progress.map(Bound::as_unbound), |monitor| {
-        Context::new().monitor(monitor).open_task(work)
-    })
+    interruptible(py, progress.map(Bound::as_unbound), work)
 }
 
 /// A negative N becomes 0, which the core refuses.

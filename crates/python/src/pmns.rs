@@ -6,7 +6,7 @@ use num_bigint::Sign;
 use pyo3::prelude::*;
 
 use crate::convert::{count_or, integer, to_python};
-use crate::error::{OrRaise, Refusal};
+use crate::error::Refusal;
 use crate::interrupt::interruptible;
 
 impl Refusal for pmns::Error {

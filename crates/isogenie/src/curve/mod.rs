@@ -2,8 +2,8 @@
 
 pub mod formula;
 mod invariant;
-mod ladder;
 mod known;
+mod ladder;
 mod montgomery;
 mod operators;
 mod point;
@@ -13,8 +13,8 @@ mod sample;
 mod three_points;
 mod x_point;
 
-pub use ladder::three_point_ladder;
 pub(crate) use known::Known;
+pub use ladder::three_point_ladder;
 pub use montgomery::MontgomeryCurve;
 pub use point::Point;
 pub(crate) use point::{along, chord};

@@ -130,3 +130,31 @@ pub(super) fn multiply_by_prime<'t>(curve: Curve<Wire<'t>>, point: Xz<Wire<'t>>,
         if exchange { [sum, small, large] } else { [sum, large, small] }
     })[0]
 }
+
+#[test]
+fn the_formulas_cost_what_they_say() {
+    use isogenie_field::circuit::Value;
+    use isogenie_field::{Backend, Field, Mask};
+
+    let field = Field::builder(1019).backend(Backend::Portable).counting().build().unwrap();
+    let costs = [(0, 2), (4, 0), (2, 3), (4, 2), (0, 4), (6, 3), (4, 2), (7, 5)];
+    for (index, cost) in costs.into_iter().enumerate() {
+        let engine = field.machine().scalar();
+        let program = engine.compile::<(Curve, Xz, Xz, Mask), [Value; 2]>(
+            &[],
+            |_, (curve, kernel, point, negative)| {
+                [
+                    TwoIsogeny(kernel).codomain().into_array(),
+                    TwoIsogeny(kernel).image(point).into_array(),
+                    ThreeIsogeny(kernel).codomain().into_array(),
+                    ThreeIsogeny(kernel).image(point).into_array(),
+                    FourIsogeny(kernel).codomain().into_array(),
+                    FourIsogeny(kernel).image(point).into_array(),
+                    FourIsogenyAboveOrigin { curve, negative }.image(point).into_array(),
+                    curve.triple(point).into_array(),
+                ][index]
+            },
+        );
+        assert_eq!((program.count().multiplications, program.count().squarings), cost, "formula {index}");
+    }
+}

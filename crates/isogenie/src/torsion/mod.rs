@@ -23,7 +23,7 @@ pub use order::Order;
 pub(crate) use order::full_order;
 pub use pairing::Pairing;
 
-use crate::{Error, Monitor};
+use crate::Error;
 
 /// The number q of elements.
 fn size(field: &Field) -> BigUint {
@@ -43,9 +43,4 @@ fn check_order(field: &Field, n: &BigUint) -> Result<(), Error> {
         bits if bits > limit => Err(Error::OrderTooLarge(limit)),
         _ => Ok(()),
     }
-}
-
-/// Lets the monitor stop work that has no measure of its progress.
-pub(crate) fn proceed(monitor: Option<&dyn Monitor>) -> Result<(), Error> {
-    if monitor.is_none_or(|monitor| monitor.proceed(0.0)) { Ok(()) } else { Err(Error::Interrupted) }
 }

@@ -52,7 +52,7 @@ pub trait Pairing: Logarithm + CurvePoint {
                 "the field has no N-th roots of unity: N does not divide its order minus 1",
             ));
         }
-        context.open_task(|context| match cubical(&points, 1, n) {
+        context.open_task(|context| match cubical(&points, 1, n, context)? {
             Monodromy::Values(values) => {
                 from_level_two(reduce(&values[0][0], &exponent, context)?, n, context)
             }
@@ -81,10 +81,15 @@ impl Pairing for Point {}
 impl Pairing for EllipticPoint {}
 
 /// The cubical ladder, which is degenerate unless the curve is in Montgomery form.
-fn cubical<P: CurvePoint>(points: &[P], bases: usize, n: &BigUint) -> Monodromy {
+fn cubical<P: CurvePoint>(
+    points: &[P],
+    bases: usize,
+    n: &BigUint,
+    context: &Context,
+) -> Result<Monodromy, Error> {
     match points.iter().map(P::montgomery).collect::<Option<Vec<_>>>() {
-        Some(points) => monodromy(&points, bases, n),
-        None => Monodromy::Degenerate,
+        Some(points) => Ok(monodromy(&points, bases, n, context)?),
+        None => Ok(Monodromy::Degenerate),
     }
 }
 
@@ -117,7 +122,7 @@ pub(super) fn weil_pairings<P: CurvePoint>(
     context: &Context,
 ) -> Result<Vec<Element>, Error> {
     let pairs = (0..points.len()).flat_map(|i| (i + 1..points.len()).map(move |j| (i, j)));
-    match (cubical(points, points.len(), n), points) {
+    match (cubical(points, points.len(), n, context)?, points) {
         (Monodromy::Values(values), _) => pairs
             .map(|(i, j)| from_level_two(quotient(&values[i][j - 1], &values[j][i]), n, context))
             .collect(),
