@@ -2,40 +2,65 @@
 
 import ctypes
 import random
-from collections.abc import Iterator
-from functools import partial
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 import highctidh
 
-import isogenie as iso
 from isogenie.ctidh import CTIDH
 
+from . import ours
 from .race import Job, Runner, timed
 
 PEER = "highctidh"
 ABSCISSAS = 5, 7
+Word = ctypes.c_longlong
 
 
-def odd_kernel(curve: iso.MontgomeryCurve, degree: int) -> iso.Point:
-    """A point of this prime order on a supersingular curve over Fp; the same on every backend."""
-    cofactor = (curve.base_field().characteristic() + 1) // degree
-    return next(point for seed in range(99) if (point := cofactor * curve.random_point(seed)))
+def set_fastest_steps(library: ctypes.CDLL, degree: int, run: Callable[[], float], tries: int) -> None:
+    """Leaves in steps_table.c's table the baby and giant steps with which `run` is fastest."""
+    entry = (Word * 3 * 4096).in_dll(library, "tuned_steps")[degree]
+
+    def seconds(steps: tuple[int, int]) -> float:
+        entry[:] = 1, *steps
+        return run()
+
+    # Like highctidh's own tuner, this tries Vélu and the even numbers of baby steps up to 32. Each comes
+    # with the most giant steps that fit, and with one fewer. The tries take turns, so that a burst of
+    # noise rules none out.
+    most = {b: (degree - 1) // (4 * b) for b in range(2, 33, 2)}
+    candidates = [(0, 0), *((b, g) for b in most for g in (most[b], most[b] - 1) if b <= 4 * g <= 16 * b)]
+    entry[:] = 1, *min(tries * candidates, key=seconds)
 
 
-def our_isogeny(degree: int, backend: str) -> Runner:
-    curve = iso.MontgomeryCurve(iso.GF("csidh-512", backend=backend), 6)
-    kernel, points = odd_kernel(curve, degree).x_point(), [curve.x_point(x) for x in ABSCISSAS]
-    return timed(
-        partial(curve.isogeny, kernel, degree, points, False),
-        lambda phi: [int(phi.codomain().A), *(int(image.x()) for image in phi.images)],
-    )
+@cache
+def tuned(bits: int) -> highctidh.ctidh:
+    """The scheme with the fastest steps for each batch of primes, which takes those of its smallest."""
+    scheme = highctidh.ctidh(bits)
+    library = scheme._lib
+
+    def array(name: str) -> ctypes.Array:
+        return (Word * scheme.sk_size).in_dll(library, f"highctidh_{bits}_primes{name}")
+
+    # The time of an isogeny does not depend on its inputs, so one buffer holds them all.
+    state = ctypes.create_string_buffer(8 * scheme.pk_size)
+    curve, points, kernel = (ctypes.byref(state, k * scheme.pk_size) for k in (0, 2, 6))
+    isogeny = getattr(library, f"highctidh_{bits}_xISOG_matryoshka")
+    for start, stop in zip(array("_batchstart"), array("_batchstop"), strict=True):
+        lower = array("")[start]
+        upper = array("")[stop - 1]
+        work = partial(isogeny, curve, points, Word(1), kernel, Word(lower), Word(lower), Word(upper))
+        set_fastest_steps(library, lower, lambda work=work: timed(work, id)()[0], tries=max(3, 4096 // bits))
+        if stop == scheme.sk_size:
+            return scheme
+    raise SystemExit("highctidh's batches do not end with its primes")
 
 
-def their_isogeny(degree: int) -> dict[str, Runner]:
-    """xISOG at its fastest baby and giant steps. Those stay set, so this takes the 511 library, which has the
-    prime of the 512 one and is in no other job."""
-    field, library = iso.GF("csidh-512"), highctidh.ctidh(511)._lib
-    p, word = field.characteristic(), ctypes.c_longlong
+def their_isogeny(degree: int, x: int) -> dict[str, Runner]:
+    """xISOG at its fastest steps. Those stay set, so this takes the 511 library, which has the prime of
+    the 512 one and is in no other job."""
+    library = highctidh.ctidh(511)._lib
+    p = ours.csidh_curve().base_field().characteristic()
 
     def encode(*values: int) -> bytes:
         """Each value as (X : Z), in Montgomery's form."""
@@ -45,21 +70,15 @@ def their_isogeny(degree: int) -> dict[str, Runner]:
         parts = [int.from_bytes(data[k : k + 64], "little") for k in range(0, len(data), 64)]
         return [x * pow(z, -1, p) % p for x, z in zip(parts[::2], parts[1::2], strict=True)]
 
-    kernel = encode(int(odd_kernel(iso.MontgomeryCurve(field, 6), degree).x()))
+    kernel = encode(x)
     start = encode(6, *ABSCISSAS)
 
     def run() -> tuple[float, object]:
         state = ctypes.create_string_buffer(start, len(start))
-        arguments = state, ctypes.byref(state, 128), word(len(ABSCISSAS)), kernel, word(degree)
+        arguments = state, ctypes.byref(state, 128), Word(len(ABSCISSAS)), kernel, Word(degree)
         return timed(partial(library.highctidh_511_xISOG, *arguments), lambda _: decode(state.raw))()
 
-    def seconds(steps: tuple[int, int]) -> float:
-        library.steps_override(*map(word, steps))
-        return min(run()[0] for _ in range(8))
-
-    # Each candidate is tried several times over, so that a burst of noise cannot rule it out.
-    candidates = [(0, 0), *((b, (degree - 1) // (4 * b)) for b in range(2, min(degree // 4, 32), 2))]
-    library.steps_override(*map(word, min(8 * candidates, key=seconds)))
+    set_fastest_steps(library, degree, lambda: run()[0], tries=64)
     return {PEER: run}
 
 
@@ -72,35 +91,33 @@ def keys(bits: int) -> tuple[bytes, bytes]:
 def jobs_of_set(bits: int) -> Iterator[Job]:
     sk, pk = keys(bits)
 
-    def ours(job: str, backend: str) -> Runner:
-        scheme = CTIDH(f"ctidh-{bits}", backend)
-        private, public = scheme.private_key(sk), scheme.public_key(pk)
-        return {
-            "action": timed(partial(private.act, public), lambda key: {bytes(key)}),
-            "action, one of 8": timed(
-                partial(private.act_many, 8 * [public]), lambda keys: set(map(bytes, keys)), share=8
-            ),
-            "validation": timed(partial(scheme.public_key, pk), bytes),
-        }[job]
+    def validation() -> dict[str, Runner]:
+        return {PEER: timed(partial(highctidh.ctidh(bits).public_key_from_bytes, pk), bytes)}
 
-    def theirs(job: str) -> dict[str, Runner]:
-        scheme = highctidh.ctidh(bits)
-        if job == "validation":
-            return {PEER: timed(partial(scheme.public_key_from_bytes, pk), bytes)}
+    def action() -> dict[str, Runner]:
         # Its `blind` would validate the key again.
-        action, result = getattr(scheme._lib, f"highctidh_{bits}_action"), scheme.public_key()
+        scheme = tuned(bits)
+        function = getattr(scheme._lib, f"highctidh_{bits}_action")
+        result = scheme.public_key()
         arguments = result, scheme.public_key_from_bytes(pk), scheme.private_key_from_bytes(sk)
-        return {PEER: timed(partial(action, *map(ctypes.byref, arguments)), lambda _: {bytes(result)})}
+        return {PEER: timed(partial(function, *map(ctypes.byref, arguments)), lambda _: {bytes(result)})}
 
-    for job in ["action", *["action, one of 8"] * (bits == 512), "validation"]:
-        yield Job(f"CTIDH-{bits} {job}", partial(ours, job), partial(theirs, job), randomised=True)
+    for batch in (1, 8) if bits == 512 else (1,):
+        name = f"CTIDH-{bits} action" + f", one of {batch}" * (batch > 1)
+        yield Job(name, partial(ours.action, bits, sk, pk, batch), action, randomised=True, share=batch)
+    name = f"CTIDH-{bits} validation, a test beside a proof"
+    yield Job(name, partial(ours.validation, bits, pk), validation, randomised=True)
 
 
 def jobs() -> Iterator[Job]:
-    if hasattr(highctidh.ctidh(511)._lib, "fiat_p511_add"):
-        raise SystemExit("this highctidh lacks its assembly: build it with HIGHCTIDH_PORTABLE=0")
+    library = highctidh.ctidh(511)._lib
+    if hasattr(library, "fiat_p511_add") or not hasattr(library, "tuned_steps"):
+        raise SystemExit(
+            "this highctidh lacks its assembly or its table of steps; scripts/benchmark builds it"
+        )
     for degree in 17, 73, 191, 587:
-        name = f"{degree}-isogeny, two points"
-        yield Job(name, partial(our_isogeny, degree), partial(their_isogeny, degree))
+        x = int(ours.odd_kernel(degree).x())
+        our_isogeny = partial(ours.projective_isogeny, degree, x, ABSCISSAS)
+        yield Job(f"{degree}-isogeny, two points", our_isogeny, partial(their_isogeny, degree, x))
     for bits in 512, 1024, 2048:
         yield from jobs_of_set(bits)

@@ -13,6 +13,17 @@ from .race import Row
 COLOURS = "#0072B2", "#E69F00", "#009E73"
 
 
+METHOD = """\
+Odd degrees are on the prime of CSIDH-512, and the jobs on E[2^216] on that of SIKEp434. In brackets is
+the peer's time divided by Isogenie's. The first call is in a fresh process, and counts all that follows
+the import: the field or the scheme, the inputs, planning and compiling. Its bracket compares it with the
+peer's later calls. A job counts its fastest run. If it is randomised, as CTIDH is, it counts the median
+of the third of its runs around which a fixed probe ran fastest. highctidh has its baby and giant steps
+tuned on this CPU in every row. It validates a key by proving that the curve is supersingular; Isogenie
+tests that with one ladder, which an ordinary curve passes with a chance below 2^-253. Isogenies stay
+projective beside highctidh, as its own do. Beside Sage and PARI the final inversion is on the clock."""
+
+
 def processor() -> str:
     info = Path("/proc/cpuinfo")
     found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
@@ -30,11 +41,15 @@ def duration(seconds: float) -> str:
 
 
 def table(rows: list[Row]) -> str:
-    """Each backend's time, and the peer's time divided by it."""
-    lines = [["Job", "Peer", "Its time", *(f"`{backend}`" for backend in rows[0].ours)]]
+    """Each backend's time and that of a first call, and the peer's time divided by each."""
+    backends = list(rows[0].ours)
+    lines = [
+        ["Job", "Peer", "Its time", *(f"`{backend}`" for backend in backends), f"First call, `{backends[0]}`"]
+    ]
     lines.append(["---", "---", *["---:"] * (len(lines[0]) - 2)])
     for row in rows:
-        ours = [f"{duration(seconds)} ({figures(row.theirs / seconds)}×)" for seconds in row.ours.values()]
+        times = [*row.ours.values(), row.first]
+        ours = [f"{duration(seconds)} ({figures(row.theirs / seconds)}×)" for seconds in times]
         lines.append([row.job, row.peer, duration(row.theirs), *ours])
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 

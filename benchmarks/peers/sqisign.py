@@ -3,12 +3,13 @@
 import subprocess
 import sys
 from collections.abc import Iterator
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
-from isogenie.sqisign import SQIsign
+import isogenie as iso
 
-from .race import Job, Runner, timed
+from . import ours
+from .race import Job, Runner
 
 MESSAGE = b"isogenie"
 
@@ -30,22 +31,17 @@ class Child:
         return float(seconds), valid == b"true"
 
 
-child = cache(Child)
-
-
-def ours(level: int, backend: str) -> Runner:
-    scheme, key, signature = SQIsign(f"sqisign3-{level}", backend), child(level).key, child(level).signature
-    if scheme.verify(key, b"another", signature):
-        raise SystemExit(f"{backend} accepts a signature of another message")
-    return timed(partial(scheme.verify, key, MESSAGE, signature), bool)
-
-
-def theirs(level: int) -> dict[str, Runner]:
-    if not child(level).verify(MESSAGE)[1]:
+def theirs(level: int, child: Child) -> dict[str, Runner]:
+    if not child.verify(MESSAGE)[1]:
         raise SystemExit("sqisign-verify rejects its own signature")
-    return {"sqisign-verify": partial(child(level).verify, MESSAGE)}
+    for backend in iso.backends():
+        if ours.verification(level, child.key, b"another", child.signature, backend)()[1]:
+            raise SystemExit(f"{backend} accepts a signature of another message")
+    return {"sqisign-verify": partial(child.verify, MESSAGE)}
 
 
 def jobs() -> Iterator[Job]:
     for level in 1, 3, 5:
-        yield Job(f"SQIsign level {level} verification", partial(ours, level), partial(theirs, level))
+        child = Child(level)
+        verification = partial(ours.verification, level, child.key, MESSAGE, child.signature)
+        yield Job(f"SQIsign level {level} verification", verification, partial(theirs, level, child))
