@@ -37,17 +37,17 @@ impl Program {
     ) -> Program {
         let tracer = Tracer::new(form, rows.is_some());
         let lengths = formula(&tracer);
-        let (mut graph, secrets, tests) = tracer.finish();
-        graph.fuse_reductions();
+        let (graph, secrets, tests) = tracer.finish();
+        let circuit = graph.finish();
+        let mut count = circuit.count();
         let translation = match (&form.lanes, rows) {
             (Some(lanes), Some((count, layout))) => {
-                rows::translate(form, lanes, &graph, tests.len(), count, layout)
+                rows::translate(form, lanes, circuit, tests.len(), count, layout)
             }
-            (Some(lanes), None) => packed::translate(form, lanes, &graph),
-            (None, _) => scalar::translate(form, &graph),
+            (Some(lanes), None) => packed::translate(form, lanes, circuit),
+            (None, _) => scalar::translate(form, circuit),
         };
         let copies = rows.map_or(1, |(count, _)| count);
-        let mut count = graph.count();
         count.multiplications -= translation.shared_products;
         for total in [&mut count.multiplications, &mut count.squarings, &mut count.reductions] {
             *total *= copies as u64;

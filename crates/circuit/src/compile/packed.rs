@@ -5,15 +5,16 @@ use std::sync::Arc;
 
 use isogenie_kernels::lanes::{Geometry, LaneInstruction, Lanes, Sum, Tuple};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::bounds::{Bounded, Value};
 use super::draft::Draft;
-use super::frame::{Access, Frame, Source};
+use super::frame::{Lifetimes, Source};
 use super::schedule::{Class, Item, schedule};
 use super::translation::{Code, Translation};
 use crate::costs::{Costs, table};
 use crate::form::Form;
-use crate::trace::graph::{Graph, Id, ZERO};
+use crate::trace::graph::{Circuit, Id, ZERO};
 
 /// How many batches a transposed factor is kept for, so that the frame stays in the cache.
 const REUSE: usize = 48;
@@ -22,34 +23,31 @@ struct Builder<'a> {
     lanes: &'a Geometry,
     costs: &'a Costs,
     graph: &'a Bounded<'a>,
-    values: Vec<(Id, usize, Source)>,
-    accesses: Vec<Access>,
+    lifetimes: Lifetimes,
     draft: Draft,
     /// Each transposed tuple, and the last batch that used it.
     gathered: FxHashMap<(Tuple, bool), (Id, usize)>,
     batches: usize,
-    /// What the last batch, and the steps since, have written.
-    fresh: Vec<Id>,
+    /// For each value of the graph, the number of batches when it was written.
+    written: Vec<usize>,
     cycles: f64,
 }
 
-impl Builder<'_> {
-    /// A new value of so many registers.
-    fn transposed(&mut self, registers: usize) -> Id {
-        let id = self.values.len() as Id;
-        self.values.push((id, (registers * self.lanes.count).next_multiple_of(8), Source::Computed));
-        id
-    }
+/// The words of so many registers, in whole cache lines.
+fn row_words(lanes: &Geometry, registers: usize) -> usize {
+    (registers * lanes.count).next_multiple_of(8)
+}
 
+impl Builder<'_> {
     fn single(&mut self, out: Id) {
         let value = &self.graph.values[out as usize];
         let addition = self.costs.addition;
-        self.accesses.push(Access { reads: value.operands().to_vec(), writes: vec![out] });
-        self.fresh.push(out);
+        self.lifetimes.step(value.operands(), &[out]);
+        self.written[out as usize] = self.batches;
         match *value {
             Value::Linear { operands: [a, b], subtract, offset } => {
-                let words = self.values[out as usize].1;
                 let wide = self.graph.bounds[out as usize].wide;
+                let words = if wide { self.lanes.wide_stride } else { self.lanes.stride };
                 match self.draft.instructions.last_mut() {
                     Some((LaneInstruction::Linears { count, wide: last }, _)) if *last == wide => *count += 1,
                     _ => self.draft.push(LaneInstruction::Linears { count: 1, wide }, &[], &[]),
@@ -74,85 +72,92 @@ impl Builder<'_> {
         let costs = self.costs;
         let half = costs.half < 1.0 && ids.len() <= 4;
         let out: Tuple = std::array::from_fn(|lane| *ids.get(lane).unwrap_or(&ids[0]));
-        let operand = |index: usize| {
-            out.map(|id| graph.values[id as usize].operands().get(index).copied().unwrap_or(ZERO))
-        };
-        let columns = self.transposed(self.lanes.column_registers.next_multiple_of(self.lanes.split));
-        let mut access = Access { reads: vec![], writes: [ids, &[columns]].concat() };
+        let operands = out.map(|id| graph.values[id as usize].operands());
+        let operand = |index: usize| operands.map(|own| own.get(index).copied().unwrap_or(ZERO));
+        let columns = self.lifetimes.value(row_words(self.lanes, self.lanes.column_registers), None);
+        let mut reads = SmallVec::<[Id; 64]>::new();
+        let mut writes = SmallVec::<[Id; 32]>::from_slice(ids);
+        writes.push(columns);
         let mut gathers = 0;
-        let mut factors = Vec::new();
+        let mut factors = SmallVec::<[Id; 16]>::new();
         self.batches += 1;
         self.draft.half = half;
-        for tuple in (0..2 * class.terms).map(operand) {
-            let recent = self.gathered.get(&(tuple, half)).filter(|(_, used)| used + REUSE >= self.batches);
-            let factor = recent.map(|known| known.0).unwrap_or_else(|| {
-                let factor = self.transposed(self.lanes.stride * self.lanes.split);
+        for tuple in (0..2 * usize::from(class.terms)).map(operand) {
+            let known = self.gathered.entry((tuple, half)).or_insert((ZERO, 0));
+            if known.0 == ZERO || known.1 + REUSE < self.batches {
+                known.0 =
+                    self.lifetimes.value(row_words(self.lanes, self.lanes.stride * self.lanes.split), None);
                 let carry = tuple.iter().any(|&id| graph.bounds[id as usize].load > 1);
-                self.draft.push(LaneInstruction::Gather { carry, wide: false }, &[factor], &[]);
+                self.draft.push(LaneInstruction::Gather { carry, wide: false }, &[known.0], &[]);
                 self.draft.extend(&tuple, &[]);
                 gathers += 1;
-                access.reads.extend(tuple);
-                access.writes.push(factor);
-                factor
-            });
-            self.gathered.insert((tuple, half), (factor, self.batches));
-            factors.push(factor);
+                // The other lanes repeat the first.
+                reads.extend_from_slice(&tuple[..ids.len()]);
+                writes.push(known.0);
+            }
+            known.1 = self.batches;
+            factors.push(known.0);
         }
-        access.reads.extend(&factors);
         if class.terms == 0 {
             self.draft.push(LaneInstruction::Gather { carry: true, wide: true }, &[columns], &[]);
             self.draft.extend(&operand(0), &[]);
-            access.reads.extend(operand(0));
-            factors.push(columns);
+            reads.extend_from_slice(&operand(0)[..ids.len()]);
         }
         // A batch that waits for the last one cannot hide the carry chains between them.
-        if access.reads.iter().any(|id| self.fresh.contains(id)) {
+        if reads.iter().any(|&id| self.written[id as usize] == self.batches - 1) {
             self.cycles += table::STALL.at(self.lanes.digits);
         }
-        self.fresh = ids.to_vec();
-        self.accesses.push(access);
+        ids.iter().for_each(|&id| self.written[id as usize] = self.batches);
+        reads.extend_from_slice(&factors);
+        self.lifetimes.step(&reads, &writes);
         self.cycles +=
             (class.arithmetic(costs) + f64::from(gathers) * costs.transfer) * costs.paid_lanes(ids.len());
-        let terms = class.terms as u8;
-        let result = Sum::of(class.wide);
-        let step = LaneInstruction::Multiply { seeded: terms == 0, terms, result, stored: true };
-        self.draft.push(step, &[&[columns], &factors[..], &out].concat(), &[]);
+        // A reduction starts from the wide value that was gathered into its columns.
+        let seeded = class.terms == 0;
+        let step = LaneInstruction::Multiply {
+            seeded,
+            terms: class.terms,
+            result: Sum::of(class.wide),
+            stored: true,
+        };
+        self.draft.push(step, &[columns; 2][..1 + usize::from(seeded)], &[]);
+        self.draft.extend(&factors, &[]);
+        self.draft.extend(&out, &[]);
         self.draft.half = false;
     }
 }
 
-pub fn translate(form: &Form, kernels: &Arc<Lanes>, formula: &Graph) -> Translation {
+pub fn translate(form: &Form, kernels: &Arc<Lanes>, circuit: Circuit) -> Translation {
     let lanes = kernels.geometry();
-    let graph = Bounded::new(&form.ring.p, lanes, formula);
-    let (items, occupancy) = schedule(&graph, &form.costs);
-    let values = (0..).zip(graph.values.iter().zip(&graph.bounds)).map(|(id, (value, bound))| {
+    let inputs = circuit.graph.inputs;
+    let graph = Bounded::new(&form.ring.p, lanes, &circuit);
+    drop(circuit);
+    let mut lifetimes = Lifetimes::default();
+    for (id, (value, bound)) in (0..).zip(graph.values.iter().zip(&graph.bounds)) {
         let source = match value {
-            Value::Input(index) => Source::Input(*index),
-            Value::Constant(words) => Source::Constant(words.clone()),
-            _ => Source::Computed,
+            Value::Input(index) => Some(Source::Input(*index)),
+            Value::Constant(words) => Some(Source::Constant(words.to_vec())),
+            _ => None,
         };
-        (id, if bound.wide || id == ZERO { lanes.wide_stride } else { lanes.stride }, source)
-    });
+        lifetimes.value(if bound.wide || id == ZERO { lanes.wide_stride } else { lanes.stride }, source);
+    }
     let mut builder = Builder {
         lanes,
         costs: &form.costs,
         graph: &graph,
-        values: values.collect(),
-        accesses: vec![],
+        lifetimes,
         draft: Draft::default(),
         gathered: FxHashMap::default(),
         batches: 0,
-        fresh: vec![],
+        written: vec![usize::MAX; graph.values.len()],
         cycles: 0.0,
     };
-    for item in items {
-        match item {
-            Item::Single(id) => builder.single(id),
-            Item::Batch(class, ids) => builder.batch(class, &ids),
-        }
-    }
-    let Builder { values, accesses, draft, cycles, .. } = builder;
-    let (frame, places) = Frame::new(lanes.stride, formula.inputs, values, &accesses, &graph.outputs);
+    let occupancy = schedule(&graph, &form.costs, |item| match item {
+        Item::Single(id) => builder.single(id),
+        Item::Batch(class, ids) => builder.batch(class, ids),
+    });
+    let Builder { lifetimes, draft, cycles, .. } = builder;
+    let (frame, places) = lifetimes.place(lanes.stride, inputs, &graph.outputs);
     let code = Code::Lanes(draft.place(kernels, &places, graph.offsets, frame.words));
     Translation { code, frame, cycles, occupancy, shared_products: 0 }
 }

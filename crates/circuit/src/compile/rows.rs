@@ -5,25 +5,25 @@ use std::sync::Arc;
 
 use isogenie_kernels::lanes::{Geometry, LaneInstruction, Lanes, Sum, Tuple};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::bounds::{Bounded, Value};
 use super::draft::Draft;
-use super::frame::{Access, Frame, Source};
+use super::frame::{Lifetimes, Source};
 use super::layout::Layout;
 use super::occupancy::occupancy;
 use super::translation::{Code, Translation};
 use crate::costs::{Costs, table};
 use crate::form::Form;
-use crate::trace::graph::{Graph, Id, ZERO, is_square};
+use crate::trace::graph::{Circuit, Id, ZERO, is_square};
 
 struct Builder<'a> {
     lanes: &'a Geometry,
     costs: &'a Costs,
     /// The lanes in use: all, or four.
     count: usize,
-    values: Vec<(Id, usize, Source)>,
+    lifetimes: Lifetimes,
     draft: Draft,
-    accesses: Vec<Access>,
     cycles: f64,
 }
 
@@ -33,19 +33,15 @@ impl Builder<'_> {
         (registers * self.count).next_multiple_of(8)
     }
 
-    fn value(&mut self, words: usize, source: Source) -> Id {
-        self.values.push((self.values.len() as Id, words, source));
-        self.values.len() as Id - 1
-    }
-
     /// A stored value for each lane.
-    fn stored(&mut self, source: impl Fn(usize) -> Source) -> Vec<Id> {
-        (0..self.count).map(|lane| self.value(self.lanes.stride, source(lane))).collect()
+    fn stored(&mut self, source: impl Fn(usize) -> Option<Source>) -> Vec<Id> {
+        (0..self.count).map(|lane| self.lifetimes.value(self.lanes.stride, source(lane))).collect()
     }
 
     /// Adds a step with one result, which is its first argument.
     fn push(&mut self, step: LaneInstruction, out: Id, reads: &[Id], numbers: &[u32]) {
-        self.draft.push(step, &[&[out], reads].concat(), numbers);
+        self.draft.push(step, &[out], &[]);
+        self.draft.extend(reads, numbers);
         self.account(step, reads, &[out]);
     }
 
@@ -75,12 +71,12 @@ impl Builder<'_> {
             }
         };
         self.cycles += share * cycles;
-        self.accesses.push(Access { reads: reads.to_vec(), writes: writes.to_vec() });
+        self.lifetimes.step(reads, writes);
     }
 
     /// Sums the products of pairs of `factors` into `out`. With no `out`, returns the columns of the sum.
     fn multiply(&mut self, out: Option<(Id, bool)>, seed: Option<Id>, factors: &[Id]) -> Id {
-        let columns = self.value(self.words(self.lanes.column_registers), Source::Computed);
+        let columns = self.lifetimes.value(self.words(self.lanes.column_registers), None);
         let result = out.map_or(Sum::Columns, |out| Sum::of(out.1));
         let out = out.map(|out| out.0);
         let step = LaneInstruction::Multiply {
@@ -89,9 +85,11 @@ impl Builder<'_> {
             result,
             stored: false,
         };
-        let reads = [seed.as_slice(), factors].concat();
-        self.draft.push(step, &[&[columns], &reads[..], out.as_slice()].concat(), &[]);
-        self.account(step, &reads, &[out.as_slice(), &[columns]].concat());
+        let reads: SmallVec<[_; 8]> = seed.into_iter().chain(factors.iter().copied()).collect();
+        self.draft.push(step, &[columns], &[]);
+        self.draft.extend(&reads, &[]);
+        self.draft.extend(out.as_slice(), &[]);
+        self.account(step, &reads, &out.into_iter().chain([columns]).collect::<SmallVec<[_; 2]>>());
         columns
     }
 
@@ -100,8 +98,9 @@ impl Builder<'_> {
     }
 
     fn scatter(&mut self, row: Id) -> Vec<Id> {
-        let stored = self.stored(|_| Source::Computed);
-        self.draft.push(LaneInstruction::Scatter, &[&[row], &tuple(&stored)[..]].concat(), &[]);
+        let stored = self.stored(|_| None);
+        self.draft.push(LaneInstruction::Scatter, &[row], &[]);
+        self.draft.extend(&tuple(&stored), &[]);
         self.account(LaneInstruction::Scatter, &[row], &stored);
         stored
     }
@@ -161,14 +160,14 @@ impl Builder<'_> {
             let source = match value {
                 Value::Constant(words) => {
                     let digits = split_words(self.lanes, words.iter().copied());
-                    Source::Constant(
+                    Some(Source::Constant(
                         digits.flat_map(|digit| std::iter::repeat_n(digit, self.count)).collect(),
-                    )
+                    ))
                 }
-                _ => Source::Computed,
+                _ => None,
             };
             let words = self.lanes.words << usize::from(bound.wide || id == ZERO);
-            self.value(
+            self.lifetimes.value(
                 if id != ZERO || zero_is_read { self.words(words * self.lanes.split) } else { 0 },
                 source,
             );
@@ -180,18 +179,19 @@ impl Builder<'_> {
 pub fn translate(
     form: &Form,
     kernels: &Arc<Lanes>,
-    formula: &Graph,
+    circuit: Circuit,
     flags: usize,
     count: usize,
     layout: Layout,
 ) -> Translation {
     let lanes = kernels.geometry();
-    let graph = Bounded::new(&form.ring.p, lanes, formula);
+    let graph = Bounded::new(&form.ring.p, lanes, &circuit);
+    let inputs = circuit.graph.inputs;
     graph.outputs.iter().for_each(|&id| assert_eq!(graph.bounds[id as usize].load, 1));
     let mut draft = Draft::default();
     draft.half = count < lanes.count;
     let mut builder =
-        Builder { lanes, costs: &form.costs, count, values: vec![], draft, accesses: vec![], cycles: 0.0 };
+        Builder { lanes, costs: &form.costs, count, lifetimes: Lifetimes::default(), draft, cycles: 0.0 };
     builder.rows(&graph);
 
     // Those of subtractions come with the 1 of a two's complement, which is not needed here.
@@ -200,7 +200,7 @@ pub fn translate(
     let carried = carried(&graph);
     let mut openings = openings(&graph);
     let mut masks = FxHashMap::default();
-    let input_place = |lane, index| layout.place(count, formula.inputs, lane, index);
+    let input_place = |lane, index| layout.place(count, inputs, lane, index);
     for (id, value) in (0..).zip(&graph.values) {
         let wide = graph.bounds[id as usize].wide;
         let carry = carried[id as usize];
@@ -208,7 +208,7 @@ pub fn translate(
         match *value {
             Value::Constant(_) => {}
             Value::Input(index) => {
-                let stored = builder.stored(|lane| Source::Input(input_place(lane, index)));
+                let stored = builder.stored(|lane| Some(Source::Input(input_place(lane, index))));
                 builder.gather(id, &stored);
             }
             Value::Linear { subtract, offset, .. } => {
@@ -225,7 +225,7 @@ pub fn translate(
             }
             Value::Select(flag, [a, b]) => {
                 let masks = *masks.entry(flag).or_insert_with(|| {
-                    let masks = builder.value(builder.words(1), Source::Computed);
+                    let masks = builder.lifetimes.value(builder.words(1), None);
                     builder.push(LaneInstruction::Flag, masks, &[], &[flag as u32, flags as u32]);
                     masks
                 });
@@ -260,9 +260,8 @@ pub fn translate(
         }
     }
 
-    let Builder { values, draft, accesses, cycles, .. } = builder;
-    let (frame, places) =
-        Frame::new(lanes.stride, layout.len(count, formula.inputs), values, &accesses, &outputs);
+    let Builder { lifetimes, draft, cycles, .. } = builder;
+    let (frame, places) = lifetimes.place(lanes.stride, layout.len(count, inputs), &outputs);
     Translation {
         code: Code::Lanes(draft.place(kernels, &places, offsets, frame.words)),
         frame,

@@ -1,27 +1,38 @@
-//! Scalar code: one kernel call for each node.
+//! Scalar code: one kernel call for each node, placed as it is made.
 
 use isogenie_kernels::scalar::{Operation, ScalarCode, ScalarInstruction};
 
-use super::frame::{Access, Frame, Source};
+use super::frame::Placer;
 use super::translation::{Code, Translation};
 use crate::costs::table;
 use crate::form::Form;
-use crate::trace::graph::{Graph, Id, Node, is_square};
+use crate::trace::graph::{Circuit, Graph, Id, Node, ZERO, is_square};
 
-/// Until the frame is made, the instructions name values in place of places.
 struct Builder<'a> {
     form: &'a Form,
+    graph: &'a Graph,
+    placer: Placer,
     instructions: Vec<ScalarInstruction>,
-    values: Vec<(Id, usize, Source)>,
-    /// An id that neither a node nor a temporary has.
-    unused: Id,
     cycles: f64,
 }
 
 impl Builder<'_> {
-    fn value(&mut self, id: Id, wide: bool, source: Source) {
+    /// The words of a value. Zero serves as a wide one too, and so does the one temporary that follows the nodes.
+    fn width(&self, id: Id) -> usize {
         let scalar = &self.form.ring.scalar;
-        self.values.push((id, if wide { scalar.wide_words() } else { scalar.words() }, source));
+        if id == ZERO || self.graph.wide.get(id as usize) != Some(&false) {
+            scalar.wide_words()
+        } else {
+            scalar.words()
+        }
+    }
+
+    fn write(&mut self, id: Id) -> u32 {
+        self.placer.write(id, self.width(id))
+    }
+
+    fn places(&self, [a, b]: [Id; 2]) -> [u32; 2] {
+        [self.placer.places[a as usize], self.placer.places[b as usize]]
     }
 
     fn call(&mut self, operation: Operation, out: Id, operands: [Id; 2]) {
@@ -35,7 +46,8 @@ impl Builder<'_> {
             Operation::WideAdd | Operation::WideSub => table::WIDE_ADDITION * costs.addition,
             Operation::Reduce => costs.reduction,
         };
-        self.instructions.push(ScalarInstruction::Call { operation, out, operands });
+        let out = self.write(out);
+        self.instructions.push(ScalarInstruction::Call { operation, out, operands: self.places(operands) });
     }
 
     fn products(&mut self, out: Id, terms: &[[Id; 2]], wide: bool) {
@@ -46,11 +58,11 @@ impl Builder<'_> {
         } else if !wide || self.form.ring.scalar.has_wide_dot() {
             let costs = &self.form.costs;
             self.cycles += terms.len() as f64 * costs.product + if wide { 0.0 } else { costs.reduction };
-            self.instructions.push(ScalarInstruction::Dot { wide, out, terms: terms.into() });
+            let out = self.write(out);
+            let terms = terms.iter().map(|&term| self.places(term)).collect();
+            self.instructions.push(ScalarInstruction::Dot { wide, out, terms });
         } else {
-            let part = self.unused;
-            self.unused += 1;
-            self.value(part, true, Source::Computed);
+            let part = self.graph.nodes.len() as Id;
             self.call(Operation::WideMul, out, terms[0]);
             for &operands in &terms[1..] {
                 self.call(Operation::WideMul, part, operands);
@@ -59,58 +71,79 @@ impl Builder<'_> {
         }
     }
 
-    fn node(&mut self, out: Id, node: &Node, wide: bool) {
+    fn node(&mut self, id: Id, node: Node) {
         let costs = &self.form.costs;
-        match *node {
-            // Zero serves as a wide value too.
-            Node::Zero => return self.value(out, true, Source::Constant(vec![])),
-            Node::Input(index) => return self.value(out, false, Source::Input(index)),
-            Node::Constant(ref value) => {
-                return self.value(out, false, Source::Constant(self.form.ring.encode(value).to_vec()));
-            }
-            // The node before has made it.
-            Node::Imaginary(_) => return,
+        let wide = self.graph.wide[id as usize];
+        match node {
+            // The node before an imaginary part has made it.
+            Node::Zero | Node::Input(_) | Node::Constant(_) | Node::Imaginary(_) => {}
             Node::Complex(factors) => {
-                let products = if factors[0] == factors[1] { 2.0 } else { 3.0 };
+                let [a, b] = *self.graph.terms(factors) else { unreachable!("two factors") };
+                let products = if a == b { 2.0 } else { 3.0 };
                 self.cycles += products * costs.product + 2.0 * (costs.reduction + costs.addition);
-                self.value(out + 1, false, Source::Computed);
-                self.instructions.push(ScalarInstruction::Complex { out: [out, out + 1], factors });
+                let out = [self.write(id), self.write(id + 1)];
+                self.instructions
+                    .push(ScalarInstruction::Complex { out, factors: [self.places(a), self.places(b)] });
             }
             Node::Add(operands) => {
-                self.call(if wide { Operation::WideAdd } else { Operation::Add }, out, operands)
+                self.call(if wide { Operation::WideAdd } else { Operation::Add }, id, operands)
             }
             Node::Sub(operands) => {
-                self.call(if wide { Operation::WideSub } else { Operation::Sub }, out, operands)
+                self.call(if wide { Operation::WideSub } else { Operation::Sub }, id, operands)
             }
             Node::Select(flag, operands) => {
                 self.cycles += costs.addition;
-                self.instructions.push(ScalarInstruction::Select { flag: flag as u32, out, operands });
+                let out = self.write(id);
+                self.instructions.push(ScalarInstruction::Select {
+                    flag,
+                    out,
+                    operands: self.places(operands),
+                });
             }
-            Node::Reduce(operand) => self.call(Operation::Reduce, out, [operand; 2]),
-            Node::Products { ref terms, .. } => self.products(out, terms, wide),
+            Node::Reduce(operand) => self.call(Operation::Reduce, id, [operand; 2]),
+            Node::Products { terms, .. } => self.products(id, self.graph.terms(terms), wide),
             Node::Hadamard(_) | Node::Shuffle(..) => unreachable!("only programs on quartets mix lanes"),
         }
-        self.value(out, wide, Source::Computed);
     }
 }
 
-pub fn translate(form: &Form, graph: &Graph) -> Translation {
-    let mut builder =
-        Builder { form, instructions: vec![], values: vec![], unused: graph.nodes.len() as Id, cycles: 0.0 };
-    for (id, node) in graph.live() {
-        builder.node(id, node, graph.wide[id as usize]);
-    }
-    let Builder { mut instructions, values, cycles, .. } = builder;
-    let access = |instruction: &mut ScalarInstruction| {
-        let (results, operands) = instruction.places();
-        Access { reads: operands.to_vec(), writes: results.to_vec() }
-    };
-    let accesses: Vec<_> = instructions.iter_mut().map(access).collect();
+pub fn translate(form: &Form, circuit: Circuit) -> Translation {
+    let graph = &circuit.graph;
     let scalar = &form.ring.scalar;
-    let (frame, places) = Frame::new(scalar.words(), graph.inputs, values, &accesses, &graph.outputs);
-    for (results, operands) in instructions.iter_mut().map(ScalarInstruction::places) {
-        operands.iter_mut().chain(results).for_each(|id| *id = places[*id as usize]);
+    let mut placer = Placer::new(scalar.words(), graph.inputs, graph.nodes.len() + 1);
+    let mut calls = 0;
+    for (id, node) in circuit.live() {
+        match node {
+            Node::Zero => placer.constant(id, &[], scalar.wide_words()),
+            Node::Input(index) => placer.input(id, index as usize),
+            Node::Constant(index) => {
+                placer.constant(id, &form.ring.encode(graph.value_of_constant(index)), scalar.words())
+            }
+            _ => calls += 1,
+        }
     }
+    placer.outputs(&graph.outputs);
+
+    let mut builder = Builder { form, graph, placer, instructions: Vec::with_capacity(calls), cycles: 0.0 };
+    let mut reads_left = circuit.readers;
+    for (id, &node) in (0..).zip(&graph.nodes) {
+        // No reader of this node has run yet, so its count is still whole.
+        if reads_left[id as usize] == 0 {
+            continue;
+        }
+        // The result is placed before the operands are released, so no call writes where it reads.
+        builder.node(id, node);
+        for &operand in graph.operands(id) {
+            reads_left[operand as usize] -= 1;
+            if reads_left[operand as usize] == 0 {
+                builder.placer.release(operand, builder.width(operand));
+            }
+        }
+    }
+    let Builder { placer, instructions, cycles, .. } = builder;
+    let (frame, _) = placer.finish();
+    // Frees the graph, whose memory the code can then take.
+    drop((circuit.graph, reads_left));
     let code = Code::Scalar(ScalarCode::new(scalar, instructions, frame.words));
     Translation { code, frame, cycles, occupancy: 1.0, shared_products: 0 }
 }

@@ -88,6 +88,8 @@ pub const ROW_LINEAR: [Line; 2] = [line(1.0, 6.0), line(2.0, 6.0)];
 pub const ROW_HADAMARD: [Line; 2] = [line(2.5, 6.0), line(3.5, 6.0)];
 /// Storing the columns of a product as a row, by digits: a narrow one, and a wide one.
 pub const ROW_STORE: [Line; 2] = [line(1.0, 6.0), line(4.0, 6.0)];
+/// How much longer compiling a product for lanes takes than for the scalar kernels, with the additions around it.
+pub const COMPILING_FOR_LANES: f64 = 2000.0;
 
 // Polynomials.
 
@@ -126,6 +128,8 @@ pub const UNEVEN_TREE: f64 = 1.25;
 pub const MONIC_TREE: f64 = 1.3;
 /// The scaled remainder at a tree's root, in full products.
 pub const ROOT_REMAINDER: f64 = 0.85;
+/// The most products that the formulas of a run in stages have together.
+pub const STAGED_PRODUCTS: f64 = 20_000.0;
 /// Listing one addition of a partition.
 pub const LISTED_ADDITION: f64 = 300.0;
 /// The least work that repays a thread, in cycles and in products. A run in stages adds an inversion, and its first

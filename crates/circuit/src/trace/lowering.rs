@@ -43,7 +43,7 @@ impl Lowering<'_> {
         let together = if interleaved { MAX_TERMS } else { 1 };
         let unreduced = self.lazy() && (wide || together == 1 && terms.len() > 1);
         let sum = terms.chunks(together).fold(ZERO, |sum, chunk| {
-            let part = self.graph.products(chunk.to_vec(), unreduced);
+            let part = self.graph.products(chunk, unreduced);
             self.graph.add(sum, part)
         });
         if unreduced && !wide { self.graph.reduce(sum) } else { sum }
@@ -59,7 +59,7 @@ impl Lowering<'_> {
                 &Coefficient::Small(factor) => self.graph.times(top, factor),
                 Coefficient::Large(factor) => {
                     let factor = self.graph.constant(factor.clone());
-                    self.graph.products(vec![[top, factor]], false)
+                    self.graph.products([[top, factor]], false)
                 }
             };
             self.graph.add(below, folded)
@@ -69,6 +69,10 @@ impl Lowering<'_> {
 
     /// Σ a·b.
     pub fn products(&mut self, terms: &[[&[Id]; 2]], wide: bool) -> Parts {
+        if let [[&[a], &[b]]] = *terms {
+            // Most of what is traced: one product in Fp.
+            return Parts::from_slice(&[self.sum(&[[a, b]][..usize::from(a != ZERO && b != ZERO)], wide)]);
+        }
         let modulus = &self.form.ring.modulus;
         let shortcut = modulus.small_square().and_then(|square| self.quadratic(terms, square, wide));
         shortcut.map_or_else(|| self.schoolbook(terms, wide), Parts::from)

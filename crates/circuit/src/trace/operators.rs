@@ -10,9 +10,7 @@ use super::tracer::{Flag, Tracer, Wide, Wire};
 impl<'t> Wire<'t> {
     /// Applies `operation` to each coefficient of this wire and of `other`.
     fn zip(self, other: Self, operation: impl Fn(&mut Graph, Id, Id) -> Id) -> Self {
-        self.tracer.build([self, other], |lowering, [own, other]| {
-            own.iter().zip(other).map(|(&a, &b)| operation(lowering.graph, a, b)).collect()
-        })
+        self.tracer.zip(self, other, operation)
     }
 
     /// The tracer that made this wire.
@@ -124,6 +122,6 @@ impl Neg for Wide<'_> {
 impl Mul for Wire<'_> {
     type Output = Self;
     fn mul(self, other: Self) -> Self {
-        self.tracer.dot([(self, other)])
+        self.tracer.products(&[(self, other)], false)
     }
 }

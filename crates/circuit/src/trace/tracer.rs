@@ -110,20 +110,12 @@ impl Tracer {
 
     /// Σ aᵢ·bᵢ with one reduction.
     pub fn dot<'t>(&'t self, terms: impl IntoIterator<Item = (Wire<'t>, Wire<'t>)>) -> Wire<'t> {
-        self.products(&terms.into_iter().collect::<SmallVec<[_; 4]>>(), false)
+        self.products(&terms.into_iter().collect::<SmallVec<[_; 16]>>(), false)
     }
 
     /// Σ aᵢ·bᵢ with no reduction.
     pub fn wide_dot<'t>(&'t self, terms: impl IntoIterator<Item = (Wire<'t>, Wire<'t>)>) -> Wide<'t> {
-        Wide(self.products(&terms.into_iter().collect::<SmallVec<[_; 4]>>(), true))
-    }
-
-    fn products(&self, terms: &[(Wire, Wire)], wide: bool) -> Wire<'_> {
-        self.lower(|lowering, all| {
-            let terms: SmallVec<[_; 4]> =
-                terms.iter().map(|&(a, b)| [self.parts(all, a), self.parts(all, b)]).collect();
-            lowering.products(&terms, wide)
-        })
+        Wide(self.products(&terms.into_iter().collect::<SmallVec<[_; 16]>>(), true))
     }
 
     /// The next input.
@@ -156,6 +148,30 @@ impl Tracer {
     fn parts<'a>(&self, all: &'a [Id], wire: Wire) -> &'a [Id] {
         self.assert_same(wire.tracer);
         &all[wire.start..][..self.degree()]
+    }
+
+    /// Applies `operation` to each coefficient of two wires.
+    #[inline]
+    pub(super) fn zip(&self, a: Wire, b: Wire, operation: impl Fn(&mut Graph, Id, Id) -> Id) -> Wire<'_> {
+        self.assert_same(a.tracer);
+        self.assert_same(b.tracer);
+        let State { graph, parts, .. } = &mut *self.state.borrow_mut();
+        let start = parts.len();
+        for k in 0..self.degree() {
+            parts.push(operation(graph, parts[a.start + k], parts[b.start + k]));
+        }
+        Wire { tracer: self, start }
+    }
+
+    /// Σ a·b.
+    pub(super) fn products(&self, terms: &[(Wire, Wire)], wide: bool) -> Wire<'_> {
+        self.lower(|lowering, all| {
+            let pair = |&(a, b): &(Wire, Wire)| [self.parts(all, a), self.parts(all, b)];
+            match terms {
+                [only] => lowering.products(&[pair(only)], wide),
+                _ => lowering.products(&terms.iter().map(pair).collect::<SmallVec<[_; 16]>>(), wide),
+            }
+        })
     }
 
     /// The wire whose coefficients `operation` makes from those of the operands.

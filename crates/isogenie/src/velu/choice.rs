@@ -1,7 +1,9 @@
 //! The choice of a plan and an engine for one pass.
 
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use isogenie_field::circuit::costs::table;
 use isogenie_field::circuit::{Engine, Footprint, Machine, Unit};
 use isogenie_plan::partition::IndexSystem;
 
@@ -35,25 +37,66 @@ impl Footprint for Method {
 /// Below this, Vélu's chain of additions may leave so many lanes empty that √élu wins with more products.
 const SERIAL_DEGREES: u64 = 32;
 
+/// The runs of a pass that take its quick method. The next one compiles the best.
+const QUICK_RUNS: u32 = 2;
+
+/// A pass that has not yet earned its compilation for lanes.
+struct Trial {
+    /// The scalar method, unless lanes repay their compilation in a single run.
+    quick: Option<Arc<Method>>,
+    runs: AtomicU32,
+}
+
+impl Footprint for Trial {
+    fn heap_bytes(&self) -> usize {
+        self.quick.heap_bytes()
+    }
+}
+
+impl Trial {
+    fn new(machine: &Machine, &(degree, wishes, pass): &(u64, Wishes, Pass)) -> Result<Trial, Error> {
+        let scalar = Method::estimated(machine.scalar(), degree, wishes, pass)?;
+        let [narrow, wide] = [machine.scalar(), machine.widest()].map(|engine| engine.costs().dot(1));
+        let products = scalar.cycles / narrow;
+        let repaid =
+            products * (narrow - wide) > products.min(table::STAGED_PRODUCTS) * table::COMPILING_FOR_LANES;
+        Ok(Trial {
+            quick: (!repaid).then(|| Arc::new(scalar.compiled(machine, pass))),
+            runs: AtomicU32::new(0),
+        })
+    }
+}
+
 impl Method {
-    /// The cheapest, which the machine remembers.
-    pub fn of(machine: &Machine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Arc<Method>, Error> {
+    /// The one to run now. Which that is depends on the sizes and on how often the pass has run, never on a value.
+    pub fn next(machine: &Machine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Arc<Method>, Error> {
+        if machine.lanes().is_some() {
+            let trial = machine.scalar().try_remember(machine, (degree, wishes, pass), Trial::new)?;
+            let count = |runs| (runs < QUICK_RUNS).then_some(runs + 1);
+            if let (Some(quick), Ok(_)) = (&trial.quick, trial.runs.fetch_update(Relaxed, Relaxed, count)) {
+                return Ok(quick.clone());
+            }
+        }
+        Method::best(machine, degree, wishes, pass)
+    }
+
+    /// The one that is cheapest to run, which the machine remembers.
+    pub fn best(machine: &Machine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Arc<Method>, Error> {
         machine.scalar().try_remember(machine, (degree, wishes, pass), |machine, &(degree, wishes, pass)| {
             Method::choose(machine, degree, wishes, pass)
         })
     }
 
+    /// The cost model's plan for one engine.
+    fn estimated(engine: Engine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Method, Error> {
+        let plan =
+            wishes.plan.map_or_else(|| Plan::best_on(engine, degree, pass.points, wishes.algorithm), Ok)?;
+        Ok(Method { plan, unit: engine.unit(), cycles: plan.cycles_on(engine, pass.points), program: None })
+    }
+
     fn choose(machine: &Machine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Method, Error> {
-        let estimated = |engine: Engine, algorithm| -> Result<_, Error> {
-            let plan =
-                wishes.plan.map_or_else(|| Plan::best_on(engine, degree, pass.points, algorithm), Ok)?;
-            Ok(Method {
-                plan,
-                unit: engine.unit(),
-                cycles: plan.cycles_on(engine, pass.points),
-                program: None,
-            })
-        };
+        let estimated =
+            |engine, algorithm| Method::estimated(engine, degree, Wishes { algorithm, ..wishes }, pass);
         let scalar = estimated(machine.scalar(), wishes.algorithm)?;
         let mut in_lanes = Vec::new();
         if let Some(lanes) = machine.lanes() {

@@ -69,7 +69,7 @@ pub(crate) fn chosen(
     context: &Context,
 ) -> Result<(Plan, f64, Option<Count>), Error> {
     let pass = Pass { codomain: true, points: points.min(PASS) };
-    let method = Method::of(field.machine(), degree, Wishes::default(), pass)?;
+    let method = Method::best(field.machine(), degree, Wishes::default(), pass)?;
     let plan = method.plan;
     let count = if method.program.is_some() && points <= PASS {
         // Over Fp, the same formula counts whole elements.

@@ -38,7 +38,7 @@ impl OddIsogeny {
         let field = curve.a.field();
         let (first, others) = points.split_at(points.len().min(PASS));
         let method =
-            Method::of(field.machine(), degree, wishes, Pass { codomain: true, points: first.len() })?;
+            Method::next(field.machine(), degree, wishes, Pass { codomain: true, points: first.len() })?;
         let mut this = OddIsogeny {
             domain: curve.into_array().map(Element::clone).into(),
             generator: generator.into_array().map(Element::clone).into(),
@@ -148,7 +148,7 @@ impl OddIsogeny {
             return Ok(self.evaluate(kernel, false, points, context)?.1);
         }
         let pass = Pass { codomain: false, points: points.len() };
-        let method = Method::of(self.field().machine(), self.plan.partition().degree(), self.wishes, pass)?;
+        let method = Method::next(self.field().machine(), self.plan.partition().degree(), self.wishes, pass)?;
         let (_, images) = match &method.program {
             Some(program) => self.run(program, method.unit, points, context)?,
             None => self.evaluate(&self.prepare(&method.plan, context)?, false, points, context)?,
