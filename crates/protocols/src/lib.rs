@@ -6,4 +6,5 @@ mod class_group;
 pub mod csidh;
 pub mod ctidh;
 pub mod insecure;
+pub mod key_file;
 pub mod sqisign;

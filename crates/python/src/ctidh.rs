@@ -13,16 +13,16 @@ use crate::keys::generate;
 ///
 /// It compiles its formulas on first use, so keep it. Threads may share it.
 #[pyclass(name = "CTIDH", module = "isogenie.ctidh", frozen)]
-struct PyCtidh(Ctidh);
+pub struct PyCtidh(pub Ctidh);
 
 /// A private key. `bytes(key)` is highctidh's encoding; nothing else shows it.
 #[pyclass(name = "PrivateKey", module = "isogenie.ctidh", frozen)]
-struct PyPrivateKey(PrivateKey);
+pub struct PyPrivateKey(pub PrivateKey);
 
 /// A validated public key. `bytes(key)` is highctidh's encoding.
 #[pyclass(name = "PublicKey", module = "isogenie.ctidh", frozen, eq)]
 #[derive(PartialEq)]
-struct PyPublicKey(PublicKey);
+pub struct PyPublicKey(pub PublicKey);
 
 fn public_key(what: &str, value: &Bound<PyAny>) -> PyResult<PublicKey> {
     let key =

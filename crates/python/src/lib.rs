@@ -13,6 +13,7 @@ mod forecast;
 mod group;
 mod interrupt;
 mod isogeny;
+mod key_file;
 mod keys;
 mod ladder;
 mod morphism;
@@ -46,6 +47,7 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     interrupt::register(module)?;
     group::register(module)?;
     isogeny::register(module)?;
+    key_file::register(module)?;
     forecast::register(module)?;
     morphism::register(module)?;
     papers::register(module)?;

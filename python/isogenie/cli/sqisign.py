@@ -7,7 +7,7 @@ import click
 from .. import InputError
 from ..sqisign import SQIsign
 from .cases import backend_option
-from .files import key_bytes, read, read_key
+from .files import key_bytes, read
 
 MAX_MESSAGE_BYTES = 1 << 30
 SET_OF_KEY_SIZE = {83: "sqisign3-1", 129: "sqisign3-3", 169: "sqisign3-5"}
@@ -36,8 +36,8 @@ def verify(
     """
     if len({key, message, signature}) < 3:
         raise InputError("only one of the files may be standard input")
-    pk = key_bytes("public key", *read_key("public key", key))
-    signed = key_bytes("signature", *read_key("signature", signature))
+    pk = key_bytes("public key", key)
+    signed = key_bytes("signature", signature)
     nearest = min(SET_OF_KEY_SIZE, key=lambda size: abs(size - len(pk)))
     scheme = SQIsign(SET_OF_KEY_SIZE[nearest] if name is None else name, backend)
     reason = scheme.why_invalid(pk, read("message", message, MAX_MESSAGE_BYTES), signed)
