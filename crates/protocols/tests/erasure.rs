@@ -128,7 +128,10 @@ fn child() {
     let Ok(job) = std::env::var("ERASURE_JOB") else { return };
     let [name, backend, keep] = job.split(' ').collect::<Vec<_>>()[..] else { panic!("{job} is no job") };
     let secrets = exchange(name, backend.parse().unwrap(), keep == "true");
-    let stored = secrets.curve.as_ref().map(|curve| curve.field().machine().widest().load(&curve.record()));
+    let stored = secrets.curve.as_ref().map(|curve| {
+        let machine = curve.field().machine();
+        [machine.scalar(), machine.widest()].map(|engine| engine.load(&curve.record()))
+    });
     println!("\nready");
     io::stdin().read_line(&mut String::new()).unwrap();
     black_box((secrets, stored));
