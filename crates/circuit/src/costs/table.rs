@@ -131,6 +131,8 @@ pub const LISTED_ADDITION: f64 = 300.0;
 /// The least work that repays a thread, in cycles and in products. A run in stages adds an inversion, and its first
 /// and last steps do not fork.
 pub const THREAD: [f64; 2] = [1e6, 300.0];
+/// What idle lanes and stalls make of the cycles of a small formula on stored values.
+pub const UNFILLED_BATCHES: f64 = 1.15;
 /// What normalising a theta constant adds to its inversion and its products.
 pub const NORMALISATION: f64 = 800.0;
 /// Doubling or mapping a point on any surface, in products of elements.

@@ -6,6 +6,7 @@ use isogenie_context::{Context, Interrupted};
 use isogenie_field::circuit::{Compiled, Copies, Engine, Stored, Value, View, Wire, record};
 
 use super::coordinates::butterfly;
+use super::estimate::{Estimate, Work};
 use super::programs::FUSED;
 use crate::curve::formula::{Curve, Xyz, Xz};
 
@@ -85,15 +86,18 @@ pub(super) fn from_abscissas(engine: Engine) -> Compiled<([Xz; 4], [Curve; 2]), 
     })
 }
 
+pub(super) fn doubling_estimate(engine: Engine, count: usize) -> Estimate {
+    let work = Work { products: 16 * count, squares: 16 * count, sums: 28 * count, transforms: 0, moved: 28 };
+    Estimate::cheaper(engine, work, work, 4)
+}
+
 /// For each of four points: it and its c ↦ the point, doubled `count` times.
 pub(super) fn doubling(engine: Engine, count: usize) -> Copies<(Edwards, Value), Edwards> {
+    type Input = (Edwards, Value);
     Copies::clone(&engine.remember(count, |engine, &count| {
-        let repeated = engine
-            .compile_repeated::<(Edwards, Value), Edwards>(4, &[], |_, (point, c)| point.doubled(c, count));
-        repeated.or_cheaper(
-            engine.compile_in_lanes::<(Edwards, Value), Edwards>(4, &[], |_, (point, c)| {
-                point.doubled(c, count)
-            }),
+        doubling_estimate(engine, count).compile(
+            || engine.compile_repeated::<Input, Edwards>(4, &[], |_, (point, c)| point.doubled(c, count)),
+            || engine.compile_in_lanes::<Input, Edwards>(4, &[], |_, (point, c)| point.doubled(c, count)),
         )
     }))
 }

@@ -16,6 +16,7 @@ use isogenie_field::circuit::{Compiled, Engine, Stored, Value, View, Wire, recor
 
 use super::coordinates::{Coordinate, Pair, Theta, ThetaPoint};
 use super::edwards::{self, Entry};
+use super::estimate::Work;
 use super::profile::{GluingProfile, Profile};
 use super::programs::FUSED;
 use super::verdict::Verdict;
@@ -95,6 +96,10 @@ impl<'t> Glue<Wire<'t>> {
 fn weighted(entry: Entry<Wire>) -> [Weighted; 2] {
     from_fn(|generator| from_fn(|side| entry[2 * generator + side].weighted()))
 }
+
+pub(super) const CODOMAIN_WORK: Work =
+    Work { products: 131, squares: 26, sums: 110, transforms: 0, moved: 40 };
+pub(super) const PUSH_WORK: Work = Work { products: 64, squares: 16, sums: 32, transforms: 2, moved: 39 };
 
 /// An entry of order 8 and the curves ↦ the gluing.
 pub(super) fn codomain(engine: Engine) -> Compiled<(Entry, [Curve; 2]), (Glue, Defects)> {

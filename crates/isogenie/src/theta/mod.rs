@@ -8,6 +8,7 @@ mod coordinates;
 mod count;
 mod crossing;
 mod edwards;
+mod estimate;
 mod fast;
 mod formula;
 mod general;

@@ -1,4 +1,4 @@
-//! The strategy of a chain, from the costs of the programs that will run.
+//! The strategy of a chain, from the estimated costs of the programs that will run.
 
 use std::fmt;
 use std::ops::Range;
@@ -10,10 +10,11 @@ use isogenie_field::circuit::Engine;
 use isogenie_field::circuit::costs::{inversion_cycles, table};
 use isogenie_plan::strategy::{Strategy, ThetaChain, ThetaFormulas};
 
+use super::estimate::{Form, Work};
 use super::options::{Formulas, Gluing, ProductOptions};
 use super::profile::{GluingProfile, Profile};
-use super::programs::{Extras, FUSED, Motion, StepPrograms, chain_engine, fused, normalisation};
-use super::{gluing, ladder};
+use super::programs::{Extras, FUSED, Motion, StepPrograms, chain_engine, constants_estimate, fused};
+use super::{edwards, gluing, ladder};
 use crate::Error;
 use crate::walker::{Stop, Walker};
 
@@ -139,14 +140,33 @@ impl Walker for Tally<'_> {
     }
 }
 
-/// The estimated cycles of [`super::programs::normalise`].
-fn normalisation_cycles<const N: usize>(field: &Field, engine: Engine) -> f64 {
+/// The estimated cycles of [`super::programs::normalise`] for so many constants.
+fn normalisation_cycles(field: &Field, engine: Engine, count: usize) -> f64 {
     // For each constant: a share of the batched inversion, reading a coordinate and loading its inverse.
     let products = 6.0 * field.degree() as f64 * field.machine().scalar().costs().dot(1);
     let each = products + table::NORMALISATION + engine.conversion_cycles(2);
-    inversion_cycles(field.characteristic().bits() as usize)
-        + N as f64 * each
-        + normalisation::<N>(engine).cycles()
+    let scaling =
+        Work { products: 3 * count, moved: 9 * count, ..Work::default() }.cycles(engine, Form::Apart);
+    inversion_cycles(field.characteristic().bits() as usize) + count as f64 * each + scaling
+}
+
+/// The costs of the steps between Jacobians, and that of pushing a pair.
+fn generic_costs(field: &Field, engine: Engine, inverting: bool) -> (ThetaFormulas, u64) {
+    let [alone, with_null] = [false, true].map(|null| Extras { null, test: false }.estimate(engine).cycles);
+    let normalisation = |count| if inverting { normalisation_cycles(field, engine, count) } else { 0.0 };
+    let cycles = |motion: Motion| motion.estimate(engine, inverting).cycles;
+    let doubling = cycles(Motion::Double(FUSED)) / FUSED as f64;
+    let push = cycles(Motion::Push(FUSED)) / FUSED as f64;
+    let formulas = ThetaFormulas {
+        inverting,
+        precomputation: (with_null - alone + constants_estimate(engine).cycles + normalisation(2)) as u64,
+        doubling: doubling as u64,
+        // Each run of doublings makes one of isogenies, and short runs pay more for moving their data.
+        recovery: ((cycles(Motion::Double(1)) - doubling + cycles(Motion::Push(1)) - push) / 2.0) as u64,
+        codomain: (alone + normalisation(1)) as u64,
+        unprepared: 0,
+    };
+    (formulas, push as u64)
 }
 
 impl Shape {
@@ -157,43 +177,40 @@ impl Shape {
         }
     }
 
+    /// The costs of the first step, and that of pushing a pair.
+    fn gluing_costs(self, engine: Engine) -> (ThetaFormulas, u64) {
+        let [doubling, recovery, push] = match self.gluing {
+            Gluing::Direct => {
+                let doubling = edwards::doubling_estimate(engine, FUSED).cycles / FUSED as f64;
+                [doubling, 0.0, gluing::PUSH_WORK.cycles(engine, Form::Apart)]
+            }
+            Gluing::Ladder => {
+                let profile = ladder::profile(engine);
+                [profile.doubling, profile.recovery, profile.push].map(|part| part.cycles)
+            }
+        }
+        .map(|cycles| cycles as u64);
+        let codomain = gluing::CODOMAIN_WORK.cycles(engine, Form::Apart) as u64;
+        (ThetaFormulas { doubling, recovery, codomain, ..Default::default() }, push)
+    }
+
     fn plan(self, field: &Field, context: &Context) -> Result<Arc<Strategy>, Error> {
         let engine = chain_engine(field);
-        let profile = self.gluing_profile(engine);
-        let first = ThetaFormulas {
-            doubling: profile.doubling.cycles as u64,
-            recovery: profile.recovery.cycles as u64,
-            codomain: gluing::codomain(engine).cycles() as u64,
-            ..Default::default()
-        };
-        let mut chain = ThetaChain::new(self.steps, self.points)
-            .gluing(first, |points| profile.push.cycles as u64 * points as u64 / 2);
-        let programs = StepPrograms::new(engine);
-        let [alone, with_null] =
-            [false, true].map(|null| programs.codomain(Extras { null, test: false }).cycles());
-        for (inverting, other) in [(false, Formulas::Inverting), (true, Formulas::InversionFree)] {
-            if self.formulas == other {
-                continue;
+        // The planner counts points, two for each pair.
+        let per_point = |push: u64| move |points: usize| push / 2 * points as u64;
+        let (first, push) = self.gluing_costs(engine);
+        let chain = ThetaChain::new(self.steps, self.points).gluing(first, per_point(push));
+        let [free, inverting] = [false, true].map(|inverting| generic_costs(field, engine, inverting));
+        let offers: &[_] = match self.formulas {
+            Formulas::Inverting => &[inverting],
+            // In quartets a constant 1 saves nothing.
+            Formulas::Mixed if inverting.0.doubling < free.0.doubling || inverting.1 < free.1 => {
+                &[free, inverting]
             }
-            let [one, two] = match inverting {
-                true => [normalisation_cycles::<1>(field, engine), normalisation_cycles::<2>(field, engine)],
-                false => [0.0; 2],
-            };
-            let cycles = |motion| programs.motion(motion, inverting).cycles();
-            let doubling = cycles(Motion::Double(FUSED)) / FUSED as f64;
-            let push = cycles(Motion::Push(FUSED)) / FUSED as f64;
-            let formulas = ThetaFormulas {
-                inverting,
-                precomputation: (with_null - alone + programs.constants().cycles() + two) as u64,
-                doubling: doubling as u64,
-                // Each run of doublings makes one of isogenies, and short runs pay more for moving their data.
-                recovery: ((cycles(Motion::Double(1)) - doubling + cycles(Motion::Push(1)) - push) / 2.0)
-                    as u64,
-                codomain: (alone + one) as u64,
-                unprepared: 0,
-            };
-            chain = chain.generic(formulas, |points| push as u64 * points as u64 / 2);
-        }
+            _ => &[free],
+        };
+        let chain =
+            offers.iter().fold(chain, |chain, &(formulas, push)| chain.generic(formulas, per_point(push)));
         Ok(chain.optimal_in(context)?)
     }
 }

@@ -9,6 +9,7 @@ use isogenie_field::Field;
 use isogenie_field::circuit::{Compiled, Engine, Stored, Value, Wire, record};
 
 use super::coordinates::{Pair, Theta, ThetaPoint};
+use super::estimate::{Estimate, Work};
 use super::formula::{codomain, codomain_in_quartets, doubling_constants_in_quartets};
 
 /// The most doublings or isogenies in one program.
@@ -16,7 +17,7 @@ pub(super) const FUSED: usize = 4;
 
 /// The engine on which a field's chains run.
 pub(super) fn chain_engine(field: &Field) -> Engine<'_> {
-    field.machine().cheapest(|engine| Motion::Double(FUSED).program(engine, false).cycles())
+    field.machine().cheapest(|engine| Motion::Double(FUSED).estimate(engine, false).cycles)
 }
 
 /// The lengths of the fewest programs that cover `count` doublings or isogenies.
@@ -67,9 +68,23 @@ impl Motion {
         })
     }
 
+    pub fn estimate(self, engine: Engine, normalised: bool) -> Estimate {
+        // A round is 4S + 4M on each point. A doubling has two, and an isogeny one.
+        let (rounds, transforms) = match self {
+            Motion::Double(count) => (2 * count, 4 * count),
+            Motion::Push(count) => (count, 4 * count),
+        };
+        let moved = 16 + 4 * self.constants();
+        let rows = Work { products: 8 * rounds, squares: 8 * rounds, sums: 0, transforms, moved };
+        // Only a product that has a wire to itself can be left out.
+        let apart = Work { products: if normalised { 6 * rounds } else { rows.products }, ..rows };
+        Estimate::cheaper(engine, apart, rows, engine.lanes())
+    }
+
     fn program(self, engine: Engine, normalised: bool) -> MotionProgram {
         Compiled::clone(&engine.remember((self, normalised), |engine, &(motion, normalised)| {
-            motion.apart(engine, normalised).or_cheaper(motion.in_quartets(engine))
+            let estimate = motion.estimate(engine, normalised);
+            estimate.compile(|| motion.apart(engine, normalised), || motion.in_quartets(engine))
         }))
     }
 }
@@ -120,23 +135,42 @@ impl Extras {
         })
     }
 
+    pub fn estimate(self, engine: Engine) -> Estimate {
+        let [null, test] = [self.null, self.test].map(usize::from);
+        let moved = 12 + 4 * (null + test);
+        // So few products leave a batch partly empty.
+        let products =
+            (7 + 2 * (null + test)).next_multiple_of(engine.lanes().div_ceil(engine.costs().degree));
+        let apart = Work { products, squares: 0, sums: test, transforms: 2, moved };
+        // Each row of products comes with about one shuffle, which costs as much as a row of sums.
+        let products = 4 * (2 + null + test);
+        Estimate::cheaper(engine, apart, Work { products, sums: products + 4, ..apart }, 4)
+    }
+
     fn program(self, engine: Engine) -> CodomainProgram {
-        Compiled::clone(
-            &engine
-                .remember(self, |engine, extras| extras.apart(engine).or_cheaper(extras.in_quartets(engine))),
-        )
+        Compiled::clone(&engine.remember(self, |engine, extras| {
+            extras.estimate(engine).compile(|| extras.apart(engine), || extras.in_quartets(engine))
+        }))
     }
 }
 
 /// The dual null point ↦ the constants of the doubling.
 type ConstantsProgram = Compiled<Theta, [Theta; 2]>;
 
+pub(super) fn constants_estimate(engine: Engine) -> Estimate {
+    let apart = Work { products: 12, squares: 4, sums: 0, transforms: 2, moved: 12 };
+    Estimate::cheaper(engine, apart, Work { sums: 24, ..apart }, 4)
+}
+
 fn constants(engine: Engine, _: &()) -> ConstantsProgram {
-    let apart: ConstantsProgram =
-        engine.compile(&[], |_, null: Theta<Wire>| null.squares_from_dual().doubling_constants());
-    apart.or_cheaper(engine.compile_quartets(4, [1, 0], [&[], &[]], |_, null, _| {
-        doubling_constants_in_quartets(null[0].squares_from_dual()).to_vec()
-    }))
+    let apart =
+        || engine.compile::<Theta, [Theta; 2]>(&[], |_, null| null.squares_from_dual().doubling_constants());
+    let in_quartets = || {
+        engine.compile_quartets(4, [1, 0], [&[], &[]], |_, null, _| {
+            doubling_constants_in_quartets(null[0].squares_from_dual()).to_vec()
+        })
+    };
+    constants_estimate(engine).compile(apart, in_quartets)
 }
 
 /// The programs that one call has needed so far. It spares each step a visit to the machine's cache.
@@ -196,9 +230,7 @@ pub(super) fn push_dual(
 }
 
 /// Constants, and the inverse of the first coordinate of each ↦ the same with 1 there.
-pub(super) fn normalisation<const N: usize>(
-    engine: Engine,
-) -> Compiled<([Theta; N], [Value; N]), [Theta; N]> {
+fn normalisation<const N: usize>(engine: Engine) -> Compiled<([Theta; N], [Value; N]), [Theta; N]> {
     engine.program((), &[], |t, (constants, scales): ([Theta<Wire>; N], [Wire; N]), ()| {
         std::array::from_fn(|k| {
             let Theta([_, b, c, d]) = constants[k];
@@ -217,4 +249,54 @@ pub(super) fn normalise<const N: usize>(field: &Field, engine: Engine, constants
     let program = normalisation::<N>(engine);
     let normalised = program.run((&*constants, &scales));
     constants.assign(normalised.get());
+}
+#[cfg(test)]
+mod tests {
+    use isogenie_field::Backend;
+
+    use super::*;
+
+    #[test]
+    fn estimates_are_near_the_compiled_programs_and_choose_well() {
+        let mut faults = Vec::new();
+        for p in ["2^61 - 1", "5 * 2^248 - 1", "2^372 * 3^239 - 1", "2^1279 - 1", "2^4423 - 1"] {
+            for backend in Backend::available().into_iter().chain([Backend::IfmaModel]) {
+                let quadratic = Field::builder(p).backend(backend).quadratic().build().unwrap();
+                for field in [&quadratic, quadratic.prime_subfield()] {
+                    let engine = chain_engine(field);
+                    let mut compare = |name: &str, estimate: Estimate, chosen: f64, best: f64| {
+                        if chosen > 1.2 * best || !(0.7..1.4).contains(&(estimate.cycles / chosen)) {
+                            let estimate = estimate.cycles;
+                            faults.push(format!(
+                                "{name} {p} {backend}: {estimate:.0} for {chosen:.0}, best {best:.0}"
+                            ));
+                        }
+                    };
+                    for (name, motion) in [("doubling", Motion::Double(FUSED)), ("push", Motion::Push(1))] {
+                        for normalised in [false, true] {
+                            let best =
+                                motion.apart(engine, normalised).or_cheaper(motion.in_quartets(engine));
+                            let chosen = motion.program(engine, normalised);
+                            compare(
+                                name,
+                                motion.estimate(engine, normalised),
+                                chosen.cycles(),
+                                best.cycles(),
+                            );
+                        }
+                    }
+                    for extras in [false, true].map(|both| Extras { null: both, test: both }) {
+                        let best = extras.apart(engine).or_cheaper(extras.in_quartets(engine));
+                        compare(
+                            "codomain",
+                            extras.estimate(engine),
+                            extras.program(engine).cycles(),
+                            best.cycles(),
+                        );
+                    }
+                }
+            }
+        }
+        assert!(faults.is_empty(), "{faults:#?}");
+    }
 }

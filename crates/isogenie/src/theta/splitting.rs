@@ -55,6 +55,10 @@ fn arrangement(engine: Engine) -> Compiled<(Theta, Value, Choice), [Value; 4]> {
 
 /// A root of −1. A field has one if two points of order 4 of a curve are independent over it.
 pub(super) fn imaginary_unit(field: &Field, context: &Context) -> Result<Element, Error> {
+    if field.nonresidue().is_some_and(|square| square + 1u32 == *field.characteristic()) {
+        // Of the two roots, `sqrt` chooses the even one.
+        return Ok(field.pair(0, -1)?);
+    }
     let root = field.machine().scalar().try_remember((field, context), (), |(field, context), ()| {
         Ok::<_, Interrupted>((-field.one()).sqrt_vartime_in(context)?.map(|root| root.to_bytes()))
     })?;
