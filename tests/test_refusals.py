@@ -171,6 +171,11 @@ def test_a_flag_is_a_bool_or_a_number():
             E.isogeny(P, 16, check=wrong)
 
 
+def test_progress_must_be_a_function_even_if_it_is_never_called():
+    with pytest.raises(iso.InputTypeError, match="progress must be a function"):
+        E.isogeny(P, 16, progress=True)
+
+
 def test_a_plan_of_a_degree_too_long_for_decimals_prints():
     plan = dataclasses.replace(iso.plan(F, 16), degree=2**16000)
     assert f"degree={hex(2**16000)}," in repr(plan)

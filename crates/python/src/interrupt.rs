@@ -9,7 +9,7 @@ use isogenie::Context;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
-use crate::error::{OrRaise, Refusal};
+use crate::error::{OrRaise, Refusal, exception};
 
 pyo3::import_exception!(concurrent.futures, CancelledError);
 
@@ -87,6 +87,10 @@ pub fn interruptible<T: Send, E: Refusal + Send>(
     progress: Option<&Py<PyAny>>,
     work: impl FnOnce(&Context) -> Result<T, E> + Send,
 ) -> PyResult<T> {
+    // Short work never calls it, so only a check here refuses it every time.
+    if progress.is_some_and(|progress| !progress.bind(py).is_callable()) {
+        return Err(exception("InputTypeError", "progress must be a function"));
+    }
     check_cancellation()?;
     let watch = Mutex::new(Watch::default());
     let monitor = |fraction: f64| {
