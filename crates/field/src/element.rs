@@ -1,6 +1,5 @@
 //! Field elements with operators, on the scalar kernels.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
@@ -17,9 +16,9 @@ use crate::{Error, Field, Mask};
 /// from outside through [`Field::coerce`] first.
 #[derive(Clone)]
 pub struct Element {
-    field: Field,
+    pub(crate) field: Field,
     /// The stored form of each coefficient.
-    words: Words,
+    pub(crate) words: Words,
 }
 
 impl Field {
@@ -38,7 +37,32 @@ impl Field {
         self.with_parts([&self.ring().encode(&self.ring().residue(&value.into()))[..]])
     }
 
-    /// re + im·i. In Fp, `im` must be zero.
+    /// The root of the modulus in whose powers elements are written, such as i. In Fp it is 1.
+    pub fn generator(&self) -> Element {
+        let mut generator = self.zero();
+        generator
+            .parts_mut()
+            .take(2)
+            .last()
+            .expect("the degree is positive")
+            .copy_from_slice(self.stored_one());
+        generator
+    }
+
+    /// The element with these integers as its coefficients, from the constant up. Missing ones are zero.
+    pub fn from_coefficients(
+        &self,
+        coefficients: impl IntoIterator<Item = impl Into<BigInt>>,
+    ) -> Result<Element, Error> {
+        let mut element = self.zero();
+        let mut values = coefficients.into_iter().map(|value| self.ring().residue(&value.into()));
+        for (part, value) in element.parts_mut().zip(&mut values) {
+            part.copy_from_slice(&self.ring().encode(&value));
+        }
+        if values.next().is_some() { Err(Error::TooManyCoefficients(self.degree())) } else { Ok(element) }
+    }
+
+    /// re + im·i, for the generator i. In Fp, `im` must be zero.
     pub fn pair(&self, re: impl Into<BigInt>, im: impl Into<BigInt>) -> Result<Element, Error> {
         let [re, im] = [re.into(), im.into()].map(|value| self.ring().residue(&value));
         if self.degree() == 1 && im != BigUint::ZERO {
@@ -57,7 +81,7 @@ impl Field {
         self.with_parts(components.iter().map(Element::words))
     }
 
-    fn with_parts<'a>(&self, parts: impl IntoIterator<Item = &'a [u64]>) -> Element {
+    pub(crate) fn with_parts<'a>(&self, parts: impl IntoIterator<Item = &'a [u64]>) -> Element {
         let mut element = self.zero();
         element.parts_mut().zip(parts).for_each(|(out, part)| out.copy_from_slice(part));
         element
@@ -96,14 +120,24 @@ impl Element {
         &self.field
     }
 
-    /// Its one or two coefficients, as integers below p.
+    /// Its k coefficients from the constant up, as integers below p.
     pub fn coefficients(&self) -> Vec<BigUint> {
         self.decoded().chunks(self.field.ring().limbs()).map(limbs::to_integer).collect()
     }
 
-    /// Its one or two coefficients, as elements of the prime subfield.
+    /// Its k coefficients, as elements of the prime subfield.
     pub fn components(&self) -> Vec<Element> {
         self.parts().map(|part| self.field.prime_subfield().with_parts([part])).collect()
+    }
+
+    pub(crate) fn component(&self, index: usize) -> Element {
+        self.field.prime_subfield().with_parts(self.parts().nth(index))
+    }
+
+    /// The product by an element of the prime subfield.
+    pub(crate) fn scale(mut self, factor: &Element) -> Element {
+        self.parts_mut().for_each(|part| factor.field.kernels().mul_assign(part, &factor.words));
+        self
     }
 
     /// Each coefficient, little-endian, in as many bytes as p takes.
@@ -162,21 +196,8 @@ impl Element {
                 scalar.mul_assign(a, sum);
                 scalar.mul_assign(b, double);
             }),
-            _ => *self *= &self.clone(),
-        }
-    }
-
-    /// a − b·i for a + b·i.
-    pub fn conjugate(&self) -> Element {
-        self.field.with_parts([self.parts().next(), (-self).parts().nth(1)].into_iter().flatten())
-    }
-
-    /// The norm, in the prime subfield.
-    pub fn norm(&self) -> Element {
-        if self.field.degree() == 1 {
-            self.clone()
-        } else {
-            (self * &self.conjugate()).components().swap_remove(0)
+            _ if self.field.nonresidue().is_some() => *self *= &self.clone(),
+            _ => self.multiply_by_program(None),
         }
     }
 
@@ -227,6 +248,9 @@ impl MulAssign<&Element> for Element {
         {
             return;
         }
+        let Some(nonresidue) = self.field.stored_nonresidue() else {
+            return self.multiply_by_program(Some(other));
+        };
         let (a, b) = self.words.split_at_mut(scalar.words());
         let (c, d) = other.words.split_at(scalar.words());
         with_words(2 * scalar.words(), |scratch| {
@@ -234,7 +258,7 @@ impl MulAssign<&Element> for Element {
             if self.field.small_nonresidue() == Some(-1) {
                 scalar.sub_assign(twisted, d);
             } else {
-                scalar.mul(twisted, d, self.field.stored_nonresidue());
+                scalar.mul(twisted, d, nonresidue);
             }
             scalar.dot2(result, [a, c, b, twisted]);
             scalar.dot2(twisted, [a, d, b, c]);
@@ -305,26 +329,6 @@ impl Eq for Element {}
 impl Hash for Element {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.decoded()[..].hash(state);
-    }
-}
-
-/// `7` or `3*i + 7`, as Sage prints them.
-impl fmt::Display for Element {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let coefficients = self.coefficients();
-        let Some(im) = coefficients.get(1).filter(|im| im.bits() > 0) else { return coefficients[0].fmt(f) };
-        if im.bits() > 1 {
-            write!(f, "{im}*i")?
-        } else {
-            write!(f, "i")?
-        };
-        if coefficients[0].bits() > 0 { write!(f, " + {}", coefficients[0]) } else { Ok(()) }
-    }
-}
-
-impl fmt::Debug for Element {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }
 

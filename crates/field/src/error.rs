@@ -40,6 +40,28 @@ pub enum Error {
     Length { expected: usize, found: usize },
     #[error("the encoded field element is not below p")]
     NotCanonical,
+    #[error("the degree of a field must be from 1 to {limit}", limit = crate::MAX_DEGREE)]
+    Degree,
+    #[error("an element would have {0} bits; the limit is {limit}", limit = crate::MAX_ELEMENT_BITS)]
+    ElementTooLarge(u64),
+    #[error("the modulus has the degree {found} modulo p, but the field is to have the degree {expected}")]
+    ModulusDegree { expected: usize, found: usize },
+    #[error("the modulus is reducible modulo p, so it defines no field")]
+    ReducibleModulus,
+    #[error("an element of this field has at most {0} coefficients")]
+    TooManyCoefficients(usize),
+    #[error("the name of a generator must be a letter and then letters, digits or underscores, not {0:?}")]
+    Name(String),
+    #[error("{0} has no embedding in {1}: the characteristics must agree, and one degree divide the other")]
+    NoEmbedding(String, String),
+    #[error("the image of the generator is no root of the modulus, so it defines no embedding")]
+    NotARoot,
+    #[error("the zero polynomial {0}")]
+    ZeroPolynomial(&'static str),
+    #[error("a power series without a constant term has no inverse")]
+    NoInverseSeries,
+    #[error("the degree of a polynomial over this field is at most {0}")]
+    PolynomialTooLong(usize),
     #[error(transparent)]
     Interrupted(#[from] isogenie_context::Interrupted),
 }

@@ -1,20 +1,22 @@
 //! The field: a prime, a modulus, and the machine that computes with them.
 
-use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use isogenie_circuit::costs::table;
-use isogenie_circuit::{Machine, Modulus, Ring};
+use isogenie_circuit::{Engine, Machine, Modulus, Ring};
 use isogenie_kernels::scalar::{Counter, Representation, Scalar};
 use isogenie_kernels::wipe::Words;
 use num_bigint::BigUint;
+use once_cell::race::OnceBox;
 
-use crate::{Backend, Count, Element, Error, SumOfProducts};
+use crate::extension::Products;
+use crate::matrix::Matrix;
+use crate::{Backend, Count, Element, Error, Polynomial, SumOfProducts};
 
-/// Fp or Fp². Cloning is cheap, and one field can serve many threads.
+/// Fp, or its extension by a root of an irreducible polynomial. Cloning is cheap, and one field can serve many threads.
 ///
-/// Two fields are equal if they have the same p and i², whatever their backends.
+/// Two fields are equal if they have the same p and modulus, whatever their backends and the names of their generators.
 #[derive(Clone)]
 pub struct Field(Arc<Inner>);
 
@@ -26,9 +28,9 @@ pub(crate) struct Options {
     pub counter: Option<Arc<Counter>>,
 }
 
-struct Extension {
-    base: Field,
-    nonresidue: BigUint,
+/// The square of the generator, where that is in Fp.
+struct Nonresidue {
+    value: BigUint,
     small: Option<i64>,
     stored: Words,
 }
@@ -38,28 +40,65 @@ struct Inner {
     /// The machine's, one pointer nearer to the elements' operators.
     scalar: Arc<Scalar>,
     options: Options,
-    extension: Option<Extension>,
+    /// The prime subfield of an extension.
+    base: Option<Field>,
+    /// Monic, from the constant up.
+    modulus: Vec<BigUint>,
+    stored_modulus: Words,
+    nonresidue: Option<Nonresidue>,
+    name: String,
     one: Words,
+    product_cycles: f64,
+    products: OnceBox<Products>,
+    frobenius: OnceBox<Matrix>,
 }
 
 impl Field {
     pub(crate) fn prime(machine: Machine, options: Options) -> Field {
-        let scalar = machine.ring().scalar().clone();
-        let one = machine.ring().encode(&1u32.into());
-        Field(Arc::new(Inner { machine, scalar, options, extension: None, one }))
+        let modulus = vec![machine.ring().characteristic() - 1u32, 1u32.into()];
+        Field::assemble(machine, options, None, modulus, None)
     }
 
-    /// The extension of this prime field by a root of `nonresidue`.
-    pub(crate) fn quadratic(self, nonresidue: BigUint) -> Field {
-        let modulus = Modulus::new(self.characteristic(), &[nonresidue.clone(), BigUint::ZERO]);
-        let small = modulus.small_square();
-        let stored = self.ring().encode(&nonresidue);
+    /// The extension of this prime field by a root of a monic irreducible polynomial. Of degree 1 it is the field.
+    pub(crate) fn extended(&self, modulus: Vec<BigUint>, name: Option<String>) -> Field {
+        let p = self.characteristic();
+        let rule: Vec<_> = modulus[..modulus.len() - 1].iter().map(|c| (p - c) % p).collect();
+        if rule.len() == 1 {
+            return self.clone();
+        }
+        let machine = self.machine().extension(Modulus::new(p, &rule));
+        Field::assemble(machine, self.0.options.clone(), Some(self.clone()), modulus, name)
+    }
+
+    fn assemble(
+        machine: Machine,
+        options: Options,
+        base: Option<Field>,
+        modulus: Vec<BigUint>,
+        name: Option<String>,
+    ) -> Field {
+        let ring = machine.ring();
+        let degree = modulus.len() - 1;
+        let nonresidue = (degree == 2 && modulus[1].bits() == 0).then(|| {
+            let value = ring.characteristic() - &modulus[0];
+            Nonresidue { small: ring.modulus().small_square(), stored: ring.encode(&value), value }
+        });
+        let mut stored_modulus = Words::default();
+        modulus.iter().for_each(|c| stored_modulus.extend_from_slice(&ring.encode(c)));
         Field(Arc::new(Inner {
-            machine: self.machine().extension(modulus),
-            scalar: self.0.scalar.clone(),
-            options: self.0.options.clone(),
-            one: self.0.one.clone(),
-            extension: Some(Extension { base: self, nonresidue, small, stored }),
+            scalar: ring.scalar().clone(),
+            one: ring.encode(&1u32.into()),
+            product_cycles: machine.scalar().costs().field_product() + table::ELEMENT,
+            name: name
+                .unwrap_or_else(|| if nonresidue.is_some() { "i".into() } else { format!("z{degree}") }),
+            machine,
+            options,
+            base,
+            modulus,
+            stored_modulus,
+            nonresidue,
+            products: OnceBox::new(),
+            frobenius: OnceBox::new(),
         }))
     }
 
@@ -69,19 +108,38 @@ impl Field {
         self.ring().characteristic()
     }
 
-    /// 1 for Fp and 2 for Fp².
+    /// The degree k over Fp.
+    #[inline]
     pub fn degree(&self) -> usize {
-        1 + usize::from(self.0.extension.is_some())
+        self.0.modulus.len() - 1
     }
 
-    /// i² modulo p, in Fp².
+    /// p^k, the number of elements.
+    pub fn order(&self) -> BigUint {
+        self.characteristic().pow(self.degree() as u32)
+    }
+
+    /// The minimal polynomial of the [generator](Field::generator), over the prime subfield.
+    pub fn modulus(&self) -> Polynomial {
+        let base = self.prime_subfield();
+        let parts = self.stored_modulus().chunks_exact(self.kernels().words());
+        Polynomial::new(base, parts.map(|part| base.with_parts([part])).collect())
+    }
+
+    /// How its generator is written: by default `i` where the square of that is in Fp, and else `z3` for the degree 3.
+    pub fn name(&self) -> &str {
+        &self.0.name
+    }
+
+    /// i² modulo p, in a field of degree 2 whose modulus has no linear term.
+    #[inline]
     pub fn nonresidue(&self) -> Option<&BigUint> {
-        self.0.extension.as_ref().map(|extension| &extension.nonresidue)
+        self.0.nonresidue.as_ref().map(|nonresidue| &nonresidue.value)
     }
 
     /// Fp.
     pub fn prime_subfield(&self) -> &Field {
-        self.0.extension.as_ref().map_or(self, |extension| &extension.base)
+        self.0.base.as_ref().unwrap_or(self)
     }
 
     /// The backend.
@@ -112,8 +170,7 @@ impl Field {
     /// The estimated cycles of a product of two elements, for [`isogenie_context::Context::advance`].
     #[doc(hidden)]
     pub fn product_cycles(&self) -> f64 {
-        let costs = self.machine().scalar().costs();
-        costs.dot(1) * costs.extension_factor() + table::ELEMENT
+        self.0.product_cycles
     }
 
     /// In a counting field, all operations so far, of elements and of programs.
@@ -138,8 +195,12 @@ impl Field {
         } else if element.field() == self {
             self.from_bytes(&element.to_bytes())
         } else {
-            Err(Error::DifferentFields(self.to_string(), element.field().to_string()))
+            Err(self.mismatch(element.field()))
         }
+    }
+
+    pub(crate) fn mismatch(&self, other: &Field) -> Error {
+        Error::DifferentFields(self.to_string(), other.to_string())
     }
 
     /// Whether `element` belongs to an equal field that stores it in the same form.
@@ -166,13 +227,37 @@ impl Field {
         &self.0.scalar
     }
 
-    /// i², if it is a small integer.
-    pub(crate) fn small_nonresidue(&self) -> Option<i64> {
-        self.0.extension.as_ref()?.small
+    /// The engine for long sums of independent products.
+    pub(crate) fn engine_for_sums(&self) -> Engine<'_> {
+        self.machine().cheapest(|engine| engine.costs().dot(8))
     }
 
-    pub(crate) fn stored_nonresidue(&self) -> &[u64] {
-        self.0.extension.as_ref().map_or(&[], |extension| &extension.stored)
+    /// The programs for a product of elements, which converts two of them and the result.
+    pub(crate) fn products(&self) -> &Products {
+        self.0.products.get_or_init(|| Box::new(Products::new(self, 3)))
+    }
+
+    pub(crate) fn frobenius_cell(&self) -> &OnceBox<Matrix> {
+        &self.0.frobenius
+    }
+
+    pub(crate) fn modulus_coefficients(&self) -> &[BigUint] {
+        &self.0.modulus
+    }
+
+    pub(crate) fn stored_modulus(&self) -> &[u64] {
+        &self.0.stored_modulus
+    }
+
+    /// i², if it is a small integer.
+    #[inline]
+    pub(crate) fn small_nonresidue(&self) -> Option<i64> {
+        self.0.nonresidue.as_ref()?.small
+    }
+
+    #[inline]
+    pub(crate) fn stored_nonresidue(&self) -> Option<&[u64]> {
+        self.0.nonresidue.as_ref().map(|nonresidue| &nonresidue.stored[..])
     }
 
     pub(crate) fn stored_one(&self) -> &[u64] {
@@ -183,7 +268,7 @@ impl Field {
 impl PartialEq for Field {
     fn eq(&self, other: &Field) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
-            || (self.characteristic(), self.nonresidue()) == (other.characteristic(), other.nonresidue())
+            || self.characteristic() == other.characteristic() && self.0.modulus == other.0.modulus
     }
 }
 
@@ -191,28 +276,6 @@ impl Eq for Field {}
 
 impl Hash for Field {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (self.characteristic(), self.nonresidue()).hash(state);
-    }
-}
-
-/// `GF(83)` or `GF(83^2)`; a long prime is shortened to its ends.
-impl fmt::Display for Field {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let short = |x: &BigUint| match x.to_string() {
-            digits if digits.len() <= 40 => digits,
-            digits => format!("{}...{} [{} bits]", &digits[..8], &digits[digits.len() - 8..], x.bits()),
-        };
-        let p = short(self.characteristic());
-        match (self.nonresidue(), self.small_nonresidue()) {
-            (None, _) => write!(f, "GF({p})"),
-            (_, Some(-1)) => write!(f, "GF({p}^2)"),
-            (Some(nonresidue), _) => write!(f, "GF({p}^2, i^2 = {})", short(nonresidue)),
-        }
-    }
-}
-
-impl fmt::Debug for Field {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{self} on {}", self.backend())
+        (self.characteristic(), &self.0.modulus).hash(state);
     }
 }

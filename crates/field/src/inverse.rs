@@ -9,7 +9,7 @@ use crate::{Element, Field};
 impl Element {
     /// The inverse, or 0 for 0, by a constant-time GCD.
     pub fn invert(&self) -> Element {
-        self.over_norm(self.norm().invert_by_gcd(false))
+        self.invert_with(|x| x.invert_by_gcd(false))
     }
 
     /// [`Element::invert`] by Fermat's little theorem, on an addition chain. It is slower.
@@ -20,22 +20,38 @@ impl Element {
     /// [`Element::invert_by_chain`], which the context can stop.
     #[doc(hidden)]
     pub fn invert_by_chain_in(&self, context: &Context) -> Result<Element, Interrupted> {
-        Ok(self.over_norm(self.norm().pow_fixed(Exponent::Inverse, context)?))
+        let (multiple, divisor) = self.fraction_for_inverse();
+        let inverse = divisor.pow_fixed(Exponent::Inverse, context)?;
+        Ok(multiple.map_or_else(|| inverse.clone(), |multiple| multiple.scale(&inverse)))
     }
 
     /// [`Element::invert`] for public data.
     pub fn invert_vartime(&self) -> Element {
-        self.over_norm(self.norm().invert_by_gcd(true))
+        self.invert_with(|x| x.invert_by_gcd(true))
     }
 
-    /// 1/(a + b·i) = (a − b·i)/N, given 1/N in Fp.
-    fn over_norm(&self, inverse_norm: Element) -> Element {
-        if self.field().degree() == 1 {
-            return inverse_norm;
+    /// The inverse, given the inversion of Fp.
+    fn invert_with(&self, invert: impl FnOnce(Element) -> Element) -> Element {
+        match self.fraction_for_inverse() {
+            (Some(multiple), divisor) => multiple.scale(&invert(divisor)),
+            (None, divisor) => invert(divisor),
         }
-        let mut inverse = self.conjugate();
-        inverse.parts_mut().for_each(|part| self.field().kernels().mul_assign(part, inverse_norm.words()));
-        inverse
+    }
+
+    /// The inverse as a numerator, which in Fp is 1, over a denominator in Fp.
+    fn fraction_for_inverse(&self) -> (Option<Element>, Element) {
+        match self.field().degree() {
+            1 => (None, self.clone()),
+            2 => {
+                let conjugate = self.conjugate();
+                let norm = (self * &conjugate).component(0);
+                (Some(conjugate), norm)
+            }
+            _ => {
+                let (multiple, divisor) = self.inverse_by_division_steps();
+                (Some(multiple), divisor)
+            }
+        }
     }
 
     fn invert_by_gcd(mut self, vartime: bool) -> Element {

@@ -1,7 +1,7 @@
-//! Fp and Fp² for any odd prime of up to 16384 bits, given at run time.
+//! Finite fields for any odd prime of up to 16384 bits, given at run time, and polynomials over them.
 //!
 //! A [`Field`] chooses its kernels once, from the CPU and the shape of the prime. Its [`Element`]s have the
-//! usual operators.
+//! usual operators. An [`Embedding`] takes them into an extension, and a [`Polynomial`] has roots and factors.
 //!
 //! ```
 //! use isogenie_field::Field;
@@ -13,8 +13,8 @@
 //! # Ok::<(), isogenie_field::Error>(())
 //! ```
 //!
-//! Arithmetic is constant-time in the elements, except where a name ends in `_vartime`, and in conversions
-//! to and from big integers. Nothing here is audited.
+//! Arithmetic is constant-time in the elements, except where a name ends in `_vartime`, in conversions
+//! to and from big integers, and for polynomials. Nothing here is audited.
 //!
 //! A new formula runs in lanes through [`Field::machine`] and the module [`circuit`].
 //!
@@ -25,20 +25,34 @@
 mod backend;
 mod builder;
 mod element;
+mod embedding;
 mod error;
+mod extension;
 mod field;
 mod inverse;
+mod matrix;
+mod monoid;
+mod notation;
+mod order;
+mod polynomial;
 mod power;
 mod roots;
+mod sequence;
 mod stored;
 mod sylow;
 
 #[doc(hidden)]
 pub use backend::cpu_features;
 pub use backend::{Backend, SumOfProducts};
-pub use builder::{FieldBuilder, IntoInteger};
+#[doc(hidden)]
+pub use builder::is_name;
+pub use builder::{FieldBuilder, IntoInteger, MAX_DEGREE, MAX_ELEMENT_BITS};
 pub use element::Element;
+pub use embedding::Embedding;
 pub use error::Error;
 pub use field::Field;
 pub use isogenie_circuit as circuit;
 pub use isogenie_kernels::{Count, MAX_BITS, Mask, is_prime, is_prime_in, memcheck};
+#[doc(hidden)]
+pub use notation::rank;
+pub use polynomial::{Polynomial, Quotient};

@@ -7,6 +7,7 @@ use isogenie_plan::chain::{self, Chain, Options, Step};
 use num_bigint::BigUint;
 
 use crate::Element;
+use crate::monoid::{MAX_WIDTH, Monoid, power};
 
 /// The exponents for which a prime field keeps a chain.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -33,62 +34,42 @@ fn plan(engine: Engine, &exponent: &Exponent) -> Option<Chain> {
     (exponent.bits() > 0).then(|| chain::find(&exponent, &options).expect("the exponent is below p"))
 }
 
-/// The exponent of 2 in p − 1.
-pub(crate) fn two_adicity(p: &BigUint) -> usize {
-    (p - 1u32).trailing_zeros().unwrap_or(0) as usize
+/// The exponent of 2 in q − 1.
+pub(crate) fn two_adicity(q: &BigUint) -> usize {
+    (q - 1u32).trailing_zeros().unwrap_or(0) as usize
+}
+
+/// Elements with their operators, given the cycles of a product.
+struct Elements(f64);
+
+impl Monoid for Elements {
+    type Item = Element;
+
+    #[inline]
+    fn multiply(&self, x: &mut Element, y: Option<&Element>, context: &Context) -> Result<(), Interrupted> {
+        match y {
+            Some(y) => *x *= y,
+            None => x.square_assign(),
+        }
+        context.advance(self.0)
+    }
 }
 
 impl Element {
-    /// The power by a public exponent, with sliding windows. 0⁰ is 1.
+    /// The power by a public exponent, with sliding windows, or in a large extension from its conjugates. 0⁰ is 1.
     pub fn pow(&self, exponent: &BigUint) -> Element {
         Context::uninterrupted(|context| self.pow_in(exponent, context))
     }
 
     /// [`Element::pow`], which the context can stop.
     pub fn pow_in(&self, exponent: &BigUint, context: &Context) -> Result<Element, Interrupted> {
-        let cycles = self.field().product_cycles();
-        context
-            .task(exponent.bits() as f64 * cycles, |context| self.pow_by_windows(exponent, cycles, context))
-    }
-
-    fn pow_by_windows(
-        &self,
-        exponent: &BigUint,
-        cycles: f64,
-        context: &Context,
-    ) -> Result<Element, Interrupted> {
-        // A table of 2^(w−1) odd powers leaves one multiplication for w + 1 bits, or one for each set bit.
-        let cost =
-            |width: &u64| (1 << (width - 1)) + (exponent.bits() / (width + 1)).min(exponent.count_ones());
-        let width = (1..=7).min_by_key(cost).unwrap_or(1);
-        let mut odd_powers = vec![self.clone()];
-        if width > 1 {
-            let square = self.square();
-            (1..1 << (width - 1)).for_each(|i| odd_powers.push(&odd_powers[i - 1] * &square));
+        let field = self.field();
+        if field.degree() > 1 && field.nonresidue().is_none() {
+            return self.pow_by_programs(exponent, context);
         }
-        let mut power = None::<Element>;
-        let mut end = exponent.bits();
-        while end > 0 {
-            let window = end.saturating_sub(if exponent.bit(end - 1) { width } else { 1 })..end;
-            let start = window.clone().find(|&bit| exponent.bit(bit)).unwrap_or(window.start);
-            let digit = (start..end).rev().fold(0, |digit, bit| 2 * digit + usize::from(exponent.bit(bit)));
-            let power = match &mut power {
-                Some(power) => power,
-                None => {
-                    (power, end) = (Some(odd_powers[digit / 2].clone()), start);
-                    continue;
-                }
-            };
-            for _ in start..end {
-                context.advance(cycles)?;
-                power.square_assign();
-            }
-            if digit > 0 {
-                *power *= &odd_powers[digit / 2];
-            }
-            end = start;
-        }
-        Ok(power.unwrap_or_else(|| self.field().one()))
+        let cycles = field.product_cycles();
+        let windows = |context: &Context| power(&Elements(cycles), self, exponent, MAX_WIDTH, context);
+        Ok(context.task(exponent.bits() as f64 * cycles, windows)?.unwrap_or_else(|| field.one()))
     }
 
     /// The power of an element of Fp along its field's chain, which is found on first use.

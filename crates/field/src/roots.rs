@@ -4,17 +4,21 @@ use isogenie_context::{Context, Interrupted};
 use isogenie_kernels::wipe::Words;
 use isogenie_kernels::{divsteps, limbs};
 
-use crate::power::Exponent;
+use crate::power::{Exponent, two_adicity};
 use crate::sylow::Sylow;
 use crate::{Element, Field, Mask};
 
-/// The constants of square roots in Fp², in stored form: 1/2, then c and c/i² for c = √(i²/g).
-fn constants((field, context): (&Field, &Context), _: &()) -> Result<[Words; 3], Interrupted> {
-    let base = field.prime_subfield();
-    let nonresidue = base.element(field.nonresidue().cloned().unwrap_or_default());
+/// The constants of square roots in Fp², in stored form: 1/2, then c and c/i² for c = √(i²/g), and then h.
+///
+/// The modulus is (t + h)² − i², so that i = t + h.
+fn constants((field, context): (&Field, &Context), _: &()) -> Result<[Words; 4], Interrupted> {
+    let modulus = field.modulus();
+    let half = field.prime_subfield().element(2).invert_vartime();
+    let shift = modulus.coefficient(1) * &half;
+    let nonresidue = shift.square() - modulus.coefficient(0);
     // t²·i² = g, so 1/t is c.
     let c = nonresidue.inverse_root(true, context)?.0.invert_vartime();
-    let constants = [base.element(2).invert_vartime(), c.clone(), c * nonresidue.invert_vartime()];
+    let constants = [half, c.clone(), c * nonresidue.invert_vartime(), shift];
     Ok(constants.map(|constant| constant.words().into()))
 }
 
@@ -48,7 +52,8 @@ impl Element {
     }
 
     /// A square root, and whether there is one. Of the two, it is the one whose first nonzero coefficient
-    /// is even. It takes one addition chain in Fp and two in Fp², and more if 4 divides p − 1.
+    /// is even. It takes one addition chain in Fp, two in Fp² and one power in a larger field, and more if 4
+    /// divides the number of units.
     ///
     /// ```
     /// let field = isogenie_field::Field::new("3*2^189+1")?;
@@ -78,9 +83,9 @@ impl Element {
     }
 
     fn root(&self, vartime: bool, context: &Context) -> Result<(Element, Mask), Interrupted> {
-        let norm = self.norm();
-        let (inverse, exists) = norm.inverse_root(vartime, context)?;
-        let mut root = inverse * norm;
+        let radicand = if self.field().degree() == 2 { self.norm() } else { self.clone() };
+        let (inverse, exists) = radicand.inverse_root(vartime, context)?;
+        let mut root = inverse * radicand;
         if self.field().degree() == 2 {
             if vartime && !exists.declassify() {
                 return Ok((self.clone(), exists));
@@ -98,11 +103,16 @@ impl Element {
         Ok((root, exists))
     }
 
-    /// For x in Fp: t with t²·x = 1 if x is a nonzero square, and with t²·x = g, the generator of
+    /// For this element x: t with t²·x = 1 if x is a nonzero square, and with t²·x = g, the generator of
     /// [`Sylow`], if it is no square; and whether x is a square.
     fn inverse_root(&self, vartime: bool, context: &Context) -> Result<(Element, Mask), Interrupted> {
-        // With p − 1 = 2^e·q and t = x^((q−1)/2), t²·x = x^q is a power of g.
-        let mut t = self.pow_fixed(Exponent::Root, context)?;
+        // With 2^e·q units, for an odd q, and t = x^((q−1)/2), t²·x = x^q is a power of g.
+        let mut t = if self.field().degree() == 1 {
+            self.pow_fixed(Exponent::Root, context)?
+        } else {
+            let order = self.field().order();
+            self.pow_in(&(&order >> (two_adicity(&order) + 1)), context)?
+        };
         let engine = self.field().machine().scalar();
         let sylow = engine
             .try_remember((self.field(), context), (), |(field, context), ()| Sylow::new(field, context))?;
@@ -115,12 +125,16 @@ impl Element {
     fn root_from_norm(&self, s: Element, vartime: bool, context: &Context) -> Result<Element, Interrupted> {
         let constants =
             self.field().machine().scalar().try_remember((self.field(), context), (), constants)?;
-        let [half, c, c_over_nonresidue] = constants.each_ref().map(|words| {
+        let [half, c, c_over_nonresidue, shift] = constants.each_ref().map(|words| {
             let mut constant = s.clone();
             constant.words_mut().copy_from_slice(words);
             constant
         });
-        let [a, b]: [Element; 2] = self.components().try_into().expect("an element of Fp²");
+        let [mut a, b] = [0, 1].map(|index| self.component(index));
+        let is_shifted = self.field().nonresidue().is_none();
+        if is_shifted {
+            a -= &(&b * &shift);
+        }
         let mut d = (s + &a) * &half;
         // Then b = 0 and s = −a; the other root of the norm gives d = a.
         d.assign_if(&a, d.is_zero());
@@ -131,6 +145,9 @@ impl Element {
         let mut y = c_over_nonresidue * &root;
         x.assign_if(&root, is_square);
         y.assign_if(&cofactor, is_square);
+        if is_shifted {
+            x += &(shift * &y);
+        }
         Ok(self.field().from_components(&[x, y]))
     }
 }

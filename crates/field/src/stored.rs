@@ -1,6 +1,6 @@
 //! Elements as the inputs and outputs of programs.
 
-use isogenie_circuit::{Leaf, Operand, Record, Ring, Value, View};
+use isogenie_circuit::{Engine, Leaf, Operand, Record, Ring, Stored, Value, View};
 
 use crate::{Element, Field};
 
@@ -13,7 +13,34 @@ impl Operand for Element {
     }
 }
 
+/// One coefficient of an element, in the ring of the prime subfield.
+struct Component<'a>(&'a Ring, &'a [u64]);
+
+impl Leaf for Component<'_> {}
+
+impl Operand for Component<'_> {
+    fn words_in_ring(&self) -> (&Ring, &[u64]) {
+        (self.0, self.1)
+    }
+}
+
+impl Element {
+    /// Its coefficients, for an engine of the prime subfield.
+    pub(crate) fn load_components(&self, engine: Engine) -> Stored<Vec<Value>> {
+        let ring = self.field.prime_subfield().ring();
+        engine.load_list(&self.parts().map(|part| Component(ring, part)).collect::<Vec<_>>())
+    }
+}
+
 impl Field {
+    /// The inverse of [`Element::load_components`].
+    pub(crate) fn read_components(&self, list: View<Vec<Value>>) -> Element {
+        let machine = self.prime_subfield().machine();
+        let mut element = self.zero();
+        element.parts_mut().zip(list.iter()).for_each(|(part, value)| machine.read(part, value));
+        element
+    }
+
     /// The elements of a record that one of its [machine](Field::machine)'s engines holds.
     ///
     /// ```

@@ -1,4 +1,4 @@
-//! The step of Tonelli and Shanks: a logarithm in the subgroup of order 2^e of Fp*.
+//! The step of Tonelli and Shanks: a logarithm in the subgroup of order 2^e of the units.
 //!
 //! Bit by bit that takes e²/2 squarings. Splitting the logarithm in two, recursively, takes about
 //! e·log₂(e)/2, and tables deal with a digit of several bits at once. The steps depend on e alone.
@@ -8,6 +8,7 @@ use isogenie_context::{Context, Interrupted};
 use isogenie_kernels::wipe::Words;
 
 use crate::power::two_adicity;
+use crate::sequence::Sequence;
 use crate::{Element, Field, Mask};
 
 /// The subgroup of order 2^e, with a generator g.
@@ -33,18 +34,21 @@ impl Footprint for Sylow {
 
 impl Sylow {
     pub fn new(field: &Field, context: &Context) -> Result<Self, Interrupted> {
-        let e = two_adicity(field.characteristic());
-        let words = field.kernels().words();
+        let order = field.order();
+        let e = two_adicity(&order);
+        let words = field.degree() * field.kernels().words();
         let cycles = field.product_cycles();
         // The tables take 2^width·e/width elements; wide digits only while that is a megabyte or so.
         let width = if e * words <= 1 << 15 { e.min(4) } else { 2 };
         let digits = e.div_ceil(width);
         let padding = e.next_multiple_of(width) - e;
-        let nonresidue = || (2u32..).map(|n| field.element(n)).find(|n| !n.is_square_vartime());
+        let mut sequence = Sequence::new();
+        let candidate = |n| if field.degree() == 1 { field.element(n) } else { sequence.element(field) };
+        let nonresidue = || (2u32..).map(candidate).find(|n| !n.is_square_vartime());
         // 1/g
         let mut base = match e {
             1 => -field.one(),
-            _ => nonresidue().expect("half of Fp* is one").pow_in(&(field.characteristic() >> e), context)?,
+            _ => nonresidue().expect("half of the units are").pow_in(&(order >> e), context)?,
         };
         let mut rows = Vec::new();
         let mut roots = Vec::new();

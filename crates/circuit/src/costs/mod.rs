@@ -158,6 +158,11 @@ impl Costs {
             degree => degree.pow(2) as f64,
         }
     }
+
+    /// The cycles of a product in the whole field.
+    pub fn field_product(&self) -> f64 {
+        self.dot(1) * self.extension_factor()
+    }
 }
 
 /// The estimated cycles of an inversion modulo a prime of so many bits.

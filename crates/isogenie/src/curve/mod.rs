@@ -7,18 +7,20 @@ mod ladder;
 mod montgomery;
 mod operators;
 mod point;
-mod rank;
 mod roots;
 mod sample;
 mod three_points;
 mod x_point;
 
+#[doc(hidden)]
+pub use isogenie_field::rank;
 pub(crate) use known::Known;
 pub use ladder::three_point_ladder;
 pub use montgomery::MontgomeryCurve;
 pub use point::Point;
 pub(crate) use point::{along, chord};
-pub use rank::rank;
 pub(crate) use roots::roots;
 pub(crate) use sample::Sampler;
+#[doc(hidden)]
+pub use sample::random_elements;
 pub use x_point::XPoint;

@@ -67,3 +67,10 @@ impl MontgomeryCurve {
         Sampler::new(seed).point(self)
     }
 }
+
+/// Endless uniformly distributed elements, from SHAKE256 of `seed`. They are the same on every backend.
+pub fn random_elements(field: &Field, seed: &[u8]) -> impl Iterator<Item = Element> + use<> {
+    let field = field.clone();
+    let mut sampler = Sampler::new(seed);
+    std::iter::repeat_with(move || sampler.element(&field))
+}
