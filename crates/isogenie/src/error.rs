@@ -82,6 +82,8 @@ pub enum Error {
     NoLogarithmWithinBounds,
     #[error("the list would have more points than the limit of 2^20")]
     TooManyPoints,
+    #[error("a division polynomial has an index of at most {0}, unless it is taken at a given x")]
+    DivisionIndex(u64),
     #[error("{0}")]
     Torsion(&'static str),
     #[error("the torsion is not rational: {0}")]

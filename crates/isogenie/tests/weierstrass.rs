@@ -1,6 +1,6 @@
 //! Changes of coordinates and Montgomery models, against a search of all changes over tiny fields.
 
-use isogenie::{CoordinateChange, Element, EllipticCurve, Error, Field};
+use isogenie::{Context, CoordinateChange, Element, EllipticCurve, Error, Field};
 
 fn tuples<const N: usize>(elements: &[Element]) -> impl Iterator<Item = [Element; N]> {
     let size = elements.len();
@@ -10,6 +10,7 @@ fn tuples<const N: usize>(elements: &[Element]) -> impl Iterator<Item = [Element
 
 #[test]
 fn every_isomorphism_and_montgomery_model_is_found() -> Result<(), Error> {
+    let context = &Context::new();
     let fields = [Field::new(3)?, Field::new(5)?, Field::new(7)?, Field::builder(3).quadratic().build()?];
     for field in fields {
         let p = u32::try_from(field.characteristic()).unwrap();
@@ -22,16 +23,16 @@ fn every_isomorphism_and_montgomery_model_is_found() -> Result<(), Error> {
         for (index, curve) in sample.filter_map(|a| EllipticCurve::new(&a).ok()).chain(special).enumerate() {
             let images = changes.iter().map(|change| change.curve(&curve)).collect::<Result<Vec<_>, _>>()?;
             let other = &images[index * 997 % images.len()];
-            let found = curve.changes_to_vartime(other)?;
+            let found = curve.changes_to_vartime(other, context)?;
             let expected: Vec<_> = changes.iter().zip(&images).filter(|(_, image)| *image == other).collect();
             assert!(
                 found.len() == expected.len() && expected.iter().all(|(change, _)| found.contains(change))
             );
 
             let trivial = [CoordinateChange::identity(&field), CoordinateChange::negation(&curve)];
-            assert_eq!(curve.changes_to_vartime(&curve)?[..2], trivial);
+            assert_eq!(curve.changes_to_vartime(&curve, context)?[..2], trivial);
             let twist = curve.quadratic_twist_vartime(None)?;
-            assert_eq!(curve.changes_to_vartime(&twist)?.is_empty(), !images.contains(&twist));
+            assert_eq!(curve.changes_to_vartime(&twist, context)?.is_empty(), !images.contains(&twist));
 
             let point = curve.random_point(b"point");
             let [first, second] = [&found[0], &changes[index * 101 % changes.len()]];
@@ -43,7 +44,7 @@ fn every_isomorphism_and_montgomery_model_is_found() -> Result<(), Error> {
             assert_eq!(first.inverse().point(&image)?, point);
             assert_eq!(first.then(second)?.point(&point)?, second.point(&image)?);
 
-            match curve.montgomery_model_vartime() {
+            match curve.montgomery_model_vartime(context) {
                 Ok((model, change)) => assert_eq!(change.curve(&curve)?, model.weierstrass()),
                 Err(_) => assert!(images.iter().all(|image| image.as_montgomery().is_none())),
             }

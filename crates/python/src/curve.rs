@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use isogenie::curve::rank;
-use isogenie::{Element, EllipticCurve, EllipticPoint, MontgomeryCurve, XPoint};
+use isogenie::{Context, Element, EllipticCurve, EllipticPoint, Error, MontgomeryCurve, XPoint};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyString, PyTuple};
@@ -84,8 +84,8 @@ impl PyCurve {
     }
 
     /// The point with this abscissa whose ordinate `sqrt` chooses.
-    fn lift(&self, x: &Element) -> Option<PyPoint> {
-        self.0.x_point(x).ok()?.lift().map(PyPoint)
+    fn lift(&self, x: &Element, context: &Context) -> Result<Option<PyPoint>, Error> {
+        Ok(self.0.x_point(x)?.lift_in(context)?.map(PyPoint))
     }
 }
 
@@ -106,8 +106,8 @@ impl PyEllipticCurve {
     }
 
     /// The point with this abscissa that Sage chooses.
-    fn lift(&self, x: &Element) -> Option<PyEllipticPoint> {
-        self.0.x_point(x).ok()?.lift_vartime().map(PyEllipticPoint)
+    fn lift(&self, x: &Element, context: &Context) -> Result<Option<PyEllipticPoint>, Error> {
+        Ok(self.0.x_point(x)?.lift_vartime(context)?.map(PyEllipticPoint))
     }
 }
 
@@ -122,7 +122,7 @@ fn seed_bytes(py: Python, seed: Option<Bound<PyAny>>) -> PyResult<Vec<u8>> {
     }
 }
 
-/// (X : Y : Z) from the one argument of a curve: 0, a point, or a list of two or three coordinates.
+/// (X : Y : Z) from the one argument of a curve: 0, Sage's point, or a list of two or three coordinates.
 fn coordinates(field: &isogenie::Field, value: &Bound<PyAny>) -> PyResult<[Element; 3]> {
     if is_zero(value) {
         return Ok([field.zero(), field.one(), field.zero()]);
@@ -247,6 +247,9 @@ macro_rules! curve_methods {
                 let xyz = match (y, z) {
                     (Some(y), None) => [element(field, x)?, element(field, y)?, field.one()],
                     (Some(y), Some(z)) => [element(field, x)?, element(field, y)?, element(field, z)?],
+                    (None, None) if is_full_point(x) => {
+                        self.general().point_from(&any_point("the point", x)?).or_raise()?.projective().clone()
+                    }
                     (None, None) => coordinates(field, x)?,
                     (None, Some(_)) => return Err(exception("InputError", "the coordinate y is missing")),
                 };
@@ -296,7 +299,7 @@ macro_rules! curve_methods {
             pub fn lift_x(&self, x: &Bound<PyAny>, all: Option<&Bound<PyAny>>) -> PyResult<Py<PyAny>> {
                 let py = x.py();
                 let x = element(self.0.field(), x)?;
-                let point = interruptible(py, None, |_| Ok::<_, isogenie::Interrupted>(self.lift(&x)))?;
+                let point = interruptible(py, None, |context| self.lift(&x, context))?;
                 if !truth(all)? {
                     let refusal = || exception("NotOnCurveError", "the abscissa lies on the twist only");
                     return point.ok_or_else(refusal)?.into_py_any(py);
@@ -316,7 +319,7 @@ macro_rules! curve_methods {
             #[pyo3(signature = (seed=None))]
             fn random_point(&self, py: Python, seed: Option<Bound<PyAny>>) -> PyResult<$point> {
                 let seed = seed_bytes(py, seed)?;
-                Ok($point(interruptible(py, None, |_| Ok::<_, isogenie::Interrupted>(self.0.random_point(&seed)))?))
+                Ok($point(interruptible(py, None, |context| self.0.random_point_in(&seed, context))?))
             }
 
             /// Sage's other name for random_point.

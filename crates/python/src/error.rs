@@ -72,7 +72,7 @@ impl Refusal for Error {
             NoMontgomeryModel => "NoMontgomeryFormError",
             OrderUnknown(_) => "UnknownOrderError",
             NoLogarithmWithinBounds => "TorsionError",
-            NotFactored(_) | BoundsTooWide | TooManyPoints => "LimitError",
+            NotFactored(_) | BoundsTooWide | DivisionIndex(_) | TooManyPoints => "LimitError",
             NotOnCurve => "NotOnCurveError",
             DifferentCurves | NotIsomorphic | NotComposable => "MismatchError",
             Torsion(_) | TorsionNotRational(_) | NoLogarithm => "TorsionError",

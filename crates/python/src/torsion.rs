@@ -23,7 +23,8 @@ impl PyCurve {
     #[staticmethod]
     fn from_j_invariant(field: &Bound<PyAny>, j: &Bound<PyAny>) -> PyResult<PyCurve> {
         let value = element(field::field(field)?, j)?;
-        interruptible(j.py(), None, |_| MontgomeryCurve::from_j_invariant_vartime(&value)).map(PyCurve)
+        interruptible(j.py(), None, |context| MontgomeryCurve::from_j_invariant_vartime_in(&value, context))
+            .map(PyCurve)
     }
 }
 

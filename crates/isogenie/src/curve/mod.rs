@@ -7,7 +7,6 @@ mod ladder;
 mod montgomery;
 mod operators;
 mod point;
-mod roots;
 mod sample;
 mod three_points;
 mod x_point;
@@ -17,9 +16,9 @@ pub use isogenie_field::rank;
 pub(crate) use known::Known;
 pub use ladder::three_point_ladder;
 pub use montgomery::MontgomeryCurve;
+pub(crate) use operators::point_operators;
 pub use point::Point;
 pub(crate) use point::{along, chord};
-pub(crate) use roots::roots;
 pub(crate) use sample::Sampler;
 #[doc(hidden)]
 pub use sample::random_elements;

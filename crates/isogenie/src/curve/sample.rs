@@ -6,6 +6,7 @@ use shake::digest::{ExtendableOutput, Update, XofReader};
 use shake::{Shake256, Shake256Reader};
 
 use super::{MontgomeryCurve, Point, XPoint};
+use crate::{Context, Interrupted};
 
 /// SHAKE256 of a seed, read as field elements. Torsion bases and the signs of isogenies depend on this
 /// sequence, so it must never change.
@@ -34,13 +35,24 @@ impl Sampler {
 
     /// A uniform finite point. There is one, (0, 0).
     pub fn point(&mut self, curve: &MontgomeryCurve) -> Point {
-        let [x, y] = self.solution(curve.field(), |x| curve.cubic(x));
-        curve.full_point_unchecked([x, y, curve.field().one()])
+        Context::uninterrupted(|context| self.point_in(curve, context))
+    }
+
+    /// [`Sampler::point`], which the context can stop.
+    pub fn point_in(&mut self, curve: &MontgomeryCurve, context: &Context) -> Result<Point, Interrupted> {
+        let [x, y] = self.solution(curve.field(), |x| curve.cubic(x), context)?;
+        Ok(curve.full_point_unchecked([x, y, curve.field().one()]))
     }
 
     /// A uniform solution of y² = cubic(x), which must have one. About half of all abscissas lift.
-    pub fn solution(&mut self, field: &Field, cubic: impl Fn(&Element) -> Element) -> [Element; 2] {
+    pub fn solution(
+        &mut self,
+        field: &Field,
+        cubic: impl Fn(&Element) -> Element,
+        context: &Context,
+    ) -> Result<[Element; 2], Interrupted> {
         loop {
+            context.advance(200.0 * field.product_cycles())?;
             let x = self.element(field);
             let mut sign = [0];
             self.0.read(&mut sign);
@@ -49,12 +61,12 @@ impl Sampler {
             if !square.is_square().declassify() {
                 continue;
             }
-            let mut y = square.sqrt().0;
+            let mut y = square.sqrt_in(context)?.0;
             let negative = Mask::from_bit(sign[0].into());
             // A point of order 2 is its own negative, and must not come twice as often.
             if !(negative & y.is_zero()).declassify() {
                 y.assign_if(&-&y, negative);
-                return [x, y];
+                return Ok([x, y]);
             }
         }
     }
@@ -65,6 +77,11 @@ impl MontgomeryCurve {
     /// same point on every backend.
     pub fn random_point(&self, seed: &[u8]) -> Point {
         Sampler::new(seed).point(self)
+    }
+
+    /// [`MontgomeryCurve::random_point`], which the context can stop.
+    pub fn random_point_in(&self, seed: &[u8], context: &Context) -> Result<Point, Interrupted> {
+        context.open_task(|context| Sampler::new(seed).point_in(self, context))
     }
 }
 

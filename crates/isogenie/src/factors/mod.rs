@@ -3,7 +3,7 @@
 mod residues;
 mod split;
 
-use isogenie_field::{Field, MAX_BITS, is_prime};
+use isogenie_field::{Field, MAX_BITS, is_prime_in};
 use isogenie_plan::partition::MAX_DEGREE;
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -130,7 +130,7 @@ impl Factorization {
             context.poll()?;
             if piece.is_one() || seen.contains(&piece) {
                 continue;
-            } else if piece.bits() <= MAX_BITS && is_prime(&piece) {
+            } else if piece.bits() <= MAX_BITS && is_prime_in(&piece, context)? {
                 self.take(piece);
             } else if let Some(divisor) = split::divisor(&piece, effort, context)? {
                 pieces.extend([piece / &divisor, divisor]);
@@ -151,6 +151,8 @@ impl Factorization {
 
 #[cfg(test)]
 mod tests {
+    use isogenie_field::is_prime;
+
     use super::*;
 
     #[test]

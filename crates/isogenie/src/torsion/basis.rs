@@ -4,15 +4,15 @@ use isogenie_field::{Element, Field};
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::count::square_side;
+use super::check_order;
 use super::group::Powers;
 use super::order::full_order;
 use super::pairing::weil_pairings;
 use super::structure::Subgroup;
-use super::{check_order, size};
 use crate::curve::formula::{Curve, Xz};
 use crate::curve::{Sampler, rank};
 use crate::factors::{Effort, Factorization, Primes, product};
+use crate::weierstrass::trace::square_side;
 use crate::{Context, EllipticCurve, EllipticPoint, Error, Monitor, MontgomeryCurve, Point};
 
 /// On a supersingular curve an abscissa suits with probability at least 1/9, and a pair of points spans a
@@ -27,16 +27,16 @@ pub(crate) fn supersingular_exponent(field: &Field) -> BigUint {
 }
 
 /// The abscissa of (n/2)·P for an even n, with doublings for its trailing zeros.
-fn half_multiple(point: &Point, n: &BigUint) -> Option<Element> {
+fn half_multiple(point: &Point, n: &BigUint, context: &Context) -> Result<Option<Element>, Error> {
     let (curve, zeros) = (point.curve(), n.trailing_zeros().unwrap_or(0));
     let engine = curve.field().machine().scalar();
     let double = engine.program::<(Xz, Curve), Xz, _>((), &[], |_, (p, curve), ()| curve.double(p));
-    let mut multiple = engine.load(&point.x_point().multiply(&(n >> zeros)).record());
+    let mut multiple = engine.load(&point.x_point().multiply_in(&(n >> zeros), context)?.record());
     let stored_curve = engine.load(&curve.record());
     for _ in 1..zeros {
-        multiple.assign(double.run((&multiple, &stored_curve)).get());
+        multiple.assign(double.run_in((&multiple, &stored_curve), context)?.get());
     }
-    curve.point_unchecked(curve.field().read(&multiple).into_array()).x()
+    Ok(curve.point_unchecked(curve.field().read(&multiple).into_array()).x())
 }
 
 /// The primes of n, with what resists factoring as one more.
@@ -72,7 +72,7 @@ impl EllipticCurve {
         let [p, q] = if n.bits() == 1 {
             [self.zero(), self.zero()]
         } else if *n == 2u32.into() {
-            let mut roots = self.two_torsion();
+            let mut roots = self.two_torsion(context)?;
             roots.sort_by_cached_key(rank);
             let [first, second, _] = &roots[..] else {
                 return Err(Error::TorsionNotRational("fewer than three points of order 2 are rational"));
@@ -99,7 +99,7 @@ impl EllipticCurve {
 
     fn basis_from_generators(&self, n: &BigUint, context: &Context) -> Result<[EllipticPoint; 2], Error> {
         let field = self.field();
-        if !(size(field) - 1u32).is_multiple_of(n) {
+        if !(field.order() - 1u32).is_multiple_of(n) {
             return Err(Error::TorsionNotRational(match field.degree() {
                 1 => {
                     "N does not divide p - 1, so a basis needs an extension, such as Fp2 for a supersingular curve"
@@ -153,7 +153,7 @@ impl MontgomeryCurve {
     pub fn torsion_basis_vartime_in(&self, n: &BigUint, context: &Context) -> Result<[Point; 2], Error> {
         let field = self.field();
         check_order(field, n)?;
-        let roots = if n.is_even() { self.two_torsion() } else { vec![] };
+        let roots = if n.is_even() { self.two_torsion_in(context)? } else { vec![] };
         match (n.bits(), &roots[..]) {
             (1, _) => return Ok([self.zero(), self.zero()]),
             (_, [_]) => {
@@ -215,8 +215,8 @@ impl MontgomeryCurve {
             if missing.is_empty() {
                 // The 2-descent is right only if the group is what supersingularity makes it.
                 let placed = n.is_odd() || {
-                    let [p, q] = basis.each_ref().map(|point| half_multiple(point, n));
-                    p.is_some_and(|x| roots[1..].contains(&x)) && q == Some(field.zero())
+                    let [p, q] = basis.each_ref().map(|point| half_multiple(point, n, context));
+                    p?.is_some_and(|x| roots[1..].contains(&x)) && q? == Some(field.zero())
                 };
                 return Ok(placed.then_some(basis));
             }
@@ -232,9 +232,9 @@ impl MontgomeryCurve {
         context: &Context,
     ) -> Result<Option<Point>, Error> {
         for x in (0..TRIES).map(|_| sampler.element(self.field())) {
-            context.advance(200.0 * super::product_cycles(self.field()))?;
+            context.advance(200.0 * self.field().product_cycles())?;
             if suits(&x) && self.cubic(&x).is_square_vartime() {
-                return Ok(self.x_point(&x)?.lift());
+                return Ok(self.x_point(&x)?.lift_in(context)?);
             }
         }
         Ok(None)

@@ -9,10 +9,12 @@ use num_traits::{One, ToPrimitive};
 
 use super::group::Powers;
 use super::order::order_from;
-use super::{search, size};
+use super::schoof::trace_modulo;
+use super::search;
 use crate::curve::Sampler;
 use crate::factors::product;
-use crate::{Context, EllipticCurve, EllipticPoint, Error, MontgomeryCurve};
+use crate::weierstrass::trace::{lifted_order, trace, twist_order};
+use crate::{Context, EllipticCurve, EllipticPoint, Error, Interrupted, MontgomeryCurve};
 
 /// The points of any curve are counted in a field of up to 2 to this power elements.
 pub(super) const MAX_COUNTED_BITS: u32 = 80;
@@ -24,37 +26,6 @@ const TINY: u64 = 128;
 const MAX_EXTENSION_BITS: u64 = 1 << 20;
 
 pub(super) const WRONG_ORDER: Error = Error::Torsion("the order that was set is not the curve's");
-
-/// The order of the quadratic twist.
-pub(super) fn twist_order(field: &Field, order: &BigUint) -> BigUint {
-    (size(field) + 1u32) * 2u32 - order
-}
-
-/// The trace of Frobenius.
-fn trace(field: &Field, order: &BigUint) -> BigInt {
-    BigInt::from(size(field) + 1u32) - BigInt::from(order.clone())
-}
-
-/// M, if the order lies at an end of Hasse's interval. Frobenius is then an integer, and the group is (Z/M)².
-pub(super) fn square_side(field: &Field, order: &BigUint) -> Option<BigUint> {
-    (trace(field, order).magnitude().pow(2) == size(field) * 4u32).then(|| order.sqrt())
-}
-
-/// The order over the extension of this degree, from a Lucas sequence of traces.
-fn lifted(field: &Field, order: &BigUint, degree: u64) -> BigUint {
-    let q = BigInt::from(size(field));
-    let first = trace(field, order);
-    // The traces over the extensions of degrees k and k + 1, and q^k.
-    let mut traces = [BigInt::from(2), first.clone()];
-    let mut power = BigInt::one();
-    for bit in (0..=degree.ilog2()).rev().map(|index| (degree >> index & 1) as usize) {
-        let factor = if bit == 1 { &power * &q } else { power.clone() };
-        traces[1 - bit] = &traces[0] * &traces[1] - &first * &power;
-        traces[bit] = traces[bit].pow(2) - &factor * 2;
-        power *= factor;
-    }
-    (power + 1u32 - &traces[0]).into_parts().1
-}
 
 /// Each element of a field of `size` elements.
 pub(super) fn elements(field: &Field, size: u64) -> impl Iterator<Item = Element> {
@@ -71,11 +42,23 @@ pub(super) fn elements(field: &Field, size: u64) -> impl Iterator<Item = Element
 ///
 /// A wrong order is off by d ≤ 4√q. If the smaller cyclic factors of the two groups have the orders m and m′, then
 /// m·m′ ≤ 4√q, and d kills at most d²·m·m′ of the about q² pairs: fewer than 2^7/√q of them.
-fn witnesses(curve: &EllipticCurve) -> Result<impl Iterator<Item = (EllipticPoint, i32)>, Error> {
+fn witnesses(
+    curve: &EllipticCurve,
+    context: &Context,
+) -> Result<impl Iterator<Item = Result<(EllipticPoint, i32), Interrupted>>, Error> {
     let sides = [(curve.clone(), 1), (curve.quadratic_twist_vartime(None)?, -1)];
-    let rounds = 67u64.div_ceil((size(curve.field()).bits() - 1) / 2 - 7) as usize;
-    let mut sampler = Sampler::new(&[0, 1].map(|k| RandomState::new().hash_one(k).to_le_bytes()).concat());
-    Ok(sides.into_iter().cycle().take(2 * rounds).map(move |(side, sign)| (side.sample(&mut sampler), sign)))
+    let rounds = 67u64.div_ceil((curve.field().order().bits() - 1) / 2 - 7) as usize;
+    let mut sampler = fresh_sampler();
+    Ok(sides
+        .into_iter()
+        .cycle()
+        .take(2 * rounds)
+        .map(move |(side, sign)| Ok((side.sample(&mut sampler, context)?, sign))))
+}
+
+/// A sequence that whoever chose the curve could not know.
+fn fresh_sampler() -> Sampler {
+    Sampler::new(&[0, 1].map(|k| RandomState::new().hash_one(k).to_le_bytes()).concat())
 }
 
 impl EllipticCurve {
@@ -95,11 +78,11 @@ impl EllipticCurve {
     /// # Ok::<(), isogenie::Error>(())
     /// ```
     pub fn order_vartime(&self, context: &Context) -> Result<BigUint, Error> {
-        if let Some(order) = self.known().order.get() {
+        if let Some(order) = self.known().order() {
             return Ok(order.clone());
         }
         let field = self.field();
-        let q = size(field);
+        let q = field.order();
         let order = context.open_task(|context| match (self.descended(), q.to_u64()) {
             (Some(below), _) => {
                 below.order_over_extension_vartime((field.degree() / below.field().degree()) as u64, context)
@@ -112,7 +95,7 @@ impl EllipticCurve {
                 None => Err(Error::OrderUnknown(MAX_COUNTED_BITS)),
             },
         })?;
-        self.remember_order(order.clone());
+        self.known().set_order(order.clone());
         Ok(order)
     }
 
@@ -120,34 +103,35 @@ impl EllipticCurve {
     pub fn order_over_extension_vartime(&self, degree: u64, context: &Context) -> Result<BigUint, Error> {
         if degree == 0 {
             return Err(Error::Model("the degree of an extension must be positive"));
-        } else if size(self.field()).bits().saturating_mul(degree) > MAX_EXTENSION_BITS {
+        } else if self.field().order().bits().saturating_mul(degree) > MAX_EXTENSION_BITS {
             return Err(Error::OrderTooLarge(MAX_EXTENSION_BITS));
         }
-        Ok(lifted(self.field(), &self.order_vartime(context)?, degree))
+        Ok(lifted_order(self.field(), &self.order_vartime(context)?, degree))
     }
 
     /// Declares the number of points, for this curve, its clones and their points. It must lie within Hasse's
     /// bounds. With `check`, a wrong one passes with probability below 2^−64.
     pub fn set_order_vartime(&self, order: &BigUint, check: bool, context: &Context) -> Result<(), Error> {
         let field = self.field();
-        let q = size(field);
+        let q = field.order();
         if order.bits() > q.bits() + 1 || trace(field, order).magnitude().pow(2) > &q * 4u32 {
             return Err(Error::Torsion(
                 "no curve over the field has that order: it is outside Hasse's bounds",
             ));
         }
         let mut right = true;
-        if self.known().order.get().is_some() || check && q < CERTAIN.into() {
+        if self.known().order().is_some() || check && q < CERTAIN.into() {
             right = self.order_vartime(context)? == *order;
         } else if check {
-            for (point, sign) in witnesses(self)? {
+            for witness in witnesses(self, context)? {
+                let (point, sign) = witness?;
                 let multiple = if sign > 0 { order.clone() } else { twist_order(field, order) };
                 right = right
                     && context.open_task(|context| point.x_point().power(&multiple, context))?.is_neutral();
             }
         }
         right
-            .then(|| self.remember_order(order.clone()))
+            .then(|| self.known().set_order(order.clone()))
             .ok_or(Error::Torsion("that is not the curve's order"))
     }
 
@@ -155,29 +139,25 @@ impl EllipticCurve {
     /// in a larger one it is wrong with probability below 2^−64, over fresh random points.
     pub fn is_supersingular_vartime_in(&self, context: &Context) -> Result<bool, Error> {
         let field = self.field();
-        if self.known().order.get().is_none() && size(field) >= CERTAIN.into() {
+        if self.known().order().is_none() && field.order() >= CERTAIN.into() {
             if let Some(below) = self.descended() {
                 return below.is_supersingular_vartime_in(context);
             }
             let order = context.open_task(|context| self.supersingular_order(context))?;
-            return Ok(order.map(|order| self.remember_order(order)).is_some());
+            return Ok(order.map(|order| self.known().set_order(order)).is_some());
         }
         Ok(trace(field, &self.order_vartime(context)?).magnitude().is_multiple_of(field.characteristic()))
     }
 
-    fn remember_order(&self, order: BigUint) {
-        // Another thread may have been first.
-        let _ = self.known().order.set(order);
-    }
-
-    /// The same equation over a smaller field, if one is at hand.
+    /// The same equation over a smaller field, if one is at hand: Fp, or one that the curve came from.
     fn descended(&self) -> Option<EllipticCurve> {
-        let [a1, a2, a3, a4, a6] = self.a_invariants().each_ref().map(|a| {
-            let mut parts = a.components();
-            (parts.len() > 1 && parts[1..].iter().all(|part| part.is_zero().declassify()))
-                .then(|| parts.swap_remove(0))
-        });
-        EllipticCurve::new(&[a1?, a2?, a3?, a4?, a6?]).ok()
+        let prime = self.embedding_from(self.field().prime_subfield());
+        prime.iter().chain(self.known().tower()).filter(|embedding| embedding.degree() > 1).find_map(
+            |embedding| {
+                let [a1, a2, a3, a4, a6] = self.a_invariants().each_ref().map(|a| embedding.preimage(a));
+                EllipticCurve::new(&[a1?, a2?, a3?, a4?, a6?]).ok()
+            },
+        )
     }
 
     fn count_abscissas(&self, size: u64) -> BigUint {
@@ -194,13 +174,14 @@ impl EllipticCurve {
         let p = field.characteristic();
         let degree = field.degree() as u32;
         let j = self.j_invariant();
-        if degree > 2 && j.power(&p.pow(2), context)? != j {
+        if degree > 2 && j.frobenius_in(2, context)? != j {
             return Ok(None);
         }
         let root = p.pow(degree.div_ceil(2));
         let reach: i32 = if degree % 2 == 0 { 2 } else { (p.bits() == 2).into() };
         let mut candidates: Vec<_> = (-reach..=reach).collect();
-        for (point, sign) in witnesses(self)? {
+        for witness in witnesses(self, context)? {
+            let (point, sign) = witness?;
             let middle = point.power(&root, context)?;
             let is_scalar = degree % 2 == 0 && middle.x_point() == point.x_point();
             // (q + 1)·P, which is the trace times P.
@@ -215,18 +196,38 @@ impl EllipticCurve {
                 return Ok(None);
             }
         }
-        Ok(Some((BigInt::from(size(field) + 1u32) - BigInt::from(root) * candidates[0]).into_parts().1))
+        Ok(Some((BigInt::from(field.order() + 1u32) - BigInt::from(root) * candidates[0]).into_parts().1))
     }
 
-    /// Mestre's method: the orders of points of the curve and of its twist rule out all counts but one.
+    /// Mestre's method: the orders of points of the curve and of its twist rule out all counts but one. In a
+    /// large field Schoof's method first gives the count modulo a few primes.
     fn count_by_points(&self, context: &Context) -> Result<BigUint, Error> {
         let field = self.field();
-        let q = size(field);
+        let q = field.order();
         let reach = (&q * 4u32).sqrt();
         let most = &q + 1u32 + &reach;
         // The count is least + k·modulus for some k ≥ 0.
         let mut least = &q + 1u32 - reach;
         let mut modulus = BigUint::one();
+        for prime in [2, 3, 5, 7, 11] {
+            // Schoof's step takes about 8·log q·d² products for d = ℓ²/2, and the search 10·√range.
+            let saving = ((&most - &least) / &modulus).sqrt() * 4u32;
+            if saving < (2 * q.bits() * prime * prime * prime * prime).into()
+                || *field.characteristic() == prime.into()
+            {
+                continue;
+            }
+            let residue = match prime {
+                2 => Some(self.two_torsion(context)?.is_empty().into()),
+                _ => trace_modulo(self, prime, context)?,
+            };
+            if let Some(residue) = residue {
+                while (&least + residue) % prime != (&q + 1u32) % prime {
+                    least += &modulus;
+                }
+                modulus *= prime;
+            }
+        }
         let mut sampler = Sampler::new(b"count");
         let sides = [self.clone(), self.quadratic_twist_vartime(None)?];
         for (twisted, side) in [false, true].into_iter().zip(&sides).cycle() {
@@ -234,7 +235,7 @@ impl EllipticCurve {
             if range == 1 {
                 break;
             }
-            let point = side.sample(&mut sampler);
+            let point = side.sample(&mut sampler, context)?;
             let order = |count: &BigUint| if twisted { twist_order(field, count) } else { count.clone() };
             // The twist's order falls as the count rises.
             let step = point.power(&modulus, context)?;
@@ -272,9 +273,8 @@ impl MontgomeryCurve {
     pub fn is_supersingular_vartime_in(&self, context: &Context) -> Result<bool, Error> {
         let field = self.field();
         let p = field.characteristic();
-        let q = size(field);
-        let mut sampler =
-            Sampler::new(&[0, 1].map(|k| RandomState::new().hash_one(k).to_le_bytes()).concat());
+        let q = field.order();
+        let mut sampler = fresh_sampler();
         let abscissas: Box<dyn Iterator<Item = Element>> = match q.to_u64() {
             _ if field.degree() > 2 => return self.weierstrass().is_supersingular_vartime_in(context),
             Some(q @ ..4096) => Box::new(elements(field, q)),

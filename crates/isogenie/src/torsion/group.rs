@@ -8,7 +8,7 @@ use isogenie_field::{Element, Field};
 use num_bigint::BigUint;
 use rustc_hash::FxBuildHasher;
 
-use super::{product_cycles, size};
+use super::progression::abscissas;
 use crate::{Context, EllipticPoint, EllipticXPoint, Error, Point, XPoint};
 
 /// A group, or a group up to sign, written multiplicatively.
@@ -46,7 +46,7 @@ pub trait CurvePoint: Group {
     fn montgomery(&self) -> Option<Point>;
 }
 
-fn fingerprint(element: &Element) -> u64 {
+pub(super) fn fingerprint(element: &Element) -> u64 {
     // The last steps of SplitMix64, since a table takes both the low and the high bits.
     let hash = FxBuildHasher.hash_one(element);
     let hash = (hash ^ hash >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -59,8 +59,7 @@ impl Powers for Element {
     }
 
     fn power(&self, n: &BigUint, context: &Context) -> Result<Self, Error> {
-        context.advance(n.bits() as f64 * product_cycles(self.field()))?;
-        Ok(self.pow(n))
+        Ok(self.pow_in(n, context)?)
     }
 
     fn is_neutral(&self) -> bool {
@@ -74,7 +73,7 @@ impl Powers for Element {
         } else if self.field().degree() == 2 && self.norm().is_neutral() {
             vec![p + 1u32]
         } else {
-            vec![size(self.field()) - 1u32]
+            vec![self.field().order() - 1u32]
         }
     }
 
@@ -101,7 +100,7 @@ impl Group for Element {
     }
 
     fn progression(&self, step: &Self, count: u64, context: &Context, visit: Visitor) -> Result<(), Error> {
-        let cost = Self::STEP_PRODUCTS * product_cycles(self.field());
+        let cost = Self::STEP_PRODUCTS * self.field().product_cycles();
         let mut term = self.clone();
         for k in 0..count {
             context.advance(cost)?;
@@ -122,8 +121,7 @@ macro_rules! powers_of_points {
             }
 
             fn power(&self, n: &BigUint, context: &Context) -> Result<Self, Error> {
-                context.advance(12.0 * n.bits() as f64 * product_cycles(self.base_field()))?;
-                Ok(if n.bits() == 1 { self.clone() } else { self.multiply(n) })
+                Ok(if n.bits() == 1 { self.clone() } else { self.multiply_in(n, context)? })
             }
 
             fn is_neutral(&self) -> bool {
@@ -192,59 +190,4 @@ impl CurvePoint for EllipticPoint {
     fn montgomery(&self) -> Option<Point> {
         self.as_montgomery()
     }
-}
-
-/// [`Group::progression`] of points. A row of affine points moves on together, and shares one inversion.
-fn abscissas(
-    start: &EllipticPoint,
-    step: &EllipticPoint,
-    count: u64,
-    context: &Context,
-    visit: Visitor,
-) -> Result<(), Error> {
-    let curve = start.curve();
-    let cost = EllipticPoint::STEP_PRODUCTS * product_cycles(curve.field());
-    let [a, ..] = curve.monic_cubic();
-    let width = count.isqrt().clamp(1, 128);
-    let mut row = vec![];
-    let mut term = start.clone();
-    for _ in 0..width {
-        context.advance(10.0 * cost)?;
-        row.push(term.completed_vartime());
-        term = term + step;
-    }
-    let shift = term - start;
-    let affine_shift = shift.completed_vartime();
-    for first in (0..count).step_by(width as usize) {
-        for (k, point) in (first..count).zip(&row) {
-            if !visit(k, point.as_ref().map_or(0, |[x, _]| fingerprint(x)))? {
-                return Ok(());
-            }
-        }
-        let Some([u, v]) = &affine_shift else { continue };
-        // Where there is no chord, 1 keeps the place.
-        let gap = |point: &Option<[Element; 2]>| {
-            point.as_ref().map(|[x, _]| x - u).filter(|gap| !gap.is_zero().declassify())
-        };
-        let gaps: Vec<_> = row.iter().map(gap).collect();
-        let has_chord: Vec<_> = gaps.iter().map(Option::is_some).collect();
-        let mut inverses: Vec<_> =
-            gaps.into_iter().map(|gap| gap.unwrap_or_else(|| curve.field().one())).collect();
-        curve.field().invert_all(&mut inverses);
-        let offset = &a + u;
-        for ((point, mut slope), has_chord) in row.iter_mut().zip(inverses).zip(has_chord) {
-            context.advance(cost)?;
-            *point = match point.take() {
-                Some([x, y]) if has_chord => {
-                    slope *= &(y - v);
-                    let x = slope.square() - &offset - x;
-                    let y = slope * (u - &x) - v;
-                    Some([x, y])
-                }
-                Some([x, y]) => (curve.completed_point(x, &y + &y) + &shift).completed_vartime(),
-                None => affine_shift.clone(),
-            };
-        }
-    }
-    Ok(())
 }

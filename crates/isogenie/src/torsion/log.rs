@@ -126,7 +126,7 @@ impl<'a, G: Group> PrimePower<'a, G> {
         }
         let (low, high) = digits.split_at_mut(len.div_ceil(2));
         self.digits(value.power(&self.prime.pow(high.len() as u32), context)?, low, context)?;
-        let cost = G::STEP_PRODUCTS * super::product_cycles(value.base_field());
+        let cost = G::STEP_PRODUCTS * value.base_field().product_cycles();
         for (inverse, &digit) in self.inverses[self.inverses.len() - len..].iter().zip(&*low) {
             context.advance(cost)?;
             match digit {
@@ -157,7 +157,7 @@ pub(super) fn logs<G: Group, const N: usize>(
     for (prime, exponent) in factors {
         let powers = (prime.bits() * u64::from(exponent * (exponent.ilog2() + 2))) as f64;
         cycles += search::cycles(base, range(prime)?, N as u64 * u64::from(*exponent));
-        cycles += N as f64 * powers * G::STEP_PRODUCTS * super::product_cycles(base.base_field());
+        cycles += N as f64 * powers * G::STEP_PRODUCTS * base.base_field().product_cycles();
     }
     context.task(cycles, |context| {
         let values =

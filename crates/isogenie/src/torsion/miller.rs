@@ -5,10 +5,11 @@
 //! y at a point of order 2. So no auxiliary point is needed, and tiny curves need not have one.
 
 use isogenie_field::Element;
+use isogenie_field::circuit::{Engine, Tracer, Value, Wire, record};
 use num_bigint::BigUint;
 
 use super::group::Powers;
-use super::product_cycles;
+use crate::curve::formula::Xyz;
 use crate::weierstrass::times;
 use crate::{Context, EllipticPoint, Error};
 
@@ -75,61 +76,83 @@ impl Evaluation {
         Some([w, ordinate])
     }
 
-    /// The sum of a point and another on a line through it of slope rise/z. Over z² and z³, `abscissas` is the sum
-    /// of their abscissas, and the point is (x, y). It multiplies the fraction as `add` does.
-    fn along(
-        &self,
-        fraction: &mut [Element; 2],
-        [rise, z]: [Element; 2],
-        [x, y]: [Element; 2],
-        abscissas: Element,
-    ) -> [Element; 3] {
-        let zz = z.square();
-        let sum_x = rise.square() - &self.a * &zz - abscissas;
-        let sum_y = (x - &sum_x) * &rise - y;
-        let vertical = &self.at[0] * &zz - &sum_x;
-        fraction[0] *= &(zz * &z * &self.at[1] + &sum_y - rise * &vertical);
-        fraction[1] *= &(vertical * &z);
-        [sum_x, sum_y, z]
-    }
-
     /// n·P for n ≥ 1, with the fraction for it, unless a step is degenerate.
-    fn jacobian(&mut self, [u, v]: &[Element; 2], n: &BigUint, context: &Context) -> Result<Affine, Error> {
-        let cost = 30.0 * product_cycles(u.field());
-        let mut fraction = self.fraction.clone();
-        let mut point = [u.clone(), v.clone(), u.field().one()];
+    fn jacobian(&mut self, base: &[Element; 2], n: &BigUint, context: &Context) -> Result<Affine, Error> {
+        let field = self.a.field();
+        let program =
+            |engine: Engine, bit: bool| engine.program::<(State, Constants), State, _>(bit, &[], step);
+        // Eleven elements go in, and five come out.
+        let cycles =
+            |engine: Engine| n.bits() as f64 * program(engine, false).cycles() + engine.conversion_cycles(16);
+        let engine = field.machine().cheapest(cycles);
+        let steps = [false, true].map(|bit| program(engine, bit));
+        let constants =
+            engine.load(&Constants { a: &self.a, b: &self.b, base: base.each_ref(), at: self.at.each_ref() });
+        let point = Xyz { x: &base[0], y: &base[1], z: &field.one() };
+        let mut state = engine.load(&State { point, fraction: self.fraction.each_ref() });
         for bit in (0..n.bits() - 1).rev() {
-            context.advance(cost)?;
-            fraction.iter_mut().for_each(Element::square_assign);
-            let [x, y, z] = point;
-            let zz = z.square();
-            let rise = (times(&x, 3) + times(&self.a, 2) * &zz) * &x + &self.b * zz.square();
-            let run = &y + &y;
-            let square = run.square();
-            let scaled = [x * &square, y * square * &run];
-            let abscissas = times(&scaled[0], 2);
-            point = self.along(&mut fraction, [rise, run * z], scaled, abscissas);
-            if n.bit(bit) {
-                let [x, y, z] = point;
-                let zz = z.square();
-                let other = u * &zz;
-                let rise = zz * &z * v - &y;
-                let run = &other - &x;
-                let square = run.square();
-                let abscissas = (other + &x) * &square;
-                point =
-                    self.along(&mut fraction, [rise, z * &run], [x * &square, y * square * run], abscissas);
-            }
+            let next = steps[usize::from(n.bit(bit))].run_in((&state, &constants), context)?;
+            state.assign(next.get());
         }
+        let State { point, fraction } = field.read(&state);
         // A vertical line or a zero at Q leaves a zero in the fraction for good.
         if fraction.iter().any(is_zero) {
             return Ok(None);
         }
         self.fraction = fraction;
-        let [x, y, z] = point;
-        let scale = z.invert_vartime();
-        Ok(Some([x * scale.square(), y * scale.square() * scale]))
+        let scale = point.z.invert_vartime();
+        Ok(Some([point.x * scale.square(), point.y * scale.square() * scale]))
     }
+}
+
+/// k·P as (X/Z², Y/Z³), and the value at Q of the function with the divisor k·(P) − (k·P) − (k − 1)·(0).
+#[derive(Clone, Copy)]
+struct State<T = Value> {
+    point: Xyz<T>,
+    fraction: [T; 2],
+}
+record!(State { point, fraction });
+
+/// The curve, P and Q.
+#[derive(Clone, Copy)]
+struct Constants<T = Value> {
+    a: T,
+    b: T,
+    base: [T; 2],
+    at: [T; 2],
+}
+record!(Constants { a, b, base, at });
+
+/// From k to 2k, or to 2k + 1 for a set bit.
+fn step<'t>(
+    t: &'t Tracer,
+    (state, Constants { a, b, base, at }): (State<Wire<'t>>, Constants<Wire<'t>>),
+    &bit: &bool,
+) -> State<Wire<'t>> {
+    // Adds a point, whose abscissa is other/Z², along the line of slope rise/(run·Z).
+    let along =
+        |State { point, fraction }: State<Wire<'t>>, other: Wire<'t>, rise: Wire<'t>, run: Wire<'t>| {
+            let z = point.z * run;
+            let zz = z.square();
+            let square = run.square();
+            let own = point.x * square;
+            let x = rise.square() - a * zz - own - other * square;
+            let y = t.dot([(own - x, rise), (point.y, -(square * run))]);
+            // The line passes through minus the sum. At Q it is line/z³, and the vertical is vertical/z².
+            let vertical = at[0] * zz - x;
+            let line = t.dot([(zz, z * at[1]), (rise, -vertical)]) + y;
+            State { point: Xyz { x, y, z }, fraction: [fraction[0] * line, fraction[1] * (vertical * z)] }
+        };
+    let Xyz { x, y, z } = state.point;
+    let zz = z.square();
+    let rise = t.dot([(x.times(3) + (a * zz).times(2), x), (b, zz.square())]);
+    let doubled = along(State { fraction: state.fraction.map(Wire::square), ..state }, x, rise, y.times(2));
+    if !bit {
+        return doubled;
+    }
+    let Xyz { x, y, z } = doubled.point;
+    let other = base[0] * z.square();
+    along(doubled, other, z.square() * (z * base[1]) - y, other - x)
 }
 
 /// f(Q) as a fraction, for the f with the divisor n·(P) − n·(0) that is monic at infinity, and 1 for Q = 0;
@@ -150,7 +173,7 @@ pub(super) fn miller(
     let mut multiple = if n.bits() > 1 { value.jacobian(&base, &(n >> 1u32), context)? } else { None };
     let base = Some(base);
     for bit in (0..if multiple.is_some() { 1 } else { n.bits() }).rev() {
-        context.advance(100.0 * product_cycles(field))?;
+        context.advance(100.0 * field.product_cycles())?;
         value.fraction.iter_mut().for_each(Element::square_assign);
         multiple = value.add(&multiple, &multiple);
         if n.bit(bit) {

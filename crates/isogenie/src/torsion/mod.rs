@@ -6,11 +6,14 @@
 mod basis;
 mod count;
 mod cubical;
+mod divide;
 mod group;
 mod log;
 mod miller;
 mod order;
 mod pairing;
+mod progression;
+mod schoof;
 mod search;
 mod structure;
 
@@ -24,16 +27,6 @@ pub(crate) use order::full_order;
 pub use pairing::Pairing;
 
 use crate::Error;
-
-/// The number q of elements.
-fn size(field: &Field) -> BigUint {
-    field.characteristic().pow(field.degree() as u32)
-}
-
-/// About the cycles of a product of two elements.
-fn product_cycles(field: &Field) -> f64 {
-    100.0 + (field.characteristic().bits().div_ceil(64) as f64 * field.degree() as f64).powi(2) * 4.0
-}
 
 /// Refuses zero, and a number that is longer than the order of any curve over this field or over an Fp².
 fn check_order(field: &Field, n: &BigUint) -> Result<(), Error> {

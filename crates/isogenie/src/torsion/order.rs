@@ -5,9 +5,11 @@ use num_bigint::BigUint;
 
 use super::count::{self, MAX_COUNTED_BITS};
 use super::group::Powers;
-use super::{check_order, search, size};
+use super::{check_order, search};
 use crate::curve::Known;
 use crate::factors::{Effort, Factorization, Primes, product};
+use crate::weierstrass::times;
+use crate::weierstrass::trace::{square_side, twist_order};
 use crate::{Context, EllipticPoint, EllipticXPoint, Error, Monitor, Point, XPoint};
 
 /// The order of a point of any kind, or the multiplicative order of an element.
@@ -154,9 +156,9 @@ pub(super) fn primes_of_order<G: Powers>(
 /// What may kill a point of a curve, or of its twist as well: their orders, or else a supersingular curve's.
 pub(super) fn likely_exponents(field: &Field, known: &Known, twist: bool) -> Vec<BigUint> {
     let p = field.characteristic();
-    let Some(order) = known.order.get() else { return vec![p + 1u32, p - 1u32] };
-    let orders = [order.clone()].into_iter().chain(twist.then(|| count::twist_order(field, order)));
-    orders.map(|order| count::square_side(field, &order).unwrap_or(order)).collect()
+    let Some(order) = known.order() else { return vec![p + 1u32, p - 1u32] };
+    let orders = [order.clone()].into_iter().chain(twist.then(|| twist_order(field, order)));
+    orders.map(|order| square_side(field, &order).unwrap_or(order)).collect()
 }
 
 /// A multiple of the order of a point that may lie on the twist.
@@ -164,18 +166,33 @@ pub(super) fn multiple(point: &EllipticXPoint, context: &Context) -> Result<BigU
     let curve = point.curve();
     let field = curve.field();
     let twisted = point.x().is_some_and(|x| !curve.cubic(&x).is_square_vartime());
-    // Kernels often have a tiny order, which is quicker to find than the curve's.
+    // Kernels often have a small order, which is quicker to find than the curve's.
     let tiny = product(&[(2u32, 6), (3, 4), (5, 2), (7, 2), (11, 1), (13, 1)]);
-    if point.power(&tiny, context)?.is_neutral() {
-        return Ok(tiny);
+    if let Some(rest) = order_up_to(&point.power(&tiny, context)?, SMALL, context)? {
+        return Ok(tiny * rest);
     }
     match curve.order_vartime(context) {
-        Ok(order) => Ok(if twisted { count::twist_order(field, &order) } else { order }),
-        Err(Error::OrderUnknown(_)) => smooth_multiple(point, twisted, context),
+        Ok(order) => Ok(if twisted { twist_order(field, &order) } else { order }),
+        Err(Error::OrderUnknown(_)) => smooth_multiple(point, context),
         Err(error) => Err(error),
     }
 }
 
+/// The order of a point if it is at most `bound`.
+fn order_up_to(point: &EllipticXPoint, bound: u64, context: &Context) -> Result<Option<u64>, Error> {
+    let Some(x) = point.x() else { return Ok(Some(1)) };
+    let d = point.curve().cubic(&x);
+    if d.is_zero().declassify() {
+        return Ok(Some(2));
+    }
+    // On the twist by d, square or not, the point is (4d·x, 4d²). That needs no root.
+    let scale = times(&d, 4);
+    let lift = point.curve().quadratic_twist_vartime(&d)?.point(&(&scale * x), &(scale * d))?;
+    Ok(search::least(&-&lift, &lift, bound, context)?.map(|k| k + 1))
+}
+
+/// An order with tiny primes and one factor up to this is found without the curve's.
+const SMALL: u64 = 1 << 12;
 /// The primes below this may divide an order that is found without the curve's to any power.
 const ANY_POWER: u32 = 32;
 /// Those below this may divide it with powers up to 2^32.
@@ -184,9 +201,9 @@ const SMALL_PRIMES: u32 = 1 << 10;
 const LEFT_OVER: u64 = 1 << 32;
 
 /// The order of a point if it is very smooth, on a curve whose own order is unknown.
-fn smooth_multiple(point: &EllipticXPoint, twisted: bool, context: &Context) -> Result<BigUint, Error> {
+fn smooth_multiple(point: &EllipticXPoint, context: &Context) -> Result<BigUint, Error> {
     let curve = point.curve();
-    let bits = size(curve.field()).bits() as u32 + 1;
+    let bits = curve.field().order().bits() as u32 + 1;
     let mut factors = vec![];
     let mut rest = point.clone();
     for prime in (2..SMALL_PRIMES).filter(|n| (2..=n.isqrt()).all(|divisor| n % divisor != 0)) {
@@ -195,17 +212,8 @@ fn smooth_multiple(point: &EllipticXPoint, twisted: bool, context: &Context) -> 
             rest = rest.power(&product(&factors[factors.len() - 1..]), context)?;
         }
     }
-    let mut left_over = BigUint::from(1u32);
-    if let Some(x) = rest.x() {
-        // The abscissa 4d·x lies on the twist by d = cubic(x), whether or not that is a square.
-        let d = if twisted { curve.cubic(&x) } else { curve.field().one() };
-        let lift = curve
-            .quadratic_twist_vartime(&d)?
-            .lift_x_vartime(&(d * x * curve.field().element(4)))?
-            .swap_remove(0);
-        left_over += search::least(&-&lift, &lift, LEFT_OVER, context)?
-            .ok_or(Error::OrderUnknown(MAX_COUNTED_BITS))?;
-    }
+    let left_over =
+        BigUint::from(order_up_to(&rest, LEFT_OVER, context)?.ok_or(Error::OrderUnknown(MAX_COUNTED_BITS))?);
     let smooth = order_dividing(&point.power(&left_over, context)?, &factors, context)?;
     Ok(product(&smooth.expect("the product of the factors killed it")) * left_over)
 }

@@ -5,12 +5,12 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::Zero;
 
+use super::check_order;
 use super::cubical::{Monodromy, monodromy};
 use super::group::{CurvePoint, Group, Powers};
 use super::log::{Logarithm, logs};
 use super::miller::miller;
 use super::order::{order_dividing, order_from, primes_of_order};
-use super::{check_order, size};
 use crate::factors::{Primes, product};
 use crate::{Context, EllipticPoint, Error, Monitor, Point};
 
@@ -43,7 +43,7 @@ pub trait Pairing: Logarithm + CurvePoint {
         let field = self.base_field();
         check_order(field, n)?;
         let points = [self.clone(), self.partner(other)?];
-        let q = size(field);
+        let q = field.order();
         // The value lies in the curve's field, so the exponent counts modulo q − 1.
         let units = if k == 1 { &q - 1u32 } else { q.modpow(&k.into(), &(n * (&q - 1u32))) - 1u32 };
         let (exponent, remainder) = units.div_rem(n);
@@ -106,13 +106,14 @@ fn quotient([a, b]: &[Element; 2], [c, d]: &[Element; 2]) -> Element {
 fn reduce([above, below]: &[Element; 2], exponent: &BigUint, context: &Context) -> Result<Element, Error> {
     let value = above * below.invert_vartime();
     let field = value.field();
-    // The power by p − 1 is a conjugation and a division.
-    match exponent.div_rem(&(field.characteristic() - 1u32)) {
-        (rest, remainder) if field.degree() == 2 && remainder.is_zero() => {
-            (value.conjugate() * value.invert_vartime()).power(&rest, context)
+    // A power by p^d − 1 is a Frobenius map and a division.
+    for d in (1..field.degree()).rev().filter(|d| field.degree() % d == 0) {
+        let (rest, remainder) = exponent.div_rem(&(field.characteristic().pow(d as u32) - 1u32));
+        if remainder.is_zero() {
+            return (value.frobenius_in(d, context)? * value.invert_vartime()).power(&rest, context);
         }
-        _ => value.power(exponent, context),
     }
+    value.power(exponent, context)
 }
 
 /// e(Pᵢ, Pⱼ) for i < j in lexicographic order. The points lie on one curve, and share their ladders.

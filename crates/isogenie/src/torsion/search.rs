@@ -1,7 +1,6 @@
 //! Shanks's baby and giant steps: the least exponent in a range, in any group.
 
 use super::group::Group;
-use super::product_cycles;
 use crate::{Context, Error};
 
 /// The bits of a slot that hold a baby step's index plus 1. The others hold the top of its fingerprint.
@@ -41,7 +40,7 @@ fn stride<G: Group>(babies: u64) -> u64 {
 pub(super) fn cycles<G: Group>(base: &G, range: u64, uses: u64) -> f64 {
     let babies = baby_steps::<G>(range, uses);
     let steps = babies as f64 + uses as f64 * (range / stride::<G>(babies)) as f64;
-    steps * G::STEP_PRODUCTS * product_cycles(base.base_field())
+    steps * G::STEP_PRODUCTS * base.base_field().product_cycles()
 }
 
 impl<G: Group> Table<G> {

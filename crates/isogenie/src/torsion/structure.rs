@@ -4,14 +4,14 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::{One, ToPrimitive};
 
-use super::count::{WRONG_ORDER, elements, square_side};
+use super::count::{WRONG_ORDER, elements};
 use super::group::Powers;
 use super::log::logs;
 use super::order::{components, valuation};
 use super::pairing::weil_pairings;
-use super::size;
 use crate::curve::{Sampler, rank};
 use crate::factors::{Effort, Factorization, Primes, product};
+use crate::weierstrass::trace::square_side;
 use crate::{Context, EllipticCurve, EllipticPoint, Error, MontgomeryCurve, Point};
 
 /// A point has the largest order at a prime with probability at least 1/2, and a second one then completes it to a
@@ -54,7 +54,7 @@ impl Subgroup {
         let nothing = Generator { point: curve.zero(), exponent: 0 };
         let mut found = vec![[nothing.clone(), nothing]; self.primes.len()];
         let mut sampler = Sampler::new(b"generators");
-        let units = size(curve.field()) - 1u32;
+        let units = curve.field().order() - 1u32;
         let whole = &self.cofactor * product(&self.primes);
         for _ in 0..TRIES {
             let is_open =
@@ -64,7 +64,7 @@ impl Subgroup {
                 return Ok(found);
             }
             let primes: Primes = open.iter().map(|&k| self.primes[k].clone()).collect();
-            let point = curve.sample(&mut sampler).power(&(&whole / product(&primes)), context)?;
+            let point = curve.sample(&mut sampler, context)?.power(&(&whole / product(&primes)), context)?;
             for ((point, (prime, most)), k) in
                 components(&point, &primes, context)?.into_iter().zip(&primes).zip(open)
             {
@@ -87,6 +87,18 @@ impl Subgroup {
         }
         Err(WRONG_ORDER)
     }
+}
+
+/// The sums over all primes of the larger and of the smaller generators, with their orders.
+pub(super) fn sums(
+    curve: &EllipticCurve,
+    pairs: &[[Generator; 2]],
+    primes: &Primes,
+) -> [(EllipticPoint, BigUint); 2] {
+    [0, 1].map(|k| {
+        let order = pairs.iter().zip(primes).map(|(pair, (prime, _))| prime.pow(pair[k].exponent)).product();
+        (pairs.iter().fold(curve.zero(), |sum, pair| sum + &pair[k].point), order)
+    })
 }
 
 /// If `other` generates ℓ^`exponent` cosets of the first generator's multiples, a point of that order in its coset.
@@ -127,7 +139,7 @@ impl EllipticCurve {
             let mut found = Factorization::new(side.as_ref().unwrap_or(&order));
             found.refine(Effort::Quick, Some(field), context)?;
             // An unknown prime may belong to both factors if it divides q − 1, and its square the order.
-            let shared = found.rest.gcd(&(size(field) - 1u32));
+            let shared = found.rest.gcd(&(field.order() - 1u32));
             if side.is_none() && !shared.gcd(&(&found.rest / &shared)).is_one() {
                 return Err(Error::NotFactored(found.rest.bits()));
             }
@@ -136,27 +148,20 @@ impl EllipticCurve {
                 primes: found.into_parts(),
                 rank: 1 + u32::from(side.is_some()),
             };
-            let mut sums = vec![(self.zero(), BigUint::one()); 2];
-            for (pair, (prime, _)) in group.generators(self, context)?.iter().zip(&group.primes) {
-                for ((sum, order), part) in sums.iter_mut().zip(pair) {
-                    *sum = &*sum + &part.point;
-                    *order *= prime.pow(part.exponent);
-                }
-            }
-            sums.retain(|(_, order)| !order.is_one());
-            Ok(sums)
+            let sums = sums(self, &group.generators(self, context)?, &group.primes);
+            Ok(sums.into_iter().filter(|(_, order)| !order.is_one()).collect())
         })
     }
 
     /// All points over a field of up to 2^20 elements: infinity, and then the others by abscissa and ordinate.
     pub fn points_vartime(&self, context: &Context) -> Result<Vec<EllipticPoint>, Error> {
-        let q = size(self.field()).to_u64().filter(|&q| q <= MAX_LISTED).ok_or(Error::TooManyPoints)?;
-        let cost = 40.0 * super::product_cycles(self.field());
+        let q = self.field().order().to_u64().filter(|&q| q <= MAX_LISTED).ok_or(Error::TooManyPoints)?;
+        let cost = 40.0 * self.field().product_cycles();
         context.task(q as f64 * cost, |context| {
             let mut lifts = vec![];
             for x in elements(self.field(), q) {
                 context.advance(cost)?;
-                lifts.push((rank(&x), self.lift_x_vartime(&x)?));
+                lifts.push((rank(&x), self.lift_x_vartime(&x, context)?));
             }
             lifts.sort_by(|a, b| a.0.cmp(&b.0));
             Ok([self.zero()].into_iter().chain(lifts.into_iter().flat_map(|(_, points)| points)).collect())

@@ -2,9 +2,9 @@
 
 use isogenie_field::{Element, Field};
 
-use super::{EllipticCurve, EllipticPoint, EllipticXPoint, half, times};
-use crate::Error;
-use crate::curve::{rank, roots};
+use super::{EllipticCurve, EllipticPoint, EllipticXPoint, cubic_roots, half, square_roots, times};
+use crate::curve::rank;
+use crate::{Context, Error};
 
 /// The substitution x = u²x′ + r, y = u³y′ + su²x′ + t. It takes a curve in x and y to one in x′ and y′, and
 /// multiplies the invariant differential by u.
@@ -141,15 +141,14 @@ impl CoordinateChange {
     }
 }
 
-/// Both square roots of a nonzero element, or none.
-pub(super) fn square_roots(square: &Element) -> impl Iterator<Item = Element> + use<> {
-    square.sqrt_vartime().into_iter().flat_map(|root| [-&root, root])
-}
-
 impl EllipticCurve {
     /// All changes of coordinates over the field that take this curve to `other`, in the order of Sage's
     /// `isomorphisms`: if the curves are equal it starts with the identity and negation.
-    pub fn changes_to_vartime(&self, other: &EllipticCurve) -> Result<Vec<CoordinateChange>, Error> {
+    pub fn changes_to_vartime(
+        &self,
+        other: &EllipticCurve,
+        context: &Context,
+    ) -> Result<Vec<CoordinateChange>, Error> {
         let field = self.field();
         let [a1, a2, a3, a4, a6] = other.a_invariants().each_ref().map(|a| field.coerce(a));
         let other = EllipticCurve::new(&[a1?, a2?, a3?, a4?, a6?])?;
@@ -158,10 +157,9 @@ impl EllipticCurve {
         }
         let [a1, _, a3, ..] = other.a_invariants();
         let mut changes = vec![];
-        for [scale, r] in self.abscissa_changes(&other) {
-            changes.extend(
-                square_roots(&scale).map(|u| CoordinateChange::completing(self, u, r.clone(), [a1, a3])),
-            );
+        for [scale, r] in self.abscissa_changes(&other, context)? {
+            let roots = square_roots(&scale, context)?.into_iter();
+            changes.extend(roots.map(|u| CoordinateChange::completing(self, u, r.clone(), [a1, a3])));
         }
         changes.sort_by_cached_key(|change| change.sorting_key(self));
         Ok(changes)
@@ -171,7 +169,11 @@ impl EllipticCurve {
     /// have one field and one j-invariant.
     ///
     /// They solve v·b₂′ = b₂ + 12r, v²·b₄′ = b₄ + r·b₂ + 6r² and v³·b₆′ = 4r³ + b₂r² + 2b₄r + b₆.
-    pub(crate) fn abscissa_changes(&self, other: &EllipticCurve) -> Vec<[Element; 2]> {
+    pub(crate) fn abscissa_changes(
+        &self,
+        other: &EllipticCurve,
+        context: &Context,
+    ) -> Result<Vec<[Element; 2]>, Error> {
         let field = self.field();
         let over = |above: &Element, below: &Element| above * below.invert_vartime();
         let is_zero = |value: &Element| value.is_zero().declassify();
@@ -182,20 +184,24 @@ impl EllipticCurve {
             let [c4, c6] = self.c_invariants();
             let [new_c4, new_c6] = other.c_invariants();
             let scales = match (is_zero(&c4), is_zero(&c6)) {
-                (true, _) => roots(vec![-over(&c6, &new_c6), field.zero(), field.zero(), field.one()]),
-                (_, true) => square_roots(&over(&c4, &new_c4)).collect(),
+                (true, _) => cubic_roots([field.zero(), field.zero(), -over(&c6, &new_c6)], context)?,
+                (_, true) => square_roots(&over(&c4, &new_c4), context)?,
                 _ => vec![over(&(c6 * new_c4), &(c4 * new_c6))],
             };
-            scales.into_iter().map(|v| [v.clone(), over(&(v * new_b2 - b2), &field.element(12))]).collect()
+            Ok(scales
+                .into_iter()
+                .map(|v| [v.clone(), over(&(v * new_b2 - b2), &field.element(12))])
+                .collect())
         } else if !is_zero(b2) {
             let v = over(b2, new_b2);
-            vec![[v.clone(), over(&(v.square() * new_b4 - b4), b2)]]
+            Ok(vec![[v.clone(), over(&(v.square() * new_b4 - b4), b2)]])
         } else {
-            let shifts =
-                |v: &Element| roots(vec![b6 - v.square() * v * new_b6, -b4, field.zero(), field.one()]);
-            square_roots(&over(b4, new_b4))
-                .flat_map(|v| shifts(&v).into_iter().map(move |r| [v.clone(), r]))
-                .collect()
+            let mut changes = vec![];
+            for v in square_roots(&over(b4, new_b4), context)? {
+                let shifts = cubic_roots([field.zero(), -b4, b6 - v.square() * &v * new_b6], context)?;
+                changes.extend(shifts.into_iter().map(|r| [v.clone(), r]));
+            }
+            Ok(changes)
         }
     }
 }

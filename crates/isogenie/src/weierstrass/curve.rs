@@ -1,10 +1,12 @@
 //! The curve y² + a₁xy + a₃y = x³ + a₂x² + a₄x + a₆ and its invariants.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use isogenie_field::{Element, Field};
 
+use super::formula::{Cubic, Equation};
 use super::{half, times};
 use crate::curve::Known;
 use crate::{Error, MontgomeryCurve};
@@ -98,6 +100,18 @@ impl EllipticCurve {
         self.0.montgomery.as_ref()
     }
 
+    /// The input of the group law's programs.
+    pub(super) fn equation(&self) -> Equation<&Element> {
+        let [a1, a2, a3, a4, _] = self.a_invariants();
+        Equation { a1, a2, a3, a4 }
+    }
+
+    /// The input of the programs on abscissas.
+    pub(super) fn cubic_record(&self) -> Cubic<&Element> {
+        let [b2, b4, b6, b8] = self.b_invariants();
+        Cubic { b2, b4, b6, b8 }
+    }
+
     /// What is known of it, which it shares with its Montgomery form.
     pub(crate) fn known(&self) -> &Known {
         self.as_montgomery().map_or(&self.0.known, MontgomeryCurve::known)
@@ -140,8 +154,20 @@ impl PartialEq for EllipticCurve {
 
 impl Eq for EllipticCurve {}
 
-/// The equation without its zero terms, and the field.
+impl Hash for EllipticCurve {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.a_invariants().hash(state);
+    }
+}
+
 impl fmt::Debug for EllipticCurve {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The equation without its zero terms, and the field.
+impl fmt::Display for EllipticCurve {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let [a1, a2, a3, a4, a6] = self.a_invariants();
         let term = |a: &Element, monomial: &str| match a.to_string().as_str() {

@@ -2,10 +2,12 @@
 
 use isogenie_field::{Element, Field};
 
-use super::change::square_roots;
-use super::{CoordinateChange, EllipticCurve, EllipticPoint, EllipticXPoint, half, times};
-use crate::curve::{Sampler, rank, roots};
-use crate::{Error, MontgomeryCurve};
+use super::trace::twist_order;
+use super::{
+    CoordinateChange, EllipticCurve, EllipticPoint, EllipticXPoint, cubic_roots, half, square_roots, times,
+};
+use crate::curve::{Sampler, rank};
+use crate::{Context, Error, MontgomeryCurve};
 
 /// A fixed non-square: −1 if that is one, else the least positive integer that is one, else the first in a fixed
 /// pseudorandom sequence.
@@ -27,7 +29,7 @@ impl EllipticCurve {
             (_, _, true) => [n(0), n(0), n(0), n(1), n(0)],
             (_, true, _) => [n(0), n(0), n(0), n(0), n(1)],
             (true, ..) => [n(0), j.clone(), n(0), n(0), -j.square()],
-            _ => [n(0), n(0), n(0), n(3) * j * &gap, n(2) * j * gap.square()],
+            _ => [n(0), n(0), n(0), n(3) * j * &gap, n(-2) * j * gap.square()],
         };
         EllipticCurve::new(&coefficients).expect("each form is singular only at the j that it leaves out")
     }
@@ -44,12 +46,12 @@ impl EllipticCurve {
         let square = d.square();
         let [a2, a4, a6] = [b2 * &d, times(&(b4 * &square), 8), times(&(square * &d * b6), 16)];
         let twist = EllipticCurve::new(&[field.zero(), a2, field.zero(), a4, a6])?;
-        if let Some(order) = self.known().order.get() {
-            let both = (field.characteristic().pow(field.degree() as u32) + 1u32) * 2u32;
-            twist
-                .known()
-                .order
-                .get_or_init(|| if d.is_square_vartime() { order.clone() } else { both - order });
+        if let Some(order) = self.known().order() {
+            twist.known().set_order(if d.is_square_vartime() {
+                order.clone()
+            } else {
+                twist_order(field, order)
+            });
         }
         Ok(twist)
     }
@@ -82,33 +84,38 @@ impl EllipticCurve {
     }
 
     /// The abscissas of the rational points of order 2.
-    pub(crate) fn two_torsion(&self) -> Vec<Element> {
-        let [a, b, c] = self.monic_cubic();
-        roots(vec![c, b, a, self.field().one()])
+    pub(crate) fn two_torsion(&self, context: &Context) -> Result<Vec<Element>, Error> {
+        cubic_roots(self.monic_cubic(), context)
     }
 
     /// Each Montgomery curve M with [v, r] for which x = v·x′ + r takes this curve to v·y² = x′³ + A·x′² + x′.
     /// That is M if v is a square, and else its twist, which has the same arithmetic of abscissas.
-    pub(crate) fn montgomery_lines(&self) -> Vec<(MontgomeryCurve, [Element; 2])> {
+    pub(crate) fn montgomery_lines(
+        &self,
+        context: &Context,
+    ) -> Result<Vec<(MontgomeryCurve, [Element; 2])>, Error> {
         let [b2, b4, ..] = self.b_invariants();
         let half = half(self.field());
         let mut lines = vec![];
-        for r in self.two_torsion() {
+        for r in self.two_torsion(context)? {
             // The monic cubic at r + h is h³ + second·h² + first·h.
             let first = ((times(&r, 6) + b2) * &r + b4) * &half;
             let second = times(&r, 3) + b2 * half.square();
-            for v in square_roots(&first) {
+            for v in square_roots(&first, context)? {
                 let curve =
                     MontgomeryCurve::new(&(v.invert_vartime() * &second)).expect("the cubic is separable");
                 lines.push((curve, [v, r.clone()]));
             }
         }
-        lines
+        Ok(lines)
     }
 
     /// An isomorphic Montgomery curve and the change of coordinates to it. A curve in that form keeps its
     /// coordinates, and any other gets Sage's model.
-    pub fn montgomery_model_vartime(&self) -> Result<(MontgomeryCurve, CoordinateChange), Error> {
+    pub fn montgomery_model_vartime(
+        &self,
+        context: &Context,
+    ) -> Result<(MontgomeryCurve, CoordinateChange), Error> {
         if let Some(curve) = self.as_montgomery() {
             return Ok((curve.clone(), CoordinateChange::identity(self.field())));
         }
@@ -116,10 +123,11 @@ impl EllipticCurve {
         let short = self.short_model().unwrap_or_else(|_| CoordinateChange::identity(self.field()));
         let [u, shift, ..] = short.parameters();
         let scale = u.square().invert_vartime();
-        let untwisted = self.montgomery_lines().into_iter().filter(|(_, [v, _])| v.is_square_vartime());
+        let untwisted =
+            self.montgomery_lines(context)?.into_iter().filter(|(_, [v, _])| v.is_square_vartime());
         let first = untwisted.min_by_key(|(_, [v, r])| [shift - r, -v].map(|value| rank(&(value * &scale))));
         let (curve, [v, r]) = first.ok_or(Error::NoMontgomeryModel)?;
-        let u = square_roots(&v).min_by_key(|u| rank(&-u)).expect("v is a square");
+        let u = square_roots(&v, context)?.into_iter().min_by_key(|u| rank(&-u)).expect("v is a square");
         let zero = self.field().zero();
         Ok((curve, CoordinateChange::completing(self, u, r, [&zero, &zero])))
     }

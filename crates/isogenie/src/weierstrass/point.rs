@@ -1,14 +1,16 @@
 //! Points of a Weierstrass curve, and the group law.
 
 use std::fmt;
-use std::ops::{Add, Neg, Sub};
+use std::hash::{Hash, Hasher};
 
+use isogenie_field::circuit::Value;
 use isogenie_field::{Element, Mask};
 use num_bigint::BigUint;
 
-use super::x_point::symmetric_sum;
-use super::{EllipticCurve, EllipticXPoint, half, times};
-use crate::curve::{Sampler, rank};
+use super::formula::{Cubic, Equation};
+use super::{EllipticCurve, EllipticXPoint, half, square_roots};
+use crate::curve::formula::{Xyz, Xz};
+use crate::curve::{Sampler, chord};
 use crate::{Context, Error, Interrupted, Point};
 
 /// A point (X : Y : Z) of an [`EllipticCurve`]. The group law is complete and constant-time.
@@ -54,31 +56,39 @@ impl EllipticCurve {
 
     /// The points with this abscissa, sorted by ordinate as Sage sorts them. There are none if it lies on the
     /// twist only.
-    pub fn lift_x_vartime(&self, x: &Element) -> Result<Vec<EllipticPoint>, Error> {
+    pub fn lift_x_vartime(&self, x: &Element, context: &Context) -> Result<Vec<EllipticPoint>, Error> {
         let x = self.field().coerce(x)?;
-        let roots = self.cubic(&x).sqrt_vartime().into_iter().flat_map(|w| [-&w, w]);
-        let mut points: Vec<_> = roots.map(|w| self.completed_point(x.clone(), w)).collect();
-        points.dedup();
-        points.sort_by_cached_key(|point| rank(&point.xyz[1]));
+        let roots = square_roots(&self.cubic(&x), context)?;
+        let mut points: Vec<_> = roots.into_iter().map(|w| self.completed_point(x.clone(), w)).collect();
+        points.sort_by(|p, q| p.xyz[1].cmp_vartime(&q.xyz[1]));
         Ok(points)
     }
 
     /// A uniformly distributed point other than infinity, from SHAKE256 of `seed`. The same seed gives the same
     /// point on every backend. Over GF(3) a curve may have no such point, and then it is infinity.
     pub fn random_point(&self, seed: &[u8]) -> EllipticPoint {
-        self.sample(&mut Sampler::new(seed))
+        Context::uninterrupted(|context| self.random_point_in(seed, context))
+    }
+
+    /// [`EllipticCurve::random_point`], which the context can stop.
+    pub fn random_point_in(&self, seed: &[u8], context: &Context) -> Result<EllipticPoint, Interrupted> {
+        context.open_task(|context| self.sample(&mut Sampler::new(seed), context))
     }
 
     /// The sampler's next point, as in [`EllipticCurve::random_point`].
-    pub(crate) fn sample(&self, sampler: &mut Sampler) -> EllipticPoint {
+    pub(crate) fn sample(
+        &self,
+        sampler: &mut Sampler,
+        context: &Context,
+    ) -> Result<EllipticPoint, Interrupted> {
         let field = self.field();
         let lifts = |x: i32| self.cubic(&field.element(x)).is_square_vartime();
         if field.degree() == 1 && field.characteristic().bits() == 2 && !(0..3).any(lifts) {
-            return self.zero();
+            return Ok(self.zero());
         }
         let quarter = half(field).square();
-        let [x, y] = sampler.solution(field, |x| self.cubic(x) * &quarter);
-        self.completed_point(x, &y + &y)
+        let [x, y] = sampler.solution(field, |x| self.cubic(x) * &quarter, context)?;
+        Ok(self.completed_point(x, &y + &y))
     }
 
     /// The point with this x and w = 2y + a₁x + a₃.
@@ -162,23 +172,20 @@ impl EllipticPoint {
     /// P + Q.
     pub fn try_add(&self, other: &EllipticPoint) -> Result<EllipticPoint, Error> {
         let other = self.curve.own_point(other)?;
-        let [a1, a2, a3, a4, _] = self.curve.a_invariants();
-        let [x, y, z] = &self.xyz;
-        let [u, v, w] = &other.xyz;
-        // Over the common denominator `scale`, P is (xw, yw) and Q is (uz, vz).
-        let [xw, yw, uz, scale] = [x * w, y * w, u * z, z * w];
-        let mut rise = v * z - &yw;
-        let mut run = &uz - &xw;
-        let equal = rise.is_zero() & run.is_zero();
-        rise.assign_if(&((times(x, 3) + times(a2, 2) * z) * x + (a4 * z - a1 * y) * z), equal);
-        run.assign_if(&(self.completed_ordinate() * z), equal);
-        // The sum has x = abscissa/(run²·scale). A vertical line gives (0 : −rise³·scale : 0).
-        let square = run.square();
-        let cube = &square * &run;
-        let abscissa = ((a1 * &run + &rise) * &rise - a2 * &square) * &scale - (uz + &xw) * &square;
-        let [sum_x, sum_z] = [run * &abscissa, scale * &cube];
-        let sum_y = (square * xw - abscissa) * rise - cube * yw - a1 * &sum_x - a3 * &sum_z;
-        let mut sum = self.curve.point_unchecked([sum_x, sum_y, sum_z]);
+        let field = self.curve.field();
+        let engine = field.machine().scalar();
+        let points = [self.record(), other.record()];
+        let slope = engine.program::<[Xyz; 2], [Value; 2], _>((), &[], |_, [p, q], ()| chord(p, q));
+        let slope = slope.run(&points);
+        // The chord is 0/0 exactly for equal points, if both are finite.
+        let equal = engine.is_zero(slope.get());
+        let addition = engine.program::<(Equation, [Xyz; 2], [Value; 2], Mask), Xyz, _>(
+            (),
+            &[],
+            |_, (curve, points, slope, equal), ()| curve.sum(points, slope, equal),
+        );
+        let sum = field.read(addition.run((&self.curve.equation(), &points, slope.get(), equal)).get());
+        let mut sum = self.curve.point_unchecked(sum.into_array());
         sum.assign_if(self, other.is_zero());
         sum.assign_if(&other, self.is_zero());
         Ok(sum)
@@ -192,78 +199,36 @@ impl EllipticPoint {
     /// [`EllipticPoint::multiply`], which the context can stop.
     pub fn multiply_in(&self, n: &BigUint, context: &Context) -> Result<EllipticPoint, Interrupted> {
         if let Some(point) = self.as_montgomery() {
-            return Ok(self.curve.point_unchecked(point.multiply(n).projective().clone()));
+            return Ok(self.curve.point_unchecked(point.multiply_in(n, context)?.projective().clone()));
         }
-        let ([low, high], odd) = self.x_point().ladder(n, context)?;
-        let mut multiple = self.recover(&low, &high);
+        let field = self.curve.field();
+        let [own, next] = self.x_point().ladder(n, context)?;
+        let recovery = field.machine().program::<(Equation, Cubic, Xyz, [Xz; 2]), Xyz, _>(
+            (),
+            &[],
+            |_, (curve, cubic, p, pair), ()| curve.recover(cubic, p, pair),
+        );
+        let pair = [own.each_ref(), next.each_ref()];
+        let recovered =
+            recovery.run((&self.curve.equation(), &self.curve.cubic_record(), &self.record(), &pair));
+        let mut multiple = self.curve.point_unchecked(field.read(recovered.get()).into_array());
         // The recovery fails if nP, (n + 1)P or 2P is zero.
         let two_torsion = self.completed_ordinate().is_zero() | self.is_zero();
-        multiple.assign_if(&-self, high[1].is_zero());
-        multiple.assign_if(&self.curve.zero(), low[1].is_zero() | two_torsion);
-        multiple.assign_if(self, two_torsion & odd);
+        multiple.assign_if(&self.negated(), next.z.is_zero());
+        multiple.assign_if(&self.curve.zero(), own.z.is_zero() | two_torsion);
+        multiple.assign_if(self, two_torsion & Mask::from_limbs(&n.to_u64_digits(), 0));
         Ok(multiple)
     }
 
-    /// Q from (X : Z) of Q and of Q + P, where P is this point. Q, Q + P and 2P must not be zero.
-    pub(crate) fn recover(&self, q: &[Element; 2], [sum_x, sum_z]: &[Element; 2]) -> EllipticPoint {
-        let [a1, _, a3, ..] = self.curve.a_invariants();
-        let [x, _, z] = &self.xyz;
-        // w(P)·w(Q) = (x(P) − x(Q))²·(x(Q − P) − x(Q + P)) = (above − 2·below·x(Q + P))/(Z(P)·Z(Q))².
-        let [above, below] = symmetric_sum(&self.curve, [x, z], [&q[0], &q[1]]);
-        let scale = self.completed_ordinate() * z * &q[1] * sum_z;
-        let [half_x, half_z] = [&q[0] * &scale, &q[1] * scale];
-        let y = above * sum_z - times(&below, 2) * sum_x - a1 * &half_x - a3 * &half_z;
-        self.curve.point_unchecked([times(&half_x, 2), y, times(&half_z, 2)])
+    fn record(&self) -> Xyz<&Element> {
+        self.xyz.each_ref().into()
     }
-}
 
-impl Neg for &EllipticPoint {
-    type Output = EllipticPoint;
-    fn neg(self) -> EllipticPoint {
+    pub(super) fn negated(&self) -> EllipticPoint {
         let [x, y, z] = self.xyz.clone();
         self.curve.point_unchecked([x, y - self.completed_ordinate(), z])
     }
 }
-
-impl Neg for EllipticPoint {
-    type Output = EllipticPoint;
-    fn neg(self) -> EllipticPoint {
-        -&self
-    }
-}
-
-impl Add for &EllipticPoint {
-    type Output = EllipticPoint;
-    fn add(self, other: &EllipticPoint) -> EllipticPoint {
-        self.try_add(other).expect("the points lie on one curve")
-    }
-}
-
-impl Sub for &EllipticPoint {
-    type Output = EllipticPoint;
-    fn sub(self, other: &EllipticPoint) -> EllipticPoint {
-        self + &-other
-    }
-}
-
-macro_rules! by_value {
-    ($($trait:ident $method:ident),*) => {$(
-        impl $trait<&EllipticPoint> for EllipticPoint {
-            type Output = EllipticPoint;
-            fn $method(self, other: &EllipticPoint) -> EllipticPoint {
-                (&self).$method(other)
-            }
-        }
-
-        impl $trait for EllipticPoint {
-            type Output = EllipticPoint;
-            fn $method(self, other: EllipticPoint) -> EllipticPoint {
-                (&self).$method(&other)
-            }
-        }
-    )*};
-}
-by_value!(Add add, Sub sub);
 
 /// Makes the answer public.
 impl PartialEq for EllipticPoint {
@@ -277,7 +242,20 @@ impl PartialEq for EllipticPoint {
 
 impl Eq for EllipticPoint {}
 
+/// Of the affine coordinates, so it takes an inversion.
+impl Hash for EllipticPoint {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.affine().hash(state);
+    }
+}
+
 impl fmt::Debug for EllipticPoint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl fmt::Display for EllipticPoint {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.affine() {
             Some([x, y]) => write!(f, "({x} : {y} : 1)"),

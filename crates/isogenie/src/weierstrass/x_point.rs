@@ -1,11 +1,15 @@
 //! Points of a Weierstrass curve known by their abscissa, and Brier and Joye's ladder.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 
+use isogenie_field::circuit::{Compiled, Engine};
 use isogenie_field::{Element, Mask};
 use num_bigint::BigUint;
 
-use super::{EllipticCurve, EllipticPoint, times};
+use super::formula::Cubic;
+use super::{EllipticCurve, EllipticPoint};
+use crate::curve::formula::Xz;
 use crate::{Context, Error, Interrupted, XPoint};
 
 /// A point up to sign, on an [`EllipticCurve`] or on its quadratic twist, as (X : Z).
@@ -37,24 +41,11 @@ impl XPoint {
     }
 }
 
-/// x(P + Q) + x(P − Q) as a fraction, whose denominator is (X(P)·Z(Q) − X(Q)·Z(P))².
-pub(super) fn symmetric_sum(
-    curve: &EllipticCurve,
-    [x, z]: [&Element; 2],
-    [u, w]: [&Element; 2],
-) -> [Element; 2] {
-    let [b2, b4, b6, _] = curve.b_invariants();
-    let [xu, zw, xw, uz] = [x * u, z * w, x * w, u * z];
-    [(b4 * &zw + &xu + &xu) * (&xw + &uz) + (b2 * &xu + b6 * &zw) * zw, (xw - uz).square()]
-}
-
-/// 2P, for every P.
-fn double(curve: &EllipticCurve, [x, z]: &[Element; 2]) -> [Element; 2] {
-    let [b2, b4, b6, b8] = curve.b_invariants();
-    let [xx, zz, xz] = [x.square(), z.square(), x * z];
-    let [middle, last] = [b4 * &zz, b6 * &zz];
-    let above = (&xx - &middle) * &xx - times(&last, 2) * &xz - b8 * zz.square();
-    [above, (times(&xx, 4) + b2 * &xz + times(&middle, 2)) * xz + last * zz]
+/// The curve, [P, Q] and P − Q ↦ [2P, P + Q].
+fn rung(engine: Engine) -> Compiled<(Cubic, [Xz; 2], Xz), [Xz; 2]> {
+    engine.program::<(Cubic, [Xz; 2], Xz), [Xz; 2], _>((), &[], |_, (curve, pair, difference), ()| {
+        curve.double_and_add(pair, difference)
+    })
 }
 
 impl EllipticXPoint {
@@ -84,9 +75,9 @@ impl EllipticXPoint {
     }
 
     /// The first point of [`EllipticCurve::lift_x_vartime`], or `None` if it lies on the twist only.
-    pub fn lift_vartime(&self) -> Option<EllipticPoint> {
-        let Some(x) = self.x() else { return Some(self.curve.zero()) };
-        self.curve.lift_x_vartime(&x).ok()?.into_iter().next()
+    pub fn lift_vartime(&self, context: &Context) -> Result<Option<EllipticPoint>, Error> {
+        let Some(x) = self.x() else { return Ok(Some(self.curve.zero())) };
+        Ok(self.curve.lift_x_vartime(&x, context)?.into_iter().next())
     }
 
     /// n·P, in time that depends only on the bit length of n.
@@ -97,43 +88,40 @@ impl EllipticXPoint {
     /// [`EllipticXPoint::multiply`], which the context can stop.
     pub fn multiply_in(&self, n: &BigUint, context: &Context) -> Result<EllipticXPoint, Interrupted> {
         if let Some(point) = self.as_montgomery() {
-            return Ok(self.curve.x_point_unchecked(point.multiply(n).projective().clone()));
+            return Ok(self.curve.x_point_unchecked(point.multiply_in(n, context)?.projective().clone()));
         }
-        let ([mut multiple, _], _) = self.ladder(n, context)?;
+        let [multiple, _] = self.ladder(n, context)?;
+        let mut multiple = multiple.into_array();
         multiple.iter_mut().zip(&self.xz).for_each(|(own, zero)| own.assign_if(zero, self.is_zero()));
         Ok(self.curve.x_point_unchecked(multiple))
     }
 
-    /// n·P and (n + 1)·P unless P is infinity, and whether n is odd.
-    pub(super) fn ladder(
-        &self,
-        n: &BigUint,
-        context: &Context,
-    ) -> Result<([[Element; 2]; 2], Mask), Interrupted> {
+    /// n·P and (n + 1)·P, unless P is infinity.
+    pub(super) fn ladder(&self, n: &BigUint, context: &Context) -> Result<[Xz<Element>; 2], Interrupted> {
         let field = self.curve.field();
         let limbs = n.to_u64_digits();
-        let [x, z] = &self.xz;
-        let mut low = [field.one(), field.zero()];
-        let mut high = self.xz.clone();
-        let mut previous = Mask::from(false);
-        let swap_if = |low: &mut [Element; 2], high: &mut [Element; 2], condition| {
-            for (low, high) in low.iter_mut().zip(high) {
-                let kept = low.clone();
-                low.assign_if(high, condition);
-                high.assign_if(&kept, condition);
+        // Ten elements go in, and four come out.
+        let cycles = |engine: Engine| n.bits() as f64 * rung(engine).cycles() + engine.conversion_cycles(14);
+        let engine = field.machine().cheapest(cycles);
+        let step = rung(engine);
+        let point = Xz::from(self.xz.each_ref());
+        let curve = engine.load(&self.curve.cubic_record());
+        let difference = engine.load(&point);
+        // It holds k·P and (k + 1)·P for the bits k above the current one, exchanged if the last of those was set.
+        let mut pair = engine.load(&[Xz { x: &field.one(), z: &field.zero() }, point]);
+        let mut exchanged = Mask::from(false);
+        context.task(n.bits() as f64 * step.cycles(), |context| {
+            for index in (0..n.bits() as usize).rev() {
+                let bit = Mask::from_limbs(&limbs, index);
+                pair.view_mut().swap_if(bit ^ exchanged);
+                let next = step.run_in((&curve, &pair, &difference), context)?;
+                pair.assign(next.get());
+                exchanged = bit;
             }
-        };
-        for index in (0..n.bits() as usize).rev() {
-            context.advance(field.byte_len().pow(2) as f64 + 5000.0)?;
-            let current = Mask::from_limbs(&limbs, index);
-            swap_if(&mut low, &mut high, current ^ previous);
-            let [above, below] = symmetric_sum(&self.curve, low.each_ref(), high.each_ref());
-            high = [above * z - &below * x, below * z];
-            low = double(&self.curve, &low);
-            previous = current;
-        }
-        swap_if(&mut low, &mut high, previous);
-        Ok(([low, high], previous))
+            Ok(())
+        })?;
+        pair.view_mut().swap_if(exchanged);
+        Ok(field.read(&pair))
     }
 }
 
@@ -148,7 +136,20 @@ impl PartialEq for EllipticXPoint {
 
 impl Eq for EllipticXPoint {}
 
+/// Of the affine coordinates, so it takes an inversion.
+impl Hash for EllipticXPoint {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.x().hash(state);
+    }
+}
+
 impl fmt::Debug for EllipticXPoint {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl fmt::Display for EllipticXPoint {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self.x() {
             Some(x) => write!(f, "({x} : 1)"),
