@@ -37,19 +37,25 @@ VERSION = 1
 
 
 @lru_cache(maxsize=32)
-def _field_data(field: GF) -> tuple[int, int | None]:
-    """One tuple for a field, which a pickle then stores once."""
-    return field.characteristic(), int(field.gen() ** 2) if field.degree() == 2 else None
+def _field_data(field: GF) -> tuple[int, int | tuple[int, ...] | None]:
+    """One tuple for a field, which a pickle then stores once: p, and i^2 or else the modulus."""
+    p = field.characteristic()
+    modulus = tuple(int(coefficient) for coefficient in field.modulus())
+    if field.degree() == 1:
+        return p, None
+    return p, -modulus[0] % p if modulus[1:] == (0, 1) else modulus
 
 
 @lru_cache(maxsize=32)
-def _shared_field(p: int, nonresidue: int | None, backend: str) -> GF:
+def _shared_field(p: int, definition: int | tuple[int, ...] | None, backend: str) -> GF:
     """Loaded objects share a field, and so its primality test and its compiled programs."""
-    return GF(p, 1 if nonresidue is None else 2, nonresidue=nonresidue, backend=backend)
+    if isinstance(definition, tuple):
+        return GF(p, len(definition) - 1, modulus=definition, backend=backend)
+    return GF(p, 1 if definition is None else 2, nonresidue=definition, backend=backend)
 
 
-def _field(p: int, nonresidue: int | None) -> GF:
-    return _shared_field(p, nonresidue, default_backend())
+def _field(p: int, definition: int | tuple[int, ...] | None) -> GF:
+    return _shared_field(p, definition, default_backend())
 
 
 def _curve_data(curve: MontgomeryCurve) -> Any:

@@ -208,9 +208,7 @@ impl FieldBuilder {
             (Definition::Nonresidue(given), None | Some(2)) => {
                 vec![p - nonresidue(p, given)?, 0u32.into(), 1u32.into()]
             }
-            (Definition::Nonresidue(_), Some(expected)) => {
-                return Err(Error::ModulusDegree { expected, found: 2 });
-            }
+            (Definition::Nonresidue(_), _) => return Err(Error::NonresidueDegree),
             (Definition::Modulus(given), degree) => irreducible(&base, given, degree, context)?,
         };
         Ok(base.extended(modulus, self.name))
@@ -220,7 +218,8 @@ impl FieldBuilder {
 /// Whether it can be the name of a generator or a variable.
 #[doc(hidden)]
 pub fn is_name(name: &str) -> bool {
-    name.starts_with(char::is_alphabetic) && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+    name.starts_with(char::is_alphabetic)
+        && name.chars().all(|c| c.is_alphabetic() || c.is_ascii_digit() || c == '_')
 }
 
 /// Refuses a field past the limits.

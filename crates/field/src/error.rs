@@ -46,6 +46,8 @@ pub enum Error {
     ElementTooLarge(u64),
     #[error("the modulus has the degree {found} modulo p, but the field is to have the degree {expected}")]
     ModulusDegree { expected: usize, found: usize },
+    #[error("a nonresidue needs the extension degree 2")]
+    NonresidueDegree,
     #[error("the modulus is reducible modulo p, so it defines no field")]
     ReducibleModulus,
     #[error("an element of this field has at most {0} coefficients")]
@@ -56,6 +58,8 @@ pub enum Error {
     NoEmbedding(String, String),
     #[error("the image of the generator is no root of the modulus, so it defines no embedding")]
     NotARoot,
+    #[error("division by the zero polynomial")]
+    ZeroDivisor,
     #[error("the zero polynomial {0}")]
     ZeroPolynomial(&'static str),
     #[error("a power series without a constant term has no inverse")]

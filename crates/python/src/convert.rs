@@ -93,15 +93,25 @@ pub fn fraction(value: &Bound<PyAny>) -> Option<[BigInt; 2]> {
     Some([part("numerator")?, part("denominator")?])
 }
 
-/// An element of an equal field or of the prime subfield, ours or Sage's; an [`integer`] or a fraction; a pair
+/// An element of an equal field or of the prime subfield, as one of `field`.
+pub fn lifted(field: &Field, element: &Element) -> PyResult<Element> {
+    let own = element.field();
+    if own.degree() < field.degree() && own == field.prime_subfield() {
+        return Ok(field.from_components(&[field.prime_subfield().coerce(element).or_raise()?]));
+    }
+    field.coerce(element).map_err(|error| match own.characteristic() == field.characteristic() {
+        true => {
+            exception("MismatchError", format!("{error}; map them with an embedding from extension or hom"))
+        }
+        false => exception("MismatchError", error),
+    })
+}
+
+/// An element of an equal field or of the prime subfield, ours or Sage's; an [`integer`] or a fraction; a list
 /// of coefficients; or an element's printed form.
 pub fn element(field: &Field, value: &Bound<PyAny>) -> PyResult<Element> {
     if let Ok(element) = value.cast::<PyElement>() {
-        let element = &element.get().0;
-        if element.field().degree() < field.degree() && element.field() == field.prime_subfield() {
-            return Ok(field.from_components(&[field.prime_subfield().coerce(element).or_raise()?]));
-        }
-        return field.coerce(element).or_raise();
+        return lifted(field, &element.get().0);
     }
     if let Ok(text) = value.cast::<PyString>() {
         return notation::element(value.py(), field, &text.to_string_lossy());
@@ -114,7 +124,7 @@ pub fn element(field: &Field, value: &Bound<PyAny>) -> PyResult<Element> {
         } else if let Some(integer) = index(value) {
             return Ok(field.element(integer));
         }
-        let refusal = || wrong_type("a field element", "an integer or a pair of integers", value);
+        let refusal = || wrong_type("a field element", "an integer or a list of integers", value);
         let [above, below] = fraction(value).ok_or_else(refusal)?.map(|part| field.element(part));
         return Ok(above * nonzero(&below)?.invert());
     }
@@ -124,12 +134,20 @@ pub fn element(field: &Field, value: &Bound<PyAny>) -> PyResult<Element> {
             false => integer("a coefficient", &item),
         }
     };
-    match value.len()? {
-        1 => Ok(field.element(coefficient(value.get_item(0)?)?)),
-        2 => field.pair(coefficient(value.get_item(0)?)?, coefficient(value.get_item(1)?)?).or_raise(),
-        len => {
+    match (value.len()?, field.degree()) {
+        (2, 1) => field.pair(coefficient(value.get_item(0)?)?, coefficient(value.get_item(1)?)?).or_raise(),
+        (len, degree) if (1..=degree).contains(&len) => {
+            let coefficients: PyResult<Vec<_>> =
+                (0..len).map(|index| coefficient(value.get_item(index)?)).collect();
+            field.from_coefficients(coefficients?).or_raise()
+        }
+        (len, 1 | 2) => {
             Err(exception("InputError", format!("a field element has one or two coefficients, not {len}")))
         }
+        (len, degree) => Err(exception(
+            "InputError",
+            format!("an element of this field has 1 to {degree} coefficients, not {len}"),
+        )),
     }
 }
 

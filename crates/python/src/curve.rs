@@ -112,7 +112,7 @@ impl PyEllipticCurve {
 }
 
 /// The bytes of a seed, or fresh ones from the operating system.
-fn seed_bytes(py: Python, seed: Option<Bound<PyAny>>) -> PyResult<Vec<u8>> {
+pub fn seed_bytes(py: Python, seed: Option<Bound<PyAny>>) -> PyResult<Vec<u8>> {
     let seed = seed.map_or_else(|| py.import("os")?.call_method1("urandom", (32,)), Ok)?;
     match seed.cast::<PyBytes>() {
         Ok(bytes) => Ok(bytes.as_bytes().to_vec()),

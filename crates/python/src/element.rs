@@ -1,6 +1,7 @@
 //! Field elements and their operators.
 
 use std::borrow::Cow;
+use std::cmp::Ordering;
 
 use isogenie::Element;
 use num_bigint::Sign;
@@ -13,8 +14,10 @@ use crate::convert::{self, fraction, index, is_from_sage, to_python, wrong_type}
 use crate::error::exception;
 use crate::field::PyField;
 use crate::interrupt::interruptible;
+use crate::polynomial::PyPolynomial;
 
-/// An element of a field, made by calling the field. In arithmetic an int or a pair may stand for one.
+/// An element of a field, made by calling the field. In arithmetic an int or a list of coefficients may stand
+/// for one. Elements are sorted as in Sage.
 #[pyclass(name = "FieldElement", module = "isogenie", frozen)]
 pub struct PyElement(pub Element);
 
@@ -31,7 +34,7 @@ fn inverse(element: &Element) -> PyResult<Element> {
 }
 
 /// Whether a value is of a type that arithmetic takes.
-fn is_operand(value: &Bound<PyAny>) -> bool {
+pub fn is_operand(value: &Bound<PyAny>) -> bool {
     value.is_instance_of::<PyElement>()
         || value.is_instance_of::<PyTuple>()
         || value.is_instance_of::<PyList>()
@@ -47,17 +50,13 @@ fn is_sage_number(value: &Bound<PyAny>) -> bool {
 }
 
 impl PyElement {
-    /// Both operands in one field, which is Fp[i] if either is in it; `None` for a foreign type.
+    /// Both operands in one field, which is the larger if one is in Fp; `None` for a foreign type.
     fn operands<'a>(&'a self, other: &'a Bound<PyAny>) -> PyResult<Option<[Cow<'a, Element>; 2]>> {
         let (own, field) = (Cow::Borrowed(&self.0), self.0.field());
         Ok(match other.cast::<PyElement>().ok().map(|other| &other.get().0) {
             Some(other) if field.owns(other) => Some([own, Cow::Borrowed(other)]),
             Some(larger) if larger.field().degree() > field.degree() => {
-                let lifted = convert::element(
-                    larger.field(),
-                    &PyElement(self.0.clone()).into_bound_py_any(other.py())?,
-                )?;
-                Some([Cow::Owned(lifted), Cow::Borrowed(larger)])
+                Some([Cow::Owned(convert::lifted(larger.field(), &self.0)?), Cow::Borrowed(larger)])
             }
             _ if is_operand(other) => Some([own, Cow::Owned(convert::element(field, other)?)]),
             _ => None,
@@ -74,6 +73,22 @@ impl PyElement {
             None => Ok(other.py().NotImplemented()),
         }
     }
+
+    fn order(&self, other: &Bound<PyAny>) -> PyResult<Ordering> {
+        let refusal = || wrong_type("what an element is compared with", "an element or a number", other);
+        self.operands(other)?.map(|[a, b]| a.cmp_vartime(&b)).ok_or_else(refusal)
+    }
+
+    /// The power by any integer.
+    pub fn power(&self, exponent: &Bound<PyAny>) -> PyResult<Element> {
+        let (sign, size) =
+            index(exponent).ok_or_else(|| wrong_type("an exponent", "an integer", exponent))?.into_parts();
+        let base = if sign == Sign::Minus { inverse(&self.0)? } else { self.0.clone() };
+        // A positive exponent stays positive, which keeps 0^n = 0.
+        let group = base.field().order() - 1u32;
+        let size = if size > group { (size - 1u32) % group + 1u32 } else { size };
+        interruptible(exponent.py(), None, |context| base.pow_in(&size, context))
+    }
 }
 
 #[pymethods]
@@ -83,7 +98,7 @@ impl PyElement {
         PyField(self.0.field().clone())
     }
 
-    /// (a,) in Fp, and (a, b) for a + b*i, as ints below p.
+    /// Its k coefficients from the constant up, as ints below p: (a,) in Fp, and (a, b) for a + b*i.
     fn coefficients<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
         PyTuple::new(
             py,
@@ -96,9 +111,50 @@ impl PyElement {
         self.0.is_zero().declassify()
     }
 
-    /// a - b*i for a + b*i.
-    fn conjugate(&self) -> Self {
-        PyElement(self.0.conjugate())
+    /// Whether it is 1.
+    fn is_one(&self) -> bool {
+        self.0 == self.0.field().one()
+    }
+
+    /// The power by p, which for a + b*i is a - b*i.
+    fn conjugate(&self, py: Python) -> PyResult<Self> {
+        if self.0.field().degree() <= 2 {
+            Ok(PyElement(self.0.conjugate()))
+        } else {
+            self.frobenius(py, None)
+        }
+    }
+
+    /// The power by p^n, for any integer n.
+    ///
+    /// >>> z = GF(83, 5).gen()
+    /// >>> z.frobenius(2) == z ** 83**2, z.frobenius(-1) ** 83 == z
+    /// (True, True)
+    #[pyo3(signature = (n=None), text_signature = "($self, n=1)")]
+    fn frobenius(&self, py: Python, n: Option<&Bound<PyAny>>) -> PyResult<Self> {
+        let degree = self.0.field().degree();
+        let n = n.map_or(Ok(1.into()), |n| convert::integer("n", n))?;
+        let n = usize::try_from(n % degree + degree).expect("it is from 1 to twice the degree");
+        interruptible(py, None, |context| self.0.frobenius_in(n, context)).map(PyElement)
+    }
+
+    /// The trace, in Fp.
+    fn trace(&self) -> Self {
+        PyElement(self.0.trace())
+    }
+
+    /// The polynomial over Fp whose value at the generator it is.
+    fn polynomial(&self) -> PyPolynomial {
+        let field = self.0.field();
+        PyPolynomial(
+            isogenie::field::Polynomial::new(field.prime_subfield(), self.0.components()),
+            field.name().into(),
+        )
+    }
+
+    /// Its minimal polynomial over Fp.
+    fn minpoly(&self, py: Python) -> PyResult<PyPolynomial> {
+        interruptible(py, None, |context| self.0.minimal_polynomial(context)).map(Into::into)
     }
 
     /// The norm, in Fp.
@@ -150,13 +206,7 @@ impl PyElement {
         if let Some(modulus) = modulus {
             return Err(wrong_type("the modulus of a power in a field", "absent", modulus));
         }
-        let (sign, size) =
-            index(exponent).ok_or_else(|| wrong_type("an exponent", "an integer", exponent))?.into_parts();
-        let base = if sign == Sign::Minus { inverse(&self.0)? } else { self.0.clone() };
-        // A positive exponent stays positive, which keeps 0^n = 0.
-        let group = base.field().characteristic().pow(base.field().degree() as u32) - 1u32;
-        let size = if size > group { (size - 1u32) % group + 1u32 } else { size };
-        Ok(PyElement(interruptible(exponent.py(), None, |context| base.pow_in(&size, context))?))
+        self.power(exponent).map(PyElement)
     }
 
     fn __bool__(&self) -> bool {
@@ -165,7 +215,7 @@ impl PyElement {
 
     fn __int__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
         match &self.0.coefficients()[..] {
-            [_, im] if im.bits() > 0 => {
+            [_, rest @ ..] if rest.iter().any(|part| part.bits() > 0) => {
                 Err(exception("MismatchError", "an element outside Fp is not an integer"))
             }
             parts => to_python(py, &parts[0]),
@@ -188,7 +238,23 @@ impl PyElement {
         }
     }
 
-    /// That of its int in Fp, and of its pair outside.
+    fn __lt__(&self, other: &Bound<PyAny>) -> PyResult<bool> {
+        self.order(other).map(Ordering::is_lt)
+    }
+
+    fn __le__(&self, other: &Bound<PyAny>) -> PyResult<bool> {
+        self.order(other).map(Ordering::is_le)
+    }
+
+    fn __gt__(&self, other: &Bound<PyAny>) -> PyResult<bool> {
+        self.order(other).map(Ordering::is_gt)
+    }
+
+    fn __ge__(&self, other: &Bound<PyAny>) -> PyResult<bool> {
+        self.order(other).map(Ordering::is_ge)
+    }
+
+    /// That of its int in Fp, and of its coefficients outside.
     fn __hash__(&self, py: Python) -> PyResult<isize> {
         self.__int__(py).or_else(|_| self.coefficients(py).map(Bound::into_any))?.hash()
     }

@@ -55,9 +55,10 @@ impl Refusal for field::Error {
         use field::Error::*;
         match self {
             NotAnOddPrime(_) => "NotPrimeError",
-            PrimeTooLarge(_) => "LimitError",
+            PrimeTooLarge(_) | Degree | ElementTooLarge(_) | PolynomialTooLong(_) => "LimitError",
+            ZeroDivisor => "DivisionByZeroError",
             UnknownBackend(_) | UnsupportedBackend(_) | NoPmnsBasis | NoPmnsBasisOfSize(_) => "BackendError",
-            DifferentFields(..) | NotInPrimeField => "MismatchError",
+            DifferentFields(..) | NotInPrimeField | NoEmbedding(..) => "MismatchError",
             _ => "InputError",
         }
     }

@@ -2,12 +2,15 @@
 
 mod chain;
 mod compare;
+mod construction;
 mod convert;
 mod csidh;
 mod ctidh;
 mod curve;
 mod element;
+mod embedding;
 mod error;
+mod factors;
 mod field;
 mod forecast;
 mod group;
@@ -22,6 +25,8 @@ mod papers;
 mod pmns;
 mod point;
 mod points;
+mod polynomial;
+mod polynomial_ring;
 mod roots;
 mod search;
 mod sike;
@@ -39,6 +44,9 @@ fn _core(module: &Bound<PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     field::register(module)?;
     element::register(module)?;
+    embedding::register(module)?;
+    polynomial::register(module)?;
+    polynomial_ring::register(module)?;
     csidh::register(module)?;
     ctidh::register(module)?;
     curve::register(module)?;

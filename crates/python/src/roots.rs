@@ -1,7 +1,7 @@
 //! Inverses, residue tests and square roots.
 
 use isogenie::Element;
-use isogenie::curve::rank;
+use isogenie::field::rank;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 

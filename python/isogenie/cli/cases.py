@@ -102,7 +102,16 @@ def _holds(kind: type, value: Any) -> bool:
 
 @lru_cache(maxsize=8)
 def _field(p: int | str, degree: int | str, nonresidue: int | str | None, backend: str | None) -> GF:
-    return GF(p, degree, nonresidue=nonresidue, backend=backend)
+    field = GF(p, degree, nonresidue=nonresidue, backend=backend)
+    # Elements in a file must not depend on a modulus that the file does not state.
+    if field.degree() > 2:
+        raise InputError(f"the extension degree must be 1 or 2, not {field.degree()}")
+    if field.degree() == 2 and nonresidue is None and field.gen() ** 2 != -1:
+        raise InputError(
+            "p = 1 mod 4, so i^2 = -1 does not define Fp2; "
+            f"give a non-square as nonresidue=, for example {field.gen() ** 2}"
+        )
+    return field
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any] | InputError:

@@ -14,7 +14,7 @@ impl Polynomial {
     pub fn div_rem(&self, divisor: &Self, context: &Context) -> Result<(Self, Self), Error> {
         let divisor = self.own(divisor)?;
         if divisor.is_zero() {
-            return Err(Error::ZeroPolynomial("cannot be a divisor"));
+            return Err(Error::ZeroDivisor);
         }
         Ok(context.open_task(|context| self.clone().divide(&divisor, context))?)
     }

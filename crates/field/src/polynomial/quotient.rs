@@ -59,7 +59,7 @@ impl Quotient {
     /// The ring modulo `modulus`, which must not be 0.
     pub fn new(modulus: &Polynomial, context: &Context) -> Result<Self, Error> {
         if modulus.is_zero() {
-            return Err(Error::ZeroPolynomial("cannot be a modulus"));
+            return Err(Error::ZeroDivisor);
         }
         Ok(context.open_task(|context| Quotient::of_monic(modulus.monic(), context))?)
     }

@@ -126,7 +126,7 @@ fn bad_operands_are_refused_and_long_work_stops() {
     let field = Field::new("2^521 - 1").unwrap();
     let x = Polynomial::x(&field);
     let zero = Polynomial::zero(&field);
-    assert!(matches!(x.div_rem(&zero, CONTEXT), Err(Error::ZeroPolynomial(_))));
+    assert!(matches!(x.div_rem(&zero, CONTEXT), Err(Error::ZeroDivisor)));
     assert!(matches!(zero.roots(CONTEXT), Err(Error::ZeroPolynomial(_))));
     assert!(matches!(x.pow(1 << 30, CONTEXT), Err(Error::PolynomialTooLong(_))));
     assert!(matches!(
