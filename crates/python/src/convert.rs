@@ -185,6 +185,10 @@ pub fn items<T>(
     convert: impl Fn(&Bound<PyAny>) -> PyResult<T>,
 ) -> PyResult<Vec<T>> {
     let Some(list) = list else { return Ok(vec![]) };
+    // A field can be iterated, but in place of a list it is a mistake, and mostly too large to end.
+    if list.is_instance_of::<PyField>() {
+        return Err(wrong_type(what, "a list", list));
+    }
     let next = |item: PyResult<Bound<PyAny>>| list.py().check_signals().and_then(|()| convert(&item?));
     list.try_iter().map_err(|_| wrong_type(what, "a list", list))?.map(next).collect()
 }
