@@ -55,9 +55,10 @@ impl Refusal for field::Error {
         use field::Error::*;
         match self {
             NotAnOddPrime(_) => "NotPrimeError",
-            PrimeTooLarge(_) => "LimitError",
+            PrimeTooLarge(_) | Degree | ElementTooLarge(_) | PolynomialTooLong(_) => "LimitError",
+            ZeroDivisor => "DivisionByZeroError",
             UnknownBackend(_) | UnsupportedBackend(_) | NoPmnsBasis | NoPmnsBasisOfSize(_) => "BackendError",
-            DifferentFields(..) | NotInPrimeField => "MismatchError",
+            DifferentFields(..) | NotInPrimeField | NoEmbedding(..) => "MismatchError",
             _ => "InputError",
         }
     }
@@ -72,7 +73,7 @@ impl Refusal for Error {
             NoMontgomeryModel => "NoMontgomeryFormError",
             OrderUnknown(_) => "UnknownOrderError",
             NoLogarithmWithinBounds => "TorsionError",
-            NotFactored(_) | BoundsTooWide | TooManyPoints => "LimitError",
+            NotFactored(_) | BoundsTooWide | DivisionIndex(_) | TooManyPoints => "LimitError",
             NotOnCurve => "NotOnCurveError",
             DifferentCurves | NotIsomorphic | NotComposable => "MismatchError",
             Torsion(_) | TorsionNotRational(_) | NoLogarithm => "TorsionError",
