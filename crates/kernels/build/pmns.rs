@@ -249,7 +249,8 @@ impl Writer {
             this.chain(ADD, &value[1..], first.skip(skip + 1));
             c[1..].iter().for_each(|&(sign, place)| this.chain(sign, value, place.skip(skip)));
         };
-        let [mut next, mut q] = [&SUM[..w], &SUM[w..2 * w]];
+        let mut next = &SUM[..w];
+        let mut q = &SUM[w..2 * w];
         for len in 1..=w {
             let i = (n - 1 + w - len) % n;
             for row in 1..len {
@@ -264,7 +265,7 @@ impl Writer {
                 }
             }
             add_combination(self, &next[..len], i);
-            (q, next) = (next, q);
+            std::mem::swap(&mut q, &mut next);
         }
         let mut quotient = self.spill(q);
         let sum = &SUM[..2 * w];
@@ -288,7 +289,9 @@ impl Writer {
         let multiple = &SUM[w + 1..2 * w];
         emit!(self.code, "mov rbp, rdx");
         for i in 0..n {
-            let [out, a, b] = ["rdi", "rsi", "rbp"].map(|base| Place(base, i * (low + w)));
+            let out = Place("rdi", i * (low + w));
+            let a = Place("rsi", i * (low + w));
+            let b = Place("rbp", i * (low + w));
             for j in 0..low {
                 emit!(
                     self.code,
@@ -329,7 +332,10 @@ impl Writer {
 
     /// Both halves of a product in Fp², from the three wide products at `rdx`.
     fn reduce_complex(&mut self) {
-        let [real, imaginary, mixed] = [0, 1, 2].map(|k| Place("rsi", 2 * k * self.n * self.w));
+        let wide = 2 * self.n * self.w;
+        let real = Place("rsi", 0);
+        let imaginary = real.skip(wide);
+        let mixed = imaginary.skip(wide);
         let saved = self.spill(&["rsi"]);
         emit!(self.code, "mov rsi, rdx");
         self.reduce(

@@ -94,7 +94,9 @@ fn linear(n: usize, low: usize, subtract: bool) -> Assembly {
     let mut code = Assembly::default();
     let value = &["r8", "r9", "r10", "r11", "rbx", "rbp", "r12", "r13"][..n];
     let [first, rest] = if subtract { ["sub", "sbb"] } else { ["add", "adc"] };
-    let [out, a, b] = ["rdi", "rsi", "rdx"].map(|base| format!("{base} + {}", 8 * low));
+    let out = format!("rdi + {}", 8 * low);
+    let a = format!("rsi + {}", 8 * low);
+    let b = format!("rdx + {}", 8 * low);
     for j in 0..low {
         let step = if j == 0 { first } else { rest };
         let a = word("rsi", j);
@@ -200,7 +202,12 @@ fn interleaved(shape: Shape, terms: usize) -> Assembly {
 fn long_dot(n: usize, shape: Option<Shape>) -> Assembly {
     let mut code = Assembly::default();
     let mut window = ACCUMULATORS[..n + 2].to_vec();
-    let [out, first, end, context, step, top] = [0, 1, 2, 3, 4, 5].map(|slot| word("rsp", slot));
+    let out = word("rsp", 0);
+    let first = word("rsp", 1);
+    let end = word("rsp", 2);
+    let context = word("rsp", 3);
+    let step = word("rsp", 4);
+    let top = word("rsp", 5);
     emit!(code, "mov {out}, rdi; mov {first}, rsi; mov {context}, rcx");
     emit!(code, "mov rax, rdx; shl rax, 4; add rax, rsi; mov {end}, rax");
     emit!(code, "imul rdx, {}; shr rdx, 32; inc rdx; bsr rdx, rdx; mov {step}, rdx", word("rcx", RATIO));
@@ -234,7 +241,9 @@ fn long_dot(n: usize, shape: Option<Shape>) -> Assembly {
 fn shaped(source: &mut String, shape: Shape) -> String {
     let n = shape.n;
     let id = format!("{}_{}", shape.n, shape.zeros);
-    let [mut reduced, mut squared, mut multiplied] = [(); 3].map(|_| Assembly::default());
+    let mut reduced = Assembly::default();
+    let mut squared = Assembly::default();
+    let mut multiplied = Assembly::default();
     reduce(&mut reduced, shape, "rsi");
     square(&mut squared, n, "rsp");
     reduce(&mut squared, shape, "rsp");
@@ -266,7 +275,8 @@ pub fn kernels() -> String {
         {
             source += &linear(n, low, subtract).function(&format!("{name}_{n}"), KERNEL, 0);
         }
-        let [mut multiplied, mut squared] = [(); 2].map(|_| Assembly::default());
+        let mut multiplied = Assembly::default();
+        let mut squared = Assembly::default();
         emit!(multiplied, "mov rcx, rdx");
         product(&mut multiplied, n, "rcx", "rdi");
         square(&mut squared, n, "rdi");

@@ -62,7 +62,10 @@ impl State {
                 halvings ^= f ^ change;
                 turns += (change as u64 >> 63) as i64;
             }
-            (self.zeta, f, g, odd) = ((self.zeta ^ swap) - 1, f ^ change, sum >> 1, negative(sum << 62));
+            self.zeta = (self.zeta ^ swap) - 1;
+            f ^= change;
+            g = sum >> 1;
+            odd = negative(sum << 62);
         }
         self.flips ^= halvings ^ halvings >> 1;
         // The entries lie in (−2^20, 2^20], and what remains of f or g in (−2^20, 2^20).
@@ -122,7 +125,8 @@ fn top(value: &[u64]) -> i64 {
 #[inline(always)]
 fn gcd<const BITS: u32, const SYMBOL: bool>(
     bits: u64,
-    (mut f, mut g): (&mut [u64], &mut [u64]),
+    mut f: &mut [u64],
+    mut g: &mut [u64],
     vartime: bool,
     mut each: impl FnMut(Matrix),
 ) -> (State, i64) {
@@ -142,7 +146,8 @@ fn gcd<const BITS: u32, const SYMBOL: bool>(
             if last > 0 && [top(f), top(g)].iter().all(|limb| (-1..=0).contains(limb)) {
                 f[last - 1] |= f[last] << BITS;
                 g[last - 1] |= g[last] << BITS;
-                (f, g) = (&mut f[..last], &mut g[..last]);
+                f = &mut f[..last];
+                g = &mut g[..last];
             }
         }
     }
@@ -165,7 +170,7 @@ pub fn invert(x: &mut [u64], p: &[u64], bits: u64, vartime: bool) {
         // d·x = f and e·x = g modulo p, with d and e in (−2p, p). A negative one counts as itself plus p,
         // and up to 2^BITS·p is subtracted to make the division exact.
         let inverse = limbs::negated_inverse(p[0]).wrapping_neg() as i64;
-        let (_, sign) = gcd::<BITS, false>(bits, (f, g), vartime, |matrix| {
+        let (_, sign) = gcd::<BITS, false>(bits, f, g, vartime, |matrix| {
             let multiples = matrix.map(|[a, b]| {
                 let lift = (a & negative(top(d))) + (b & negative(top(e)));
                 let low = a.wrapping_mul(d[0] as i64).wrapping_add(b.wrapping_mul(e[0] as i64));
@@ -179,7 +184,8 @@ pub fn invert(x: &mut [u64], p: &[u64], bits: u64, vartime: bool) {
             let mut carry = 0;
             for (limb, &p) in d.iter_mut().zip(&*modulus) {
                 let sum = carry + (((*limb as i64 + (p as i64 & lift)) ^ sign) - sign);
-                (*limb, carry) = ((sum & LOW) as u64, sum >> BITS);
+                *limb = (sum & LOW) as u64;
+                carry = sum >> BITS;
             }
             d[len - 1] |= (carry << BITS) as u64;
         }
@@ -195,7 +201,7 @@ pub fn is_square(x: &[u64], p: &[u64], bits: u64, vartime: bool) -> Mask {
         let (f, g) = words.split_at_mut(len);
         limbs::repack(f, BITS, p, 64);
         limbs::repack(g, BITS, x, 64);
-        let (state, _) = gcd::<BITS, true>(bits, (f, g), vartime, |_| {});
+        let (state, _) = gcd::<BITS, true>(bits, f, g, vartime, |_| {});
         // Of the changes of sign, every other one from the first goes from positive to negative.
         let nonresidue = Mask::from_bit((state.flips ^ (state.turns + 1)) as u64 >> 1);
         !nonresidue | Mask::is_zero(x.iter().fold(0, |any, limb| any | limb))

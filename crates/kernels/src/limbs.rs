@@ -31,7 +31,8 @@ pub fn repack(out: &mut [u64], to: u32, words: &[u64], from: u32) {
             held += from;
         }
         *word = buffer as u64 & (u64::MAX >> (64 - to));
-        (buffer, held) = (buffer >> to, held - to);
+        buffer >>= to;
+        held -= to;
     }
 }
 

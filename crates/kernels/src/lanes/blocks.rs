@@ -43,7 +43,8 @@ unsafe fn add_block<S: Simd, const D: usize>(
 ) {
     // SAFETY: see the module's comment.
     unsafe {
-        let [mut held, mut window] = [[S::splat(0); BLOCK]; 2];
+        let mut held = [S::splat(0); BLOCK];
+        let mut window = [S::splat(0); BLOCK];
         for j in 0..width {
             held[j] = a.add(j).read_volatile();
         }

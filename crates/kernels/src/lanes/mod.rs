@@ -257,7 +257,9 @@ impl Lanes {
         for ((out, &word), &p) in out.iter_mut().zip(value).zip(&self.prime_words) {
             let (low, next) = (p << (64 - bits)).carrying_mul(quotient, 0);
             let sum = (word.wrapping_sub(low >> (64 - bits)).wrapping_sub(high) as i64).wrapping_add(carry);
-            (*out, carry, high) = (sum as u64 & ((1 << bits) - 1), sum >> bits, next);
+            *out = sum as u64 & ((1 << bits) - 1);
+            carry = sum >> bits;
+            high = next;
         }
         out[words..].iter_mut().for_each(|word| *word = 0);
     }
@@ -290,7 +292,8 @@ impl Lanes {
             let mut borrow = 0;
             for ((word, &x), &p) in reduced.iter_mut().zip(value).zip(&self.prime_words) {
                 let difference = x.wrapping_sub(p).wrapping_sub(borrow);
-                (*word, borrow) = (difference & ((1 << self.geometry.word_bits) - 1), difference >> 63);
+                *word = difference & ((1 << self.geometry.word_bits) - 1);
+                borrow = difference >> 63;
             }
             Mask::from_bit(borrow).assign(reduced, &value[..self.geometry.words]);
             limbs::repack(out, 64, reduced, self.geometry.word_bits);

@@ -81,7 +81,9 @@ impl<'a, const D: usize> Interpreter<'a, D> {
         // SAFETY: see the module's comment.
         unsafe {
             for _ in 0..count {
-                let [out, a, b] = [self.place::<Block>(), self.place(), self.place()];
+                let out = self.place::<Block>();
+                let a = self.place::<Block>();
+                let b = self.place::<Block>();
                 let offset = self.offsets.add(self.number() as usize).cast::<Block>();
                 let flip = self.number() as i32 as u64;
                 for i in 0..words.div_ceil(4) {
@@ -217,7 +219,8 @@ impl<'a, const D: usize> Interpreter<'a, D> {
     unsafe fn tighten<S: Simd>(&mut self) {
         // SAFETY: see the module's comment.
         unsafe {
-            let [out, a] = [self.place::<S>(), self.place()];
+            let out = self.place::<S>();
+            let a = self.place::<S>();
             let prime = self.lanes.table::<S>();
             let zero = S::splat(0);
             let (skipped, reciprocal, scale) = self.lanes.row_estimate;
@@ -259,7 +262,9 @@ impl<'a, const D: usize> Interpreter<'a, D> {
     unsafe fn row_linear<S: Simd>(&mut self, subtract: bool, carry: bool, digits: usize) {
         // SAFETY: see the module's comment.
         unsafe {
-            let [out, a, b] = [self.place::<S>(), self.place(), self.place()];
+            let out = self.place::<S>();
+            let a = self.place::<S>();
+            let b = self.place::<S>();
             let offset = self.offsets.add(self.number() as usize);
             if subtract {
                 Self::store(
@@ -293,7 +298,9 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     self.linears::<S>(count, self.wide_words::<S>())
                 }
                 LaneInstruction::Select => {
-                    let [out, a, b] = [self.place::<Block>(), self.place(), self.place()];
+                    let out = self.place::<Block>();
+                    let a = self.place::<Block>();
+                    let b = self.place::<Block>();
                     let mask = flags[self.number() as usize];
                     for i in 0..self.words::<S>().div_ceil(4) {
                         let a = *a.add(i);
@@ -302,7 +309,8 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     }
                 }
                 LaneInstruction::Tighten => {
-                    let [out, value] = [self.place(), self.place()];
+                    let out = self.place::<u64>();
+                    let value = self.place::<u64>();
                     let stride = self.lanes.geometry.stride;
                     let out = std::slice::from_raw_parts_mut(out, stride);
                     self.lanes.tighten(out, std::slice::from_raw_parts(value, stride));
@@ -328,7 +336,10 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     }
                 }
                 LaneInstruction::RowSelect => {
-                    let [out, a, b, masks] = [self.place::<S>(), self.place(), self.place(), self.place()];
+                    let out = self.place::<S>();
+                    let a = self.place::<S>();
+                    let b = self.place::<S>();
+                    let masks = self.place::<S>();
                     let masks = *masks;
                     for k in 0..self.digits() {
                         *out.add(k) = (*a.add(k)).add((*b.add(k)).sub(*a.add(k)).and(masks));
@@ -343,7 +354,8 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     2 * self.lanes.geometry.digits,
                 ),
                 LaneInstruction::Hadamard { carry } => {
-                    let [out, a] = [self.place::<S>(), self.place()];
+                    let out = self.place::<S>();
+                    let a = self.place::<S>();
                     let offset = self.offsets.add(self.number() as usize);
                     let differences = [[0, !0, !0, !0u64]; 2].as_ptr().cast::<S>().read_unaligned();
                     Self::store(
@@ -355,7 +367,9 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     );
                 }
                 LaneInstruction::Shuffle => {
-                    let [out, a, b] = [self.place::<S>(), self.place(), self.place()];
+                    let out = self.place::<S>();
+                    let a = self.place::<S>();
+                    let b = self.place::<S>();
                     let choice = self.offsets.add(self.number() as usize).cast::<S>().read_unaligned();
                     for k in 0..self.digits() {
                         *out.add(k) = (*a.add(k)).shuffle(*b.add(k), choice);

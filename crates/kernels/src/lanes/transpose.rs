@@ -89,7 +89,8 @@ pub(super) unsafe fn scatter<S: Simd, const CARRY: bool>(
                 let mut digit = *columns.add(4 * block * S::SPLIT + k);
                 if CARRY {
                     let column = digit.add(carry);
-                    (digit, carry) = (column.and(mask), column.shift_right(S::DIGIT));
+                    digit = column.and(mask);
+                    carry = column.shift_right(S::DIGIT);
                 }
                 let word = &mut words[k / S::SPLIT];
                 *word = if k % S::SPLIT == 0 { digit } else { word.add(digit.shift_left(S::DIGIT)) };
@@ -113,7 +114,8 @@ pub(super) unsafe fn store_carried<S: Simd, const SIGNED: bool>(
         let mut carry = S::splat(0);
         for k in 0..digits {
             let sum = if SIGNED { signed.next(column(k)) } else { column(k).add(carry) };
-            (*out.add(k), carry) = (sum.and(mask), sum.shift_right(S::DIGIT));
+            *out.add(k) = sum.and(mask);
+            carry = sum.shift_right(S::DIGIT);
         }
     }
 }

@@ -130,7 +130,8 @@ impl Simd for Avx2 {
     four_lanes! { "avx2";
         fn add_low(self, a: Self, b: Self) -> Self { Self(_mm256_add_epi64(self.0, _mm256_mul_epu32(a.0, b.0))) }
         fn shuffle(self, other: Self, choice: Self) -> Self {
-            let [a, b] = [_mm256_permutevar8x32_epi32(self.0, choice.0), _mm256_permutevar8x32_epi32(other.0, choice.0)];
+            let a = _mm256_permutevar8x32_epi32(self.0, choice.0);
+            let b = _mm256_permutevar8x32_epi32(other.0, choice.0);
             Self(_mm256_blendv_epi8(a, b, _mm256_cmpgt_epi32(choice.0, _mm256_set1_epi32(7))))
         }
         fn add_high(self, _a: Self, _b: Self) -> Self { self }

@@ -116,7 +116,11 @@ unsafe extern "C" fn complex_mul<P: Parts>(
         let (n, w, _) = P::Shape::read(context);
         let [a0, a1] = *factors;
         let [b0, b1] = *factors.add(1);
-        let [a, b, real, imaginary, mixed] = [0, 1, 2, 4, 6].map(|k| room.add(k * n * w));
+        let a = room;
+        let b = room.add(n * w);
+        let real = room.add(2 * n * w);
+        let imaginary = room.add(4 * n * w);
+        let mixed = room.add(6 * n * w);
         add_unnormalised(a, a0, a1, n, w);
         add_unnormalised(b, b0, b1, n, w);
         P::WIDE_MUL(real, a0, b0, context);
@@ -138,7 +142,11 @@ unsafe extern "C" fn complex_square<P: Parts>(
     unsafe {
         let (n, w, _) = P::Shape::read(context);
         let [a0, a1] = *factors;
-        let [sum, difference, double, real, imaginary] = [0, 1, 2, 3, 5].map(|k| room.add(k * n * w));
+        let sum = room;
+        let difference = room.add(n * w);
+        let double = room.add(2 * n * w);
+        let real = room.add(3 * n * w);
+        let imaginary = room.add(5 * n * w);
         add_unnormalised(double, a0, a0, n, w);
         add_unnormalised(sum, a0, a1, n, w);
         P::SUB(difference, a0, a1, context);

@@ -51,7 +51,8 @@ fn context(layout: &Layout, e: i64) -> Vec<u64> {
     words[context::PRODUCTS] = layout.products.min(u32::MAX.into());
     words[at.quotient_row..][..layout.quotient_row.len()].copy_from_slice(&layout.quotient_row);
     for (i, &(shift, reciprocal)) in layout.estimates.iter().enumerate() {
-        (words[at.shifts + i], words[at.reciprocals + i]) = (shift.into(), reciprocal);
+        words[at.shifts + i] = shift.into();
+        words[at.reciprocals + i] = reciprocal;
     }
     let negated: Vec<_> = layout.radices.iter().map(|r| (BigInt::from(1) << (64 * w)) - r).collect();
     let vectors: [(usize, &[BigInt], usize); 7] = [

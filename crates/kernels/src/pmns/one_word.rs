@@ -25,7 +25,10 @@ unsafe fn load(wide: *const u64, i: usize) -> u128 {
 #[inline(always)]
 unsafe fn store(wide: *mut u64, i: usize, value: u128) {
     // SAFETY: the caller's index is below N.
-    unsafe { (*wide.add(2 * i), *wide.add(2 * i + 1)) = (value as u64, (value >> 64) as u64) }
+    unsafe {
+        *wide.add(2 * i) = value as u64;
+        *wide.add(2 * i + 1) = (value >> 64) as u64;
+    }
 }
 
 /// The Hankel form of `build/pmns.rs`, c_i = Σ h_(i+j)·v_j, in two blocks when N is even. The layout keeps
@@ -72,8 +75,10 @@ unsafe extern "C" fn wide_square<const N: usize>(
     _: *const u64,
     context: *const u64,
 ) {
-    // SAFETY: the operand holds N words and the result N wide coefficients.
-    let (a, e) = unsafe { (*a.cast::<[u64; N]>(), *context.add(E)) };
+    // SAFETY: the operand holds N words.
+    let a = unsafe { *a.cast::<[u64; N]>() };
+    // SAFETY: the context starts with its header.
+    let e = unsafe { *context.add(E) };
     let wrapped = a.map(|a| a.wrapping_mul(e));
     let doubled = a.map(|a| a << 1);
     macro_rules! coefficients {
@@ -108,7 +113,8 @@ unsafe extern "C" fn reduce<const N: usize>(
         let gamma = *context.add(at.radices);
         for i in (0..top).rev() {
             let t = load(c, i) + product(gamma, q);
-            (q, *out.add(i)) = (t as u64, (t >> 64) as u64);
+            q = t as u64;
+            *out.add(i) = (t >> 64) as u64;
         }
         *out.add(top) = ((load(c, top) + product(*context.add(at.radices + top), q)) >> 64) as u64;
     }

@@ -190,9 +190,13 @@ pub(super) unsafe extern "C" fn reduce_complex<P: Parts>(
     // SAFETY: `products` holds three wide values, which may be overwritten.
     unsafe {
         let (n, w, _) = P::Shape::read(context);
-        let [real, imaginary, mixed] = [0, 2, 4].map(|k| products.add(k * n * w).cast_mut());
+        let real = products.cast_mut();
+        let imaginary = real.add(2 * n * w);
+        let mixed = real.add(4 * n * w);
         for i in (0..n).map(|i| 2 * w * i) {
-            let [real, imaginary, mixed] = [real, imaginary, mixed].map(|value| value.add(i));
+            let real = real.add(i);
+            let imaginary = imaginary.add(i);
+            let mixed = mixed.add(i);
             combine::<true>(mixed, mixed, real, 2 * w);
             combine::<true>(mixed, mixed, imaginary, 2 * w);
             combine::<true>(real, real, imaginary, 2 * w);

@@ -140,7 +140,8 @@ impl Scalar {
     fn call(&self, kernel: Kernel, out: &mut [u64], a: Option<&[u64]>, b: Option<&[u64]>) {
         assert!(out.len() == self.words && [a, b].iter().flatten().all(|x| x.len() == self.words));
         let out = out.as_mut_ptr();
-        let [a, b] = [a, b].map(|x| x.map_or(out.cast_const(), <[u64]>::as_ptr));
+        let a = a.map_or(out.cast_const(), <[u64]>::as_ptr);
+        let b = b.map_or(out.cast_const(), <[u64]>::as_ptr);
         // SAFETY: the three values have the kernel's width, and the context was made with the kernels.
         unsafe { kernel(out, a, b, self.context.as_ptr()) }
     }
