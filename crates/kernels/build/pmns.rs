@@ -235,20 +235,26 @@ impl Writer {
         self.rows(&(0..n).map(row).collect::<Vec<_>>());
     }
 
-    /// Algorithm 3 on a combination of wide values. Its quotients satisfy q_i = c_i + r_i·q_(i+1) modulo 2^ω,
-    /// with indices modulo n. As 2^64 divides each radix r, w − 1 turns of that recurrence give the top one.
-    fn reduce(&mut self, out: Place, c: &Combination) {
+    /// Radix `i` without its low word, which is zero.
+    fn radix(&self, i: usize) -> Place {
+        Place("rcx", self.at.radices + i * self.w + 1)
+    }
+
+    /// Adds coefficient `i` of a combination of wide values to `value`, whose low word counts as zero.
+    fn add_combination(&mut self, value: &[&str], c: &Combination, i: usize) {
+        let first = c[0].1;
+        let skip = 2 * self.w * i;
+        emit!(self.code, "mov {}, {}", value[0], first.word(skip));
+        self.chain(ADD, &value[1..], first.skip(skip + 1));
+        c[1..].iter().for_each(|&(sign, place)| self.chain(sign, value, place.skip(skip)));
+    }
+
+    /// A new local with the top quotient of a reduction. The quotients satisfy q_i = c_i + r_i·q_(i+1) modulo 2^ω,
+    /// with indices modulo n. As 2^64 divides each radix r, `len` words of q_i need only `len` − 1 of q_(i+1): each
+    /// turn of the recurrence gains a word, and the turns are timed to end on i = n − 1.
+    fn top_quotient(&mut self, c: &Combination) -> Place {
         let n = self.n;
         let w = self.w;
-        let radices = Place("rcx", self.at.radices);
-        let radix = |i: usize| radices.skip(i * w + 1);
-        let add_combination = |this: &mut Self, value: &[&str], i: usize| {
-            let first = c[0].1;
-            let skip = 2 * w * i;
-            emit!(this.code, "mov {}, {}", value[0], first.word(skip));
-            this.chain(ADD, &value[1..], first.skip(skip + 1));
-            c[1..].iter().for_each(|&(sign, place)| this.chain(sign, value, place.skip(skip)));
-        };
         let mut next = &SUM[..w];
         let mut q = &SUM[w..2 * w];
         for len in 1..=w {
@@ -256,22 +262,30 @@ impl Writer {
             for row in 1..len {
                 emit!(self.code, "mov rdx, {}", q[row - 1]);
                 if row == 1 {
-                    self.scale(&next[1..len], radix(i), w - 1);
+                    self.scale(&next[1..len], self.radix(i), w - 1);
                 } else {
                     let part = [&["rbp"], &q[..len - row - 1]].concat();
-                    self.scale(&part, radix(i), w - 1);
+                    self.scale(&part, self.radix(i), w - 1);
                     (0..len - row)
                         .for_each(|j| emit!(self.code, "{} {}, {}", ADD[j.min(1)], next[row + j], part[j]));
                 }
             }
-            add_combination(self, &next[..len], i);
+            self.add_combination(&next[..len], c, i);
             std::mem::swap(&mut q, &mut next);
         }
-        let mut quotient = self.spill(q);
+        self.spill(q)
+    }
+
+    /// Montgomery reduction by 2^ω of a combination of wide values. The sum c_i + r_i·q_(i+1) has q_i as its low
+    /// half and coefficient i of the result as its high half, so each sum gives the next its quotient.
+    fn reduce(&mut self, out: Place, c: &Combination) {
+        let n = self.n;
+        let w = self.w;
+        let mut quotient = self.top_quotient(c);
         let sum = &SUM[..2 * w];
         for i in (0..n - 1).rev().chain([n - 1]) {
-            self.dot(&sum[1..], &[(radix(i), quotient)], w - 1);
-            add_combination(self, sum, i);
+            self.dot(&sum[1..], &[(self.radix(i), quotient)], w - 1);
+            self.add_combination(sum, c, i);
             self.store(&sum[w..], out.skip(i * w));
             if i + 1 < n {
                 quotient = self.spill(&sum[..w]);

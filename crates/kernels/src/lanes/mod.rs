@@ -109,10 +109,8 @@ pub struct Lanes {
     friendly: bool,
     /// The digits of `multiple` that are added while the quotient is found.
     low_digits: usize,
-    /// `(shift, μ)` such that (top two words >> shift)·μ >> 48 is at most one below value/p.
-    estimate: (u32, u64),
-    /// `(skipped, μ, scale)` such that (value >> skipped)·μ >> scale is the same, with factors below 2^27.
-    row_estimate: (u32, u64, u32),
+    estimate: Estimate,
+    row_estimate: RowEstimate,
     /// That of [`blocks::reduce`], if it applies.
     window: Option<usize>,
     scalar: Arc<Scalar>,
@@ -121,6 +119,45 @@ pub struct Lanes {
     exit: Vec<u64>,
 }
 
+/// For the top two words t of a value below 258p, (t >> `shift`)·`reciprocal`/2^48 is at most value/p, and less than
+/// 2^−13 below it. So its floor leaves a remainder in [0, (1 + 2^−13)·p).
+#[derive(Clone, Copy)]
+struct Estimate {
+    shift: u32,
+    reciprocal: u64,
+}
+
+impl Estimate {
+    /// The divisor is the leading 24 bits of p, rounded up. Rounding it costs at most 258/2^23, rounding the
+    /// reciprocal 258/2^24, and the shift 1/2^23. With more than two words, the top two hold over 40 bits of p.
+    fn new(p: &BigUint, word_bits: u32, words: usize) -> Self {
+        let top = p >> (word_bits as usize * (words - 2));
+        let shift = top.bits().saturating_sub(24);
+        let divisor = (top >> shift).to_u64().unwrap_or(1) + u64::from(shift > 0);
+        Estimate { shift: shift as u32, reciprocal: (1 << 48) / divisor }
+    }
+}
+
+/// For a value below 258p, (value >> `skipped`)·`reciprocal`/2^`scale` is at most value/p, and less than 2^−8 below
+/// it. The factors are below 2^27 and at most 2^25, so each is a digit and one low product is exact.
+#[derive(Clone, Copy)]
+struct RowEstimate {
+    skipped: u32,
+    reciprocal: u64,
+    scale: u32,
+}
+
+impl RowEstimate {
+    /// The divisor is the leading 18 bits of p, rounded up. That costs at most 258/2^17, and all else under 2^−15.
+    fn new(p: &BigUint) -> Self {
+        let skipped = p.bits().saturating_sub(18);
+        let divisor = (p >> skipped).to_u64().unwrap_or(1) + u64::from(skipped > 0);
+        let scale = p.bits().min(18) + 24;
+        RowEstimate { skipped: skipped as u32, reciprocal: (1 << scale) / divisor, scale: scale as u32 }
+    }
+}
+
+/// A cache line, so that the registers of a table are aligned.
 #[repr(align(64))]
 struct Line(#[allow(dead_code, reason = "read as registers")] [u64; 8]);
 
@@ -178,13 +215,6 @@ impl Lanes {
         let table = [&in_words(p, S::DIGIT, digits)[..], &[inverse], &gap, &multiple, &gap[..4]].concat();
         let unrolled = S::UNROLLED.contains(&digits);
         let window = blocks::window(digits, zeros).filter(|_| unrolled && friendly && S::SPLIT > 1);
-        let skipped = p.bits().saturating_sub(18);
-        let leading = (p >> skipped).to_u64().unwrap_or(1);
-        let scale = p.bits().min(18) + 24;
-
-        let top = p >> (word_bits as usize * (words - 2));
-        let shift = top.bits().saturating_sub(24);
-        let divisor = (top >> shift).to_u64().unwrap_or(1) + u64::from(shift > 0);
         let r_bits = digit * digits as u64;
         let scalar_bits = 64 * scalar.words as u64;
         let r = (BigUint::one() << r_bits) % p;
@@ -216,8 +246,8 @@ impl Lanes {
             multiple: multiple.len(),
             zeros,
             friendly,
-            estimate: (shift as u32, (1 << 48) / divisor),
-            row_estimate: (skipped as u32, (1 << scale) / (leading + u64::from(skipped > 0)), scale as u32),
+            estimate: Estimate::new(p, word_bits, words),
+            row_estimate: RowEstimate::new(p),
             window,
             scalar: scalar.clone(),
             entry: limbs::from_integer(&r, scalar.words),
@@ -246,7 +276,7 @@ impl Lanes {
     fn tighten(&self, out: &mut [u64], value: &[u64]) {
         let bits = self.geometry.word_bits;
         let words = self.geometry.words;
-        let (shift, reciprocal) = self.estimate;
+        let Estimate { shift, reciprocal } = self.estimate;
         // The lower words can borrow at most 64 from the top two.
         let slack = if words > 2 { 64 } else { 0 };
         let top = (i128::from(value[words - 1] as i64) << bits) + i128::from(value[words - 2] as i64) - slack;

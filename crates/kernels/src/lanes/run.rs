@@ -6,7 +6,7 @@
 use super::code::{LaneCode, LaneInstruction, Sum, Tuple};
 use super::simd::{Block, Simd};
 use super::transpose::{gather, scatter, store_carried};
-use super::{Lanes, blocks, strips, unrolled};
+use super::{Lanes, RowEstimate, blocks, strips, unrolled};
 
 pub(super) type Runner = unsafe fn(&LaneCode, *mut u64, &[u64]);
 
@@ -223,7 +223,7 @@ impl<'a, const D: usize> Interpreter<'a, D> {
             let a = self.place::<S>();
             let prime = self.lanes.table::<S>();
             let zero = S::splat(0);
-            let (skipped, reciprocal, scale) = self.lanes.row_estimate;
+            let RowEstimate { skipped, reciprocal, scale } = self.lanes.row_estimate;
             let index = (skipped / S::DIGIT) as usize;
             let shift = skipped % S::DIGIT;
             let mut top = (*a.add(index)).shift_right(shift);
