@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use super::{Geometry, Lanes};
+use crate::scalar::MAX_TERMS;
 
 /// The stored value of each lane.
 pub type Tuple = [u32; 8];
@@ -75,7 +76,8 @@ impl LaneCode {
     /// The code for a frame of so many words. Each instruction comes with whether it runs on four lanes of eight.
     ///
     /// # Panics
-    /// If an argument is missing, or reaches outside the frame or the offsets, or a row is not aligned.
+    /// If an argument is missing, or reaches outside the frame or the offsets, or a row is not aligned, or a sum has
+    /// more than [`MAX_TERMS`] products.
     pub fn new(
         lanes: &Arc<Lanes>,
         instructions: Vec<(LaneInstruction, bool)>,
@@ -134,7 +136,7 @@ impl Check<'_> {
     fn stored(&mut self, count: usize, wide: bool) {
         let words = if wide { self.lanes.geometry.wide_stride } else { self.lanes.geometry.stride };
         for _ in 0..count {
-            assert!(self.number() + words <= self.frame_words, "a misplaced value");
+            assert!(self.number().saturating_add(words) <= self.frame_words, "a misplaced value");
         }
     }
 
@@ -145,13 +147,14 @@ impl Check<'_> {
             let place = self.number();
             // A register has 4 or 8 words.
             let aligned = place & (self.register - 1) == 0;
-            assert!(aligned && place + registers * self.register <= self.frame_words, "a misplaced row");
+            let end = place.saturating_add(registers * self.register);
+            assert!(aligned && end <= self.frame_words, "a misplaced row");
         }
     }
 
     #[inline]
     fn offset(&mut self, words: usize) {
-        assert!(self.number() + words <= self.offsets, "a misplaced offset");
+        assert!(self.number().saturating_add(words) <= self.offsets, "a misplaced offset");
     }
 
     fn instruction(&mut self, instruction: LaneInstruction) {
@@ -184,6 +187,7 @@ impl Check<'_> {
                 self.stored(8, false);
             }
             LaneInstruction::Multiply { seeded, terms, result, stored } => {
+                assert!(usize::from(terms) <= MAX_TERMS, "a sum of too many products");
                 self.rows(1, self.lanes.geometry.column_registers);
                 self.rows(seeded.into(), 2 * digits);
                 self.rows(2 * usize::from(terms), digits);
@@ -219,11 +223,44 @@ impl Check<'_> {
     }
 }
 
-#[test]
-#[should_panic(expected = "a misplaced row")]
-fn a_row_must_be_aligned() {
-    let p = 101u32.into();
-    let scalar = Arc::new(crate::scalar::Scalar::montgomery(&p, crate::scalar::ScalarBackend::portable()));
-    let lanes = Arc::new(Lanes::new(super::LaneBackend::IfmaModel, &p, &scalar));
-    LaneCode::new(&lanes, vec![(LaneInstruction::RowTighten, false)], vec![0, 36], vec![], 64);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lanes::LaneBackend;
+    use crate::scalar::{Scalar, ScalarBackend};
+
+    fn scalar() -> Arc<Scalar> {
+        Arc::new(Scalar::montgomery(&101u32.into(), ScalarBackend::portable()))
+    }
+
+    /// One instruction on a frame of 64 words. A stored value has four words, and a row two registers of eight.
+    fn check(instruction: LaneInstruction, arguments: Vec<u32>) {
+        let lanes = Arc::new(Lanes::new(LaneBackend::IfmaModel, &101u32.into(), &scalar()));
+        LaneCode::new(&lanes, vec![(instruction, false)], arguments, vec![], 64);
+    }
+
+    #[test]
+    #[should_panic(expected = "a misplaced row")]
+    fn a_row_must_be_aligned() {
+        check(LaneInstruction::RowTighten, vec![0, 36]);
+    }
+
+    #[test]
+    #[should_panic(expected = "a misplaced value")]
+    fn the_largest_place_does_not_wrap_into_the_frame() {
+        check(LaneInstruction::Tighten, vec![8, u32::MAX]);
+    }
+
+    #[test]
+    #[should_panic(expected = "a sum of too many products")]
+    fn a_sum_must_fit_its_columns() {
+        let sum = LaneInstruction::Multiply { seeded: false, terms: 65, result: Sum::Columns, stored: false };
+        check(sum, vec![0; 1 + 2 * 65]);
+    }
+
+    #[test]
+    #[should_panic(expected = "not the scalar's prime")]
+    fn lanes_need_a_prime_of_the_size_of_their_scalar() {
+        Lanes::new(LaneBackend::IfmaModel, &(u128::MAX >> 1).into(), &scalar());
+    }
 }

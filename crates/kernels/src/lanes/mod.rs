@@ -177,9 +177,14 @@ impl Lanes {
     /// The lanes of `backend` for the prime of `scalar`.
     ///
     /// # Panics
-    /// Unless this CPU runs the backend and `scalar` is in Montgomery form.
+    /// Unless this CPU runs the backend, `scalar` is in Montgomery form, and p is odd, above 1 and of its size.
     pub fn new(backend: LaneBackend, p: &BigUint, scalar: &Arc<Scalar>) -> Self {
-        assert!(backend.is_supported() && scalar.is_montgomery() && p.bit(0));
+        assert!(backend.is_supported() && scalar.is_montgomery());
+        // This limits p to `MAX_BITS`, and so the levels of Karatsuba to what `strips::scratch_len` allows for.
+        assert!(
+            p.bit(0) && p.bits() > 1 && p.iter_u64_digits().len() == scalar.words,
+            "not the scalar's prime"
+        );
         match backend {
             #[cfg(target_arch = "x86_64")]
             LaneBackend::Ifma => Self::on::<x86::Ifma8, x86::Ifma4>(backend, p, scalar),

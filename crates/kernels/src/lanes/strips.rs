@@ -22,7 +22,7 @@ macro_rules! for_width {
     };
     (@ $kernel:ident, $n:literal, [$($flag:literal)?]) => {
         (|sum, a, b, rows| S::enter(#[inline(always)] move || $kernel::<S, $n $(, $flag)?>(sum, a, b, rows)))
-            as fn(*mut S, *const S, _, usize)
+            as unsafe fn(*mut S, *const S, _, usize)
     };
 }
 

@@ -41,6 +41,9 @@ pub struct Shape {
 fn context(layout: &Layout, e: i64) -> Vec<u64> {
     let n = layout.radices.len();
     let w = layout.words;
+    // The kernels take addresses from these numbers, and another crate has made them.
+    assert!(n >= 2 && w >= 1 && n * w <= MAX_WORDS && layout.quotient_row.len() <= n);
+    assert!(layout.estimates.iter().all(|&(shift, _)| (shift as usize) < 64 * w));
     let at = context::offsets(n, w);
     let mut words = vec![0; at.end];
     words[context::COEFFICIENTS] = n as u64;

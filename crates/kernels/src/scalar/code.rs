@@ -60,12 +60,19 @@ impl ScalarInstruction {
         }
     }
 
-    /// Panics unless every place lies in the frame, and each result is one of its own width or apart from it.
+    /// Panics unless every place lies in the frame, the results are apart from each other, and each operand is a
+    /// result of its own width or apart from it. No kernel's addresses depend on the words that it reads.
     fn check(&mut self, scalar: &Scalar, frame_words: usize) {
-        let [written, read] = self.widths().map(|wide| if wide { scalar.wide_words } else { scalar.words });
+        // Places are added in 64 bits, where they cannot wrap on any target.
+        let [written, read] =
+            self.widths().map(|wide| if wide { scalar.wide_words } else { scalar.words } as u64);
+        let frame_words = frame_words as u64;
         let (results, operands) = self.places();
-        for out in results.iter().map(|&place| place as usize) {
-            for operand in operands.iter().map(|&place| place as usize) {
+        if let [re, im] = *results {
+            assert!(u64::from(re.abs_diff(im)) >= written, "overlapping results");
+        }
+        for out in results.iter().copied().map(u64::from) {
+            for operand in operands.iter().copied().map(u64::from) {
                 let inside = out + written <= frame_words && operand + read <= frame_words;
                 let apart = out + written <= operand || operand + read <= out;
                 assert!(inside && (apart || out == operand && written == read), "a misplaced value");
@@ -128,7 +135,8 @@ impl ScalarCode {
     /// The code for a frame of so many words.
     ///
     /// # Panics
-    /// If an instruction reaches outside the frame, or needs a kernel that `scalar` lacks.
+    /// If an instruction reaches outside the frame, writes over part of another of its values, has too few or too
+    /// many terms, or needs a kernel that `scalar` lacks.
     pub fn new(scalar: &Arc<Scalar>, instructions: Vec<ScalarInstruction>, frame_words: usize) -> Self {
         let k = &scalar.kernels;
         // In the order of `Operation`.
@@ -225,4 +233,12 @@ fn a_wide_result_must_fit_in_the_frame() {
     let scalar = Arc::new(Scalar::montgomery(&101u32.into(), super::ScalarBackend::portable()));
     let product = ScalarInstruction::Call { operation: Operation::WideMul, out: 2, operands: [0, 1] };
     ScalarCode::new(&scalar, vec![product], 3);
+}
+
+#[test]
+#[should_panic(expected = "overlapping results")]
+fn the_parts_of_a_complex_product_must_be_apart() {
+    let scalar = Arc::new(Scalar::montgomery(&101u32.into(), super::ScalarBackend::portable()));
+    let product = ScalarInstruction::Complex { out: [4, 4], factors: [[0, 1], [2, 3]] };
+    ScalarCode::new(&scalar, vec![product], 5);
 }
