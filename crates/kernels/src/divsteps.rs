@@ -100,6 +100,7 @@ fn apply<const BITS: u32>(
     b: &mut [u64],
     addends: impl Fn(usize) -> [i128; 2],
 ) {
+    debug_assert!(matrix.iter().all(|[u, v]| u.abs() + v.abs() <= 1 << BITS));
     let len = a.len();
     let mut carries = [0i128; 2];
     let b = &mut b[..len];
@@ -109,6 +110,7 @@ fn apply<const BITS: u32>(
         let addends = addends(i);
         let sums = [0, 1]
             .map(|k| i128::from(matrix[k][0]) * x + i128::from(matrix[k][1]) * y + addends[k] + carries[k]);
+        debug_assert!(i > 0 || sums.iter().all(|sum| sum.trailing_zeros() >= BITS), "the division is exact");
         if i > 0 {
             [a[i - 1], b[i - 1]] = sums.map(|sum| sum as u64 & ((1 << BITS) - 1));
         }

@@ -22,6 +22,7 @@ pub fn negated_inverse(x: u64) -> u64 {
 /// Rewrites an integer from `from` bits a word to `to` bits a word, dropping what does not fit.
 #[inline]
 pub fn repack(out: &mut [u64], to: u32, words: &[u64], from: u32) {
+    debug_assert!((1..=64).contains(&to) && (1..=64).contains(&from));
     let mut words = words.iter();
     let mut buffer = 0u128;
     let mut held = 0;

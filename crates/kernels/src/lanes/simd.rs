@@ -26,7 +26,8 @@ pub trait Simd: Copy {
     const KARATSUBA: usize;
     /// The most digits that Karatsuba can take with no carries: its levels must fit the multiplier's spare bits.
     const UNCARRIED: usize;
-    /// The numbers of digits that have kernels of their own.
+    /// The numbers of digits that have kernels of their own. With debug assertions these build five times slower, so
+    /// only two are kept: that of a prime of 511 bits, and one of the other parity.
     const UNROLLED: RangeInclusive<usize>;
     /// Whether [`Simd::shift_right`] keeps the sign. If so, no column reaches 2^63.
     const SIGNED: bool = Self::SPLIT == 1;
@@ -80,7 +81,7 @@ impl<const L: usize> Simd for Model<L> {
     const REGISTERS: usize = 32;
     const KARATSUBA: usize = 48;
     const UNCARRIED: usize = 0;
-    const UNROLLED: RangeInclusive<usize> = 2..=15;
+    const UNROLLED: RangeInclusive<usize> = if cfg!(debug_assertions) { 9..=10 } else { 2..=15 };
 
     #[inline(never)]
     unsafe fn enter(work: impl FnOnce()) {

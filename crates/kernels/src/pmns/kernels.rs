@@ -63,7 +63,8 @@ pub(super) use scratch;
 unsafe fn add_unnormalised(out: *mut u64, a: *const u64, b: *const u64, count: usize, w: usize) {
     for i in (0..count).map(|i| i * w) {
         // SAFETY: all three hold count·w words.
-        unsafe { chain::<false>(out.add(i), a.add(i), |j| *b.add(i + j), w, false) };
+        let carry = unsafe { chain::<false>(out.add(i), a.add(i), |j| *b.add(i + j), w, false) };
+        debug_assert!(!carry, "the layout leaves room for the sum");
     }
 }
 

@@ -35,12 +35,14 @@ impl Strips for Adx {
         rows: usize,
         carry: u64,
     ) -> u64 {
+        debug_assert!(rows >= 1);
         // SAFETY: the contract of the trait's method, with rows ≥ 1.
         unsafe { MULTIPLY[width - 1](sum, strip, b, rows, carry) }
     }
 
     #[inline(always)]
     unsafe fn reduce(sum: *mut u64, width: usize, context: *const u64, n: usize, carry: u64) -> u64 {
+        debug_assert!(n > width);
         // SAFETY: the contract of the trait's method; strips are used only for n > 8 ≥ width.
         unsafe { REDUCE[width - 1](sum, context.add(INVERSE), context.add(PRIME), n, carry) }
     }

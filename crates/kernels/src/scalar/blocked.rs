@@ -6,7 +6,7 @@
 use std::mem::MaybeUninit;
 
 use super::montgomery::{LIMBS, PRIME, RATIO, ZEROS};
-use super::{Kernels, MAX_WORDS, Term};
+use super::{Kernels, MAX_TERMS, MAX_WORDS, Term};
 use crate::Mask;
 use crate::limbs::{chain, step, subtract_if_fits};
 
@@ -67,7 +67,8 @@ unsafe fn schoolbook<S: Strips, const SQUARE: bool>(out: *mut u64, a: *const u64
         }
         out.write_bytes(0, 2 * n);
         if !SQUARE {
-            accumulate::<S>(out, a, b, n);
+            let carry = accumulate::<S>(out, a, b, n);
+            debug_assert_eq!(carry, 0, "a product has 2n limbs");
             return;
         }
         // The blocks above the diagonal: each strip ends on limbs that are still zero, so none carries out.
@@ -80,7 +81,8 @@ unsafe fn schoolbook<S: Strips, const SQUARE: bool>(out: *mut u64, a: *const u64
             }
         }
         chain::<false>(diagonal, diagonal, |i| *out.add(i), 2 * n, false);
-        chain::<false>(out, out, |i| *diagonal.add(i), 2 * n, false);
+        let carry = chain::<false>(out, out, |i| *diagonal.add(i), 2 * n, false);
+        debug_assert!(!carry, "a square has 2n limbs");
     }
 }
 
@@ -129,11 +131,13 @@ unsafe fn karatsuba<S: Strips, const SQUARE: bool>(
         let carry = chain::<false>(middle, middle, |i| *out.add(2 * low + i), 2 * high, false);
         let tail = middle.add(2 * high);
         top = top.wrapping_add(chain::<false>(tail, tail, |_| 0, 2 * (low - high), carry).into());
+        debug_assert!(top <= 1, "the cross terms are two products of at most `low` limbs by `low`");
         let carry = chain::<false>(out.add(low), out.add(low), |i| *middle.add(i), 2 * low, false);
         let above = out.add(3 * low);
         let (limb, carry) = step::<false>(*above, top, carry);
         *above = limb;
-        chain::<false>(above.add(1), above.add(1), |_| 0, 2 * n - 3 * low - 1, carry);
+        let carry = chain::<false>(above.add(1), above.add(1), |_| 0, 2 * n - 3 * low - 1, carry);
+        debug_assert!(!carry, "a product has 2n limbs");
     }
 }
 
@@ -171,9 +175,16 @@ unsafe fn clear_low_half<S: Strips>(sum: *mut u64, context: *const u64, n: usize
     }
 }
 
+/// Whether `value[..n]` is below p, for debug assertions.
+unsafe fn is_reduced_vartime(value: *const u64, context: *const u64, n: usize) -> bool {
+    // SAFETY: `value` and p hold n limbs.
+    unsafe { (0..n).rev().map(|i| *value.add(i)).lt((0..n).rev().map(|i| *context.add(PRIME + i))) }
+}
+
 /// `out = (top, value) mod p`, for the reduced sum of `terms` products, which is below (1 + terms·p/R)·p.
 #[inline(always)]
 unsafe fn finish(out: *mut u64, value: *mut u64, mut top: u64, terms: usize, context: *const u64, n: usize) {
+    debug_assert!((1..=MAX_TERMS).contains(&terms));
     // SAFETY: the context holds 2^k·p for every k up to log₂(MAX_TERMS + 1), rounded down.
     unsafe {
         let largest = if terms == 1 { 0 } else { (((terms as u64 * *context.add(RATIO)) >> 32) + 1).ilog2() };
@@ -181,7 +192,8 @@ unsafe fn finish(out: *mut u64, value: *mut u64, mut top: u64, terms: usize, con
             let multiple = context.add(PRIME + 2 * n + k * (n + 1));
             top = subtract_if_fits(value, value, top, multiple, *multiple.add(n), n);
         }
-        subtract_if_fits(out, value, top, context.add(PRIME), 0, n);
+        let top = subtract_if_fits(out, value, top, context.add(PRIME), 0, n);
+        debug_assert!(top == 0 && is_reduced_vartime(out, context, n));
     }
 }
 
@@ -284,6 +296,7 @@ unsafe extern "C" fn linear<const N: usize, const WIDE: bool, const SUBTRACT: bo
         } else {
             subtract_if_fits(high, high, carry.into(), p, 0, n);
         }
+        debug_assert!(is_reduced_vartime(high, context, n));
     }
 }
 

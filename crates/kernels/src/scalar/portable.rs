@@ -64,6 +64,7 @@ impl Strips for Portable {
                     (*limb, carry) = step::<false>(doubled, half, carry);
                 }
             }
+            debug_assert!(shifted == 0 && !carry, "a square has 2·width limbs");
         }
     }
 
