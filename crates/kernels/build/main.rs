@@ -1,5 +1,9 @@
-//! Writes the MULX/ADX kernels that `src/scalar/adx.rs` includes. They depend on the number of limbs and
-//! on the shape of the prime, never on the prime.
+//! Writes the MULX/ADX kernels that `src/scalar/adx.rs` and `src/pmns/adx.rs` include. They depend on the number of
+//! limbs and on the shape of the prime, never on the prime.
+//!
+//! `mulx high, low, x` multiplies x by `rdx` and changes no flag. `adcx` carries through CF alone and `adox` through OF
+//! alone, so low halves and high halves are added in two chains at once. `xor eax, eax` clears both flags, while
+//! `mov eax, 0` keeps them.
 
 mod assembly;
 mod pmns;

@@ -3,6 +3,8 @@
 //!
 //! Arguments: `rdi` the result, `rsi` and `rdx` the operands, `rcx` the context. `rax` and `rbx` take the
 //! halves of each word product, `rbp` is zero, and `r8` to `r15` hold one wide coefficient.
+//!
+//! A coefficient has ω = 64w bits. Sums are taken modulo 2^ω or 2^(2ω), and the layout proves that each result is in range.
 
 #[path = "../src/pmns/context.rs"]
 #[allow(dead_code)]
@@ -130,7 +132,8 @@ impl Writer {
     }
 
     /// `sum = Σ x·y`, where each x has `rows` words and each y has w. It takes one word of every x at a
-    /// time. If the y sum to less than 2^ω, no carry leaves the w + 1 words being added to.
+    /// time. If the y sum to less than 2^ω, no carry leaves the w + 1 words being added to: they start
+    /// below Σ y, and gain at most (2^64 − 1)·Σ y. The layout bounds the sum of a row of the product's matrix so.
     fn dot(&mut self, sum: &[&str], terms: &[(Place, Place)], rows: usize) {
         let w = self.w;
         for (row, window) in sum.windows(w + 1).take(rows).enumerate() {
@@ -210,6 +213,7 @@ impl Writer {
     /// Takes 2^ω·y from the sum if x is negative, and so was read as 2^ω too large.
     fn correct_sign(&mut self, x: Place, y: Place) {
         let w = self.w;
+        // `rax` is the sign as a mask, and these registers take y under it. `rbp` is cleared again before its next use.
         let masked = [&["rbx", "rdx", "rbp"][..w - 1], &["rax"]].concat();
         emit!(self.code, "mov rax, {}; sar rax, 63", x.word(w - 1));
         masked[..w - 1].iter().for_each(|limb| emit!(self.code, "mov {limb}, rax"));
@@ -293,7 +297,8 @@ impl Writer {
         }
     }
 
-    /// A sum or difference, normalised in the upper w words of each coefficient's `low` + w.
+    /// A sum or difference, normalised in the upper w words of each coefficient's `low` + w: each gives up h radices
+    /// and carries h to the next, where h, in `rdx`, is the high half of its top word times the reciprocal.
     fn linear(&mut self, low: usize, sign: [&'static str; 2]) {
         let n = self.n;
         let w = self.w;
@@ -338,13 +343,14 @@ impl Writer {
             emit!(self.code, "mov r8, rdx");
             self.store(value, out.skip(low));
         }
+        // The last carry comes back to the first coefficient, as γⁿ/e ≡ 1.
         self.chain(["mov"; 2], value, Place("rdi", low));
         emit!(self.code, "add {}, r8", value[0]);
         value[1..].iter().for_each(|limb| emit!(self.code, "adc {limb}, 0"));
         self.store(value, Place("rdi", low));
     }
 
-    /// Both halves of a product in Fp², from the three wide products at `rdx`.
+    /// Both halves of a product in Fp², from the three wide products at `rdx`. The results are at `rdi` and `rsi`.
     fn reduce_complex(&mut self) {
         let wide = 2 * self.n * self.w;
         let real = Place("rsi", 0);

@@ -2,12 +2,17 @@
 //!
 //! Arguments: `rdi` the result, `rsi` and `rdx` the operands, `rcx` the context of `scalar/montgomery.rs`.
 //! `rax` and `rbx` take the two halves of each word product.
+//!
+//! A *window* is the registers of the accumulator, lowest word first. Dividing it by 2^64 rotates their names here, and
+//! costs no instruction. `src/scalar/montgomery.rs` states the ranges of values.
 
 use crate::assembly::{Assembly, emit, word};
 
 const KERNEL: &str = "(_: *mut u64, _: *const u64, _: *const u64, _: *const u64)";
 const DOT: &str = "(_: *mut u64, _: *const Term, _: usize, _: *const u64)";
+/// `rcx` is last: only [`long_dot`] on eight limbs needs it, and that keeps the context on the stack.
 const ACCUMULATORS: [&str; 10] = ["r8", "r9", "r10", "r11", "rbp", "r12", "r13", "r14", "r15", "rcx"];
+// Places in the context, as in `src/scalar/montgomery.rs`.
 const RATIO: usize = 3;
 const PRIME: usize = 4;
 
@@ -31,6 +36,7 @@ fn first_row(code: &mut Assembly, window: &[&str], source: &str, len: usize) {
 }
 
 /// `window += rdx · source[..len]`, where the sum fits. With `fresh`, `window[len]` starts undefined.
+/// The window has `len` + 1 words, or else `len` + 2 and is not fresh. Low halves carry through CF, high ones through OF.
 fn row(code: &mut Assembly, window: &[&str], source: &str, len: usize, fresh: bool) {
     emit!(code, "xor eax, eax");
     for j in 0..len {
@@ -41,6 +47,8 @@ fn row(code: &mut Assembly, window: &[&str], source: &str, len: usize, fresh: bo
             emit!(code, "adox {}, rbx", window[j + 1]);
         }
     }
+    // CF is still owed to `window[len]`. OF is owed to that word too if it is fresh, and otherwise to the next,
+    // where it is zero unless the window has such a word.
     if fresh || window.len() > len + 1 {
         let top = window[window.len() - 1];
         emit!(code, "mov eax, 0; adcx {}, rax; adox {top}, rax", window[len]);
@@ -51,7 +59,8 @@ fn row(code: &mut Assembly, window: &[&str], source: &str, len: usize, fresh: bo
 }
 
 /// One word of Montgomery reduction: `window = (window + q·p) / 2^64`. The new top register is undefined.
-/// If p ≡ −1 mod 2^64 then q is the low word, and only the non-zero limbs of p + 1 are multiplied.
+/// If p ≡ −1 mod 2^64 then q is the low word, and only the non-zero limbs of p + 1 are multiplied:
+/// dropping the low word then subtracts the q that is too much.
 fn reduction_row(code: &mut Assembly, window: &mut [&str], context: &str, shape: Shape, fresh: bool) {
     let Shape { n, zeros } = shape;
     emit!(code, "mov rdx, {}", window[0]);
@@ -78,7 +87,8 @@ fn chain(code: &mut Assembly, [first, rest]: [&str; 2], value: &[&str], source: 
     }
 }
 
-/// Stores `value` (with the bit `carry` above it), which is below 2p, modulo p.
+/// Stores `value` (with the bit `carry` above it), which is below 2p, modulo p. The target holds the value
+/// while p is subtracted, and gives it back if that borrows; `cmovc` reads it in either case.
 fn store_reduced(code: &mut Assembly, value: &[&str], carry: Option<&str>, target: &str) {
     store(code, value, target);
     chain(code, ["sub", "sbb"], value, &format!("rcx + {}", 8 * PRIME));
@@ -110,6 +120,8 @@ fn linear(n: usize, low: usize, subtract: bool) -> Assembly {
         emit!(code, "adc eax, eax");
         chain(&mut code, ["sub", "sbb"], value, &format!("rcx + {}", 8 * PRIME));
     }
+    // `rax` is the carry of a sum, and 0 for a difference. This borrows exactly if the value is negative, and it
+    // clears OF.
     emit!(code, "sbb rax, 0");
     for (j, limb) in value.iter().enumerate() {
         emit!(code, "mov eax, 0; cmovc rax, {}; adox {limb}, rax", word("rcx", PRIME + j));
@@ -118,7 +130,7 @@ fn linear(n: usize, low: usize, subtract: bool) -> Assembly {
     code
 }
 
-/// `target[..2n] = rsi · b`.
+/// `target[..2n] = rsi · b`. The window is below 2^(64n) before a row, so it fits n + 1 words after it.
 fn product(code: &mut Assembly, n: usize, b: &str, target: &str) {
     let mut window = ACCUMULATORS[..=n].to_vec();
     for i in 0..n {
@@ -137,6 +149,8 @@ fn product(code: &mut Assembly, n: usize, b: &str, target: &str) {
 /// `target[..2n] = rsi²`: the products above the diagonal, then their double plus the diagonal.
 fn square(code: &mut Assembly, n: usize, target: &str) {
     for i in 0..n - 1 {
+        // Row i covers the columns 2i + 1 to i + n, and finishes the lowest two. At most n are live, so a column
+        // keeps one register for as long as it is needed.
         let window: Vec<_> = (2 * i + 1..=i + n).map(|column| ACCUMULATORS[(column - 1) % n]).collect();
         let source = format!("rsi + {}", 8 * (i + 1));
         let len = n - 1 - i;
@@ -148,6 +162,7 @@ fn square(code: &mut Assembly, n: usize, target: &str) {
         }
         store(code, &window[..2], &format!("{target} + {}", 8 * (2 * i + 1)));
     }
+    // CF carries the doubling and OF the diagonal. No row has written the first or the last column.
     emit!(code, "xor eax, eax");
     for i in 0..n {
         emit!(code, "mov rdx, {}; mulx rbx, rax, rdx", word("rsi", i));
@@ -159,7 +174,8 @@ fn square(code: &mut Assembly, n: usize, target: &str) {
     }
 }
 
-/// `rdi = source[..2n] / R mod p`, for a value below p·R.
+/// `rdi = source[..2n] / R mod p`, for a value below p·R. The low half alone reduces to at most p, and the high
+/// half is below p. So their sum is below 2p, with its top bit in `rax`.
 fn reduce(code: &mut Assembly, shape: Shape, source: &str) {
     let n = shape.n;
     let mut window = ACCUMULATORS[..=shape.n].to_vec();
@@ -172,7 +188,11 @@ fn reduce(code: &mut Assembly, shape: Shape, source: &str) {
 }
 
 /// Interleaved Montgomery multiplication of one pair of operands, or of a list of two pairs.
-/// Needs (terms + 1)·p ≤ R, which keeps the accumulator within n + 1 words and the result below 2p.
+///
+/// Needs (terms + 1)·p ≤ R. A round adds at most (terms + 1)·p·(2^64 − 1) and divides by 2^64, so the accumulator is
+/// below (terms + 1)·p between rounds, and fits n + 1 words within one. It ends below (1 + terms·p/R)·p < 2p.
+///
+/// The result's address waits at `[rsp]`. `rdi` is the second operand, or the list, and `rsi` the first factor.
 fn interleaved(shape: Shape, terms: usize) -> Assembly {
     let mut code = Assembly::default();
     let n = shape.n;
@@ -198,7 +218,10 @@ fn interleaved(shape: Shape, terms: usize) -> Assembly {
 
 /// The sum of any list of products, for any prime: by interleaved Montgomery multiplication, or with no
 /// shape, unreduced. The accumulator has n + 2 words. It ends below (1 + terms·p/R)·p, and 2^k·p, …, 2p, p
-/// are taken from it where they fit.
+/// are taken from it where they fit. With no shape that is done to the high half, which is to reduce modulo p·R.
+///
+/// As in [`interleaved`], it is below (terms + 1)·p·2^64 within a round, and terms ≤ 64. In the rounds `rdi` walks the
+/// list and `rsi` is a first factor or the context. After them `rdx` walks down the multiples of p, to `rsi`.
 fn long_dot(n: usize, shape: Option<Shape>) -> Assembly {
     let mut code = Assembly::default();
     let mut window = ACCUMULATORS[..n + 2].to_vec();
@@ -210,6 +233,7 @@ fn long_dot(n: usize, shape: Option<Shape>) -> Assembly {
     let top = word("rsp", 5);
     emit!(code, "mov {out}, rdi; mov {first}, rsi; mov {context}, rcx");
     emit!(code, "mov rax, rdx; shl rax, 4; add rax, rsi; mov {end}, rax");
+    // k = ⌊log₂(⌊terms·RATIO/2^32⌋ + 1)⌋, as in `finish` of `src/scalar/blocked.rs`.
     emit!(code, "imul rdx, {}; shr rdx, 32; inc rdx; bsr rdx, rdx; mov {step}, rdx", word("rcx", RATIO));
     window[..=n].iter().for_each(|limb| emit!(code, "xor {limb}, {limb}"));
     for i in 0..n {

@@ -2,6 +2,9 @@
 //!
 //! A window of the accumulator stays in registers and slides by one word a row, with no moves: each high
 //! half is written over the register that was just added into its lower neighbour.
+//!
+//! Arguments: `rdi` the sum, `rsi` the strip, `rdx` the rows' factors, `rcx` their number, `r8` the carry in. `rax`
+//! returns the carry out. The stack holds eight quotient limbs, a zero and the carry in.
 
 use crate::assembly::{Assembly, emit, word};
 
@@ -11,6 +14,7 @@ const ZERO: &str = "qword ptr [rsp + 64]";
 const CARRY: &str = "qword ptr [rsp + 72]";
 
 /// `(window, rbx) = window + rdx · strip`, plus the word at `addend`, which then takes `rbx`.
+/// With W = 2^(64·width), that is at most (W − 1) + (2^64 − 1)(W − 1) + 2^64 − 1 < 2^64·W, so no carry is lost.
 fn row(code: &mut Assembly, window: &[&str], strip: &str, addend: Option<&str>) {
     emit!(code, "xor eax, eax; mov rbx, {}", window[0]);
     addend.inspect(|place| emit!(code, "adox rbx, {place}"));
@@ -33,15 +37,19 @@ fn strip(width: usize, reduce: bool) -> Assembly {
         if reduce { emit!(code, "mov {limb}, {}", word("rdi", j)) } else { emit!(code, "xor {limb}, {limb}") }
     }
     if reduce {
+        // The first `width` limbs of p are the strip while the quotient is found. Then the two change roles, and
+        // the other limbs of p are the rows; there is at least one.
         for j in 0..width {
             emit!(code, "mov rdx, r8; imul rdx, [rsi]; mov {}, rdx", word("rsp", j));
             row(&mut code, window, "rbp", None);
         }
     }
+    // `rdi` and `rbp` point past the last row, and `rcx` counts up to zero.
     emit!(code, "lea rdi, [rdi + 8*rcx]; lea rbp, [rbp + 8*rcx]; neg rcx");
     emit!(code, "add rcx, {}; .p2align 5; 2:; mov rdx, [rbp + 8*rcx]", if reduce { width } else { 0 });
     row(&mut code, window, if reduce { "rsp" } else { "rsi" }, Some("qword ptr [rdi + 8*rcx]"));
     emit!(code, "inc rcx; jnz 2b; xor eax, eax");
+    // The window takes the carry in through OF and the top of the sum through CF. `rcx` is now zero.
     for (j, limb) in window.iter().enumerate() {
         let place = word("rdi", j);
         let carry = if j == 0 { CARRY } else { "rcx" };

@@ -17,6 +17,7 @@ fn enough_steps(bits: u64) -> u64 {
     (45907 * bits + 30179) / 19929
 }
 
+/// −1 for a negative word and 0 for any other, behind the barrier of a [`Mask`].
 fn negative(word: i64) -> i64 {
     Mask::from_bit(word as u64 >> 63).word() as i64
 }
@@ -46,12 +47,14 @@ impl State {
     /// with its row of the matrix, in bits 21 and 42 on, so one operation updates all three.
     #[inline(always)]
     fn short_batch<const SYMBOL: bool>(&mut self, steps: u32, f: i64, g: i64) -> (Matrix, i64) {
+        // The rows start as 2^steps times the identity, so that every halving of them is exact.
         let mut f = (f & 0xf_ffff) + (1 << (21 + steps));
         let mut g = (g & 0xf_ffff) + (1 << (42 + steps));
         let mut odd = negative(g << 63);
         let mut halvings = 0;
         let mut turns = 0;
         for _ in 0..steps {
+            // `ahead` is δ > 0. Since !f + 1 = −f, `sum` is g − f on a swap, g + f for another odd g, and else g.
             let ahead = negative(self.zeta);
             let swap = ahead & odd;
             let sum = (g - swap) + ((f ^ ahead) & odd);
@@ -62,13 +65,16 @@ impl State {
                 halvings ^= f ^ change;
                 turns += (change as u64 >> 63) as i64;
             }
+            // δ ← 1 − δ is ζ ← !ζ − 1, and δ ← 1 + δ is ζ ← ζ − 1.
             self.zeta = (self.zeta ^ swap) - 1;
             f ^= change;
             g = sum >> 1;
+            // The parity of the new g comes from `sum`, so that it does not wait for the shift.
             odd = negative(sum << 62);
         }
         self.flips ^= halvings ^ halvings >> 1;
-        // The entries lie in (−2^20, 2^20], and what remains of f or g in (−2^20, 2^20).
+        // The entries lie in (−2^20, 2^20], and what remains of f or g in (−2^20, 2^20). So adding half a
+        // field before each shift cancels what the fields below have borrowed.
         let row = |word: i64| {
             let second = (word + (1 << 41) - (1 << 20)) >> 42;
             [(word - (second << 42) + (1 << 20)) >> 21, second]
@@ -76,7 +82,8 @@ impl State {
         ([row(f), row(g)], turns)
     }
 
-    /// `BITS` steps, on the low 64 bits of f and g.
+    /// `BITS` steps, on the low 64 bits of f and g. Each short batch spoils at most 20 bits from the top, which leaves
+    /// the last one the 20 that it reads.
     #[inline(always)]
     fn batch<const BITS: u32, const SYMBOL: bool>(&mut self, mut f: i64, mut g: i64) -> Matrix {
         let mut total = [[1, 0], [0, 1]];
@@ -85,6 +92,7 @@ impl State {
             let (matrix, more) = self.short_batch::<SYMBOL>(BITS / 3, f, g);
             [f, g] = matrix.map(|[a, b]| a.wrapping_mul(f).wrapping_add(b.wrapping_mul(g)) >> (BITS / 3));
             total = matrix.map(|[a, b]| [0, 1].map(|column| a * total[0][column] + b * total[1][column]));
+            // The sign of the image of (+0, 1): that of the second entry, or of the first if the second is 0.
             turns = settle(turns + more, 2 * total[0][1] + negative(total[0][0]));
         }
         self.turns += turns;
@@ -108,6 +116,7 @@ fn apply<const BITS: u32>(
         let x = i128::from(a[i] as i64);
         let y = i128::from(b[i] as i64);
         let addends = addends(i);
+        // Limbs, entries and the factors of the addends are at most 2^61 in size, so a sum is below 2^124.
         let sums = [0, 1]
             .map(|k| i128::from(matrix[k][0]) * x + i128::from(matrix[k][1]) * y + addends[k] + carries[k]);
         debug_assert!(i > 0 || sums.iter().all(|sum| sum.trailing_zeros() >= BITS), "the division is exact");
@@ -161,6 +170,7 @@ fn gcd<const BITS: u32, const SYMBOL: bool>(
 pub fn invert(x: &mut [u64], p: &[u64], bits: u64, vartime: bool) {
     const BITS: u32 = 60;
     const LOW: i64 = (1 << BITS) - 1;
+    // The top limb has fewer than `BITS` bits of p, so it has room for a sign and for 2p.
     let len = (bits / u64::from(BITS)) as usize + 1;
     with_words(5 * len, |words| {
         let mut parts = words.chunks_exact_mut(len);
@@ -176,6 +186,8 @@ pub fn invert(x: &mut [u64], p: &[u64], bits: u64, vartime: bool) {
             let multiples = matrix.map(|[a, b]| {
                 let lift = (a & negative(top(d))) + (b & negative(top(e)));
                 let low = a.wrapping_mul(d[0] as i64).wrapping_add(b.wrapping_mul(e[0] as i64));
+                // This m makes low + m·p ≡ 0 mod 2^BITS. Lifted, the row's sum is within ±2^BITS·p, so the quotient
+                // is in (−2p, p) again.
                 lift - (low.wrapping_mul(inverse).wrapping_add(lift) & LOW)
             });
             apply::<BITS>(matrix, d, e, |i| multiples.map(|m| i128::from(m) * i128::from(modulus[i] as i64)));
@@ -197,6 +209,7 @@ pub fn invert(x: &mut [u64], p: &[u64], bits: u64, vartime: bool) {
 
 /// Whether `x`, below the prime `p` of `bits` bits, is a square or zero.
 pub fn is_square(x: &[u64], p: &[u64], bits: u64, vartime: bool) -> Mask {
+    // Three short batches of 18 steps.
     const BITS: u32 = 54;
     let len = (bits / u64::from(BITS)) as usize + 1;
     with_words(2 * len, |words| {
@@ -205,6 +218,7 @@ pub fn is_square(x: &[u64], p: &[u64], bits: u64, vartime: bool) -> Mask {
         limbs::repack(g, BITS, x, 64);
         let (state, _) = gcd::<BITS, true>(bits, f, g, vartime, |_| {});
         // Of the changes of sign, every other one from the first goes from positive to negative.
+        // So there are ⌈turns/2⌉ of those, whose parity is bit 1 of turns + 1.
         let nonresidue = Mask::from_bit((state.flips ^ (state.turns + 1)) as u64 >> 1);
         !nonresidue | Mask::is_zero(x.iter().fold(0, |any, limb| any | limb))
     })

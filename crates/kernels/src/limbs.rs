@@ -14,12 +14,13 @@ pub fn to_integer(limbs: &[u64]) -> BigUint {
     BigUint::new(limbs.iter().flat_map(|&limb| [limb as u32, (limb >> 32) as u32]).collect())
 }
 
-/// −1/x mod 2^64 for odd x, by Newton's iteration from 3 correct bits.
+/// −1/x mod 2^64 for odd x, by Newton's iteration from 3 correct bits: x² ≡ 1 mod 8, and five doublings give 96.
 pub fn negated_inverse(x: u64) -> u64 {
     (0..5).fold(x, |y, _| y.wrapping_mul(2u64.wrapping_sub(x.wrapping_mul(y)))).wrapping_neg()
 }
 
 /// Rewrites an integer from `from` bits a word to `to` bits a word, dropping what does not fit.
+/// Both are from 1 to 64, and each word is below 2^`from`.
 #[inline]
 pub fn repack(out: &mut [u64], to: u32, words: &[u64], from: u32) {
     debug_assert!((1..=64).contains(&to) && (1..=64).contains(&from));
@@ -27,6 +28,7 @@ pub fn repack(out: &mut [u64], to: u32, words: &[u64], from: u32) {
     let mut buffer = 0u128;
     let mut held = 0;
     for word in out {
+        // The buffer holds `held` bits: at most 63 before a word comes in, so at most 127 after.
         while held < to {
             buffer |= u128::from(words.next().copied().unwrap_or(0)) << held;
             held += from;
@@ -59,7 +61,8 @@ pub fn step<const SUBTRACT: bool>(a: u64, b: u64, carry: bool) -> (u64, bool) {
 /// `out = a ± b(i) ± carry` on `len` limbs, eight to a carry chain; returns the carry.
 ///
 /// # Safety
-/// `out` and `a` hold `len` limbs, and are equal or disjoint.
+/// `out` and `a` hold `len` limbs, and are equal or disjoint. `b` is called once for each i below `len`, before limb i
+/// of `out` is written, so it may read that limb.
 #[inline(always)]
 pub(crate) unsafe fn chain<const SUBTRACT: bool>(
     out: *mut u64,
@@ -70,6 +73,7 @@ pub(crate) unsafe fn chain<const SUBTRACT: bool>(
 ) -> bool {
     macro_rules! block {
         ($start:expr, $width:literal) => {
+            // The operands come first: a mask or a flip between two steps would overwrite the carry flag.
             let operand: [u64; $width] = std::array::from_fn(|j| b($start + j));
             for (j, limb) in operand.into_iter().enumerate() {
                 // SAFETY: the blocks below cover exactly 0..len.
@@ -92,10 +96,11 @@ pub(crate) unsafe fn chain<const SUBTRACT: bool>(
     carry
 }
 
-/// Subtracts `m` from `(top, value)` if that leaves no borrow; returns the new top word.
+/// Subtracts `(m_top, m)` from `(top, value)` if that leaves no borrow; returns the new top word. It always subtracts,
+/// and adds back under a mask.
 ///
 /// # Safety
-/// `value` and `m` hold `len` limbs, and `out` is `value` or disjoint from it.
+/// All three hold `len` limbs, and `out` is `value` or disjoint from it. `m` is disjoint from `out`.
 #[inline(always)]
 pub(crate) unsafe fn subtract_if_fits(
     out: *mut u64,

@@ -30,6 +30,7 @@ impl Mask {
     /// Whether `word` is zero.
     #[inline(always)]
     pub fn is_zero(word: u64) -> Self {
+        // Subtracting 1 turns the top bit from clear to set only by borrowing through every bit.
         Mask::from_bit((!word & word.wrapping_sub(1)) >> 63)
     }
 
@@ -53,6 +54,7 @@ impl Mask {
     }
 }
 
+/// The same word, of which the compiler knows nothing.
 #[inline(always)]
 fn opaque(word: u64) -> u64 {
     #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]

@@ -23,6 +23,7 @@ pub fn is_prime(n: &BigUint) -> bool {
 /// [`is_prime`], which the context can stop.
 pub fn is_prime_in(n: &BigUint, context: &Context) -> Result<bool, Interrupted> {
     assert!(n.bits() <= MAX_BITS, "the limit is {MAX_BITS} bits");
+    // The most primes whose product fits a word. A composite with none of them as a factor is at least 53².
     const SMALL: [u64; 15] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47];
     let residue = (n % SMALL.iter().product::<u64>()).to_u64().unwrap_or(0);
     if let Some(&factor) = SMALL.iter().find(|&&q| residue.is_multiple_of(q)) {
@@ -88,6 +89,7 @@ impl Ring<'_> {
             let discriminant = BigUint::from(trace * trace - 4);
             match jacobi(&discriminant, self.n) {
                 -1 => return Some(trace),
+                // The discriminant shares a factor with n, and that factor is not n.
                 0 if !(discriminant % self.n).is_zero() => break,
                 _ => {}
             }

@@ -113,7 +113,8 @@ impl Drop for Words {
     }
 }
 
-/// Calls `work` on `len` zero words, which for all but large primes are on the stack.
+/// Calls `work` on `len` zero words, which for all but large primes are on the stack. Those are not erased here:
+/// that is left to [`wipe_stack`].
 #[inline]
 pub fn with_words<T>(len: usize, work: impl FnOnce(&mut [u64]) -> T) -> T {
     if len <= 32 { work(&mut [0; 32][..len]) } else { work(&mut Words::zeros(len)) }

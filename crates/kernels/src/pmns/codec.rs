@@ -1,4 +1,4 @@
-//! Constant-time conversions between integers and stored values, which represent x·2^ω (Section 4.1).
+//! Constant-time conversions between integers and stored values, which represent x·2^ω.
 
 use isogenie_plan::pmns::Layout;
 use num_bigint::BigUint;
@@ -60,6 +60,7 @@ impl Codec for Digits {
         let limb = |i: usize| u128::from(limbs.get(i).copied().unwrap_or(0));
         let mut term = Words::zeros(scalar.words);
         out.fill(0);
+        // A piece is below 2^bits(γ) ≤ 2γ, so it is a stored value. Its product with the weight loses one 2^ω.
         for (i, weight) in self.weights.iter().enumerate() {
             term.fill(0);
             for (word, offset) in term.iter_mut().zip((0..self.piece).step_by(64)) {
@@ -76,16 +77,18 @@ impl Codec for Digits {
     fn decode(&self, scalar: &Scalar, limbs: &mut [u64], value: &[u64]) {
         let len = self.multiples[0].len();
         let mut plain = Words::zeros(scalar.words);
+        // A product with the polynomial 1 divides by 2^ω. The value at γ is then at most the `largest` of `new`.
         plain[0] = 1;
         scalar.mul_assign(&mut plain, value);
         let mut total = Words::zeros(len);
         let sum = total.as_mut_ptr();
         for (coefficient, power) in plain.chunks(self.w).zip(&self.powers) {
             for (j, &word) in coefficient.iter().enumerate() {
-                // SAFETY: `sum` holds len > j words.
+                // SAFETY: `sum` holds len words, and j < w < len.
                 unsafe { add_row::<false>(sum.add(j), len - j, word, power.as_ptr(), power.len()) };
             }
         }
+        // The total is below twice the first multiple, and each conditional subtraction halves that bound.
         for multiple in &self.multiples {
             // SAFETY: both hold len words.
             unsafe { limbs::subtract_if_fits(sum, sum, 0, multiple.as_ptr(), 0, len) };

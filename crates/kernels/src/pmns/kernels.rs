@@ -104,7 +104,8 @@ unsafe extern "C" fn dot<P: Parts>(out: *mut u64, terms: *const Term, count: usi
     }
 }
 
-/// Karatsuba: three products and two reductions, and nothing is normalised.
+/// Karatsuba: three products and two reductions, and nothing is normalised. With e > 0, a₀b₁ + a₁b₀ has no negative
+/// coefficient, and `complex_offset` covers those of −a₁b₁. Every operand is read before a result is written.
 unsafe extern "C" fn complex_mul<P: Parts>(
     re: *mut u64,
     im: *mut u64,

@@ -1,6 +1,7 @@
 //! The PMNS backend: x is stored as a polynomial whose value at γ is x·2^ω, in a special basis.
 //!
-//! `isogenie_plan::pmns` finds the basis and proves the bounds that every kernel relies on.
+//! `isogenie_plan::pmns` finds the basis and proves the bounds that every kernel relies on. "Algorithm 3" is the
+//! reduction of Bouvier and Imbert, "An Alternative Approach for SIDH Arithmetic".
 
 #[cfg(all(target_arch = "x86_64", unix, not(miri)))]
 pub(crate) mod adx;
@@ -38,6 +39,7 @@ pub struct Shape {
     pub complex: bool,
 }
 
+/// The constants of the kernels, where [`mod@context`] places them.
 fn context(layout: &Layout, e: i64) -> Vec<u64> {
     let n = layout.radices.len();
     let w = layout.words;

@@ -44,6 +44,7 @@ unsafe extern "C" fn wide_mul<const N: usize>(
         let a = &*a.cast::<[u64; N]>();
         let b = *b.cast::<[u64; N]>();
         let e = *context.add(E);
+        // e·b₀ may wrap, but it is the entry that is skipped.
         let h = [b.map(|b| b.wrapping_mul(e)), b];
         let h = &h.as_flattened()[1..];
         let v = |j: usize| a[N - 1 - j];
@@ -57,6 +58,7 @@ unsafe extern "C" fn wide_mul<const N: usize>(
         let sums = sums.as_flattened_mut();
         (0..N + half - 1).for_each(|k| sums[k] = h[k].wrapping_add(h[k + half]));
         for i in 0..half {
+            // With blocks H₀, H₁, H₂: H₀v₀ + H₁v₁ = (H₀ + H₁)v₀ + H₁(v₁ − v₀), and H₁v₀ + H₂v₁ = (H₁ + H₂)v₁ − H₁(v₁ − v₀).
             let shared: i128 =
                 (0..half).map(|j| i128::from(h[half + i + j] as i64) * i128::from(difference[j])).sum();
             let row =
@@ -96,7 +98,8 @@ unsafe extern "C" fn wide_square<const N: usize>(
     coefficients!(0 1 2 3 4 5 6 7 8 9 10 11);
 }
 
-/// Algorithm 3.
+/// Algorithm 3: the one round of `portable::reduce`. The low word of each sum is the next quotient. A wide coefficient
+/// is below 2^64·(`normal` + 1), so a sum is below 2^64·(`stored` + 1) ≤ 2^128.
 unsafe extern "C" fn reduce<const N: usize>(
     out: *mut u64,
     c: *const u64,
@@ -127,12 +130,13 @@ unsafe extern "C" fn linear<const N: usize, const WIDE: bool, const SUBTRACT: bo
     b: *const u64,
     context: *const u64,
 ) {
-    // SAFETY: coefficient i is read before it is written, and the indices are below N.
+    // SAFETY: the indices are below N.
     unsafe {
         let at = offsets(N, 1);
         let mut carry = 0;
         let upper = |i: usize| out.add(if WIDE { 2 * i + 1 } else { i });
         for i in 0..N {
+            // A narrow coefficient counts as the upper word of a wide one. `borrow` undoes the wrap of a difference.
             let read =
                 |value: *const u64| if WIDE { load(value, i) } else { u128::from(*value.add(i)) << 64 };
             let sum = if SUBTRACT { read(a).wrapping_sub(read(b)) } else { read(a) + read(b) };
@@ -141,6 +145,7 @@ unsafe extern "C" fn linear<const N: usize, const WIDE: bool, const SUBTRACT: bo
             if WIDE {
                 *out.add(2 * i) = sum as u64;
             }
+            // The reciprocal is rounded down, so quotient·r ≤ u. The layout bounds what is left, with the carry.
             *upper(i) = u - quotient * *context.add(at.radices + i) + carry;
             carry = quotient;
         }

@@ -63,6 +63,7 @@ unsafe extern "C" fn wide_mul<S: Dimensions, const SQUARE: bool>(
     // SAFETY: with n ≥ 2, a buffer holds a stored value or one wide coefficient.
     unsafe {
         let (n, w, negative) = S::read(context);
+        // `wrapped` is |e|·a, for the terms of degree n and above. The layout keeps it, and 2a, below 2^ω.
         for j in (1..n).map(|j| j * w) {
             wrapped.add(j).write_bytes(0, w);
             add_row::<false>(wrapped.add(j), w, *context.add(E), a.add(j), w);
@@ -71,6 +72,7 @@ unsafe extern "C" fn wide_mul<S: Dimensions, const SQUARE: bool>(
             }
         }
         for i in 0..n {
+            // If e < 0 those terms are subtracted, from a representation of zero that covers them.
             sum.copy_from_nonoverlapping(context.add(offsets(n, w).product_offset + 2 * w * i), 2 * w);
             let other = |j, l| {
                 if !SQUARE {
@@ -100,6 +102,11 @@ unsafe extern "C" fn wide_mul<S: Dimensions, const SQUARE: bool>(
 }
 
 /// Algorithm 3, one word at a time.
+///
+/// A unit of coefficient i + 1 is worth r_i units of coefficient i. So a round moves the low word q of each coefficient
+/// into the one below as q·r, and around from the first to the top with the sign of e. That leaves all low words zero,
+/// and they are skipped in place of being cleared. The top's q depends on itself around the cycle, and
+/// `quotient_row` is the solution.
 unsafe extern "C" fn reduce<S: Dimensions>(
     out: *mut u64,
     wide: *const u64,
@@ -107,7 +114,7 @@ unsafe extern "C" fn reduce<S: Dimensions>(
     context: *const u64,
 ) {
     scratch!(c: 2);
-    // SAFETY: the buffer holds a wide value, and each row ends with its coefficient.
+    // SAFETY: the buffer holds a wide value, each row ends with its coefficient, and the quotient row has at most n words.
     unsafe {
         let (n, w, negative) = S::read(context);
         let at = offsets(n, w);
@@ -149,7 +156,7 @@ unsafe extern "C" fn linear<S: Dimensions, const WIDE: bool, const SUBTRACT: boo
     b: *const u64,
     context: *const u64,
 ) {
-    // SAFETY: coefficient i is read before it is written. The layout puts each shift inside a coefficient.
+    // SAFETY: the three values have n·(low + w) words, and `context` asserted that each shift is inside a coefficient.
     unsafe {
         let (n, w, negative) = S::read(context);
         let at = offsets(n, w);
@@ -160,8 +167,10 @@ unsafe extern "C" fn linear<S: Dimensions, const WIDE: bool, const SUBTRACT: boo
             combine::<SUBTRACT>(out.add(start), a.add(start), b.add(start), low + w);
             let u = out.add(start + low);
             if SUBTRACT {
+                // A representation of zero that is at least any subtrahend.
                 combine::<false>(u, u, context.add(at.borrow + i * w), w);
             }
+            // The reciprocal is rounded down, so the quotient is at most u/r and the remainder is not negative.
             let shift = *context.add(at.shifts + i) as usize;
             let above = if shift / 64 + 1 < w { *u.add(shift / 64 + 1) } else { 0 };
             let leading = ((u128::from(above) << 64 | u128::from(*u.add(shift / 64))) >> (shift % 64)) as u64;
@@ -173,6 +182,7 @@ unsafe extern "C" fn linear<S: Dimensions, const WIDE: bool, const SUBTRACT: boo
             }
             carry = quotient;
         }
+        // The last carry comes back to the first coefficient, as γⁿ/|e| ≡ ±1. `after_normal` has covered a negative one.
         if negative {
             add_row::<true>(out.add(low), w, carry, &1, 1)
         } else {
@@ -181,6 +191,7 @@ unsafe extern "C" fn linear<S: Dimensions, const WIDE: bool, const SUBTRACT: boo
     }
 }
 
+/// A [`ReduceComplex`] from the reduction of `P`.
 pub(super) unsafe extern "C" fn reduce_complex<P: Parts>(
     re: *mut u64,
     im: *mut u64,

@@ -1,4 +1,6 @@
 //! The MULX/ADX kernels that `build/` generates: straight-line up to eight limbs, strips above.
+//!
+//! They are reached only through a [`ScalarBackend`](super::ScalarBackend) that has found BMI2 and ADX.
 
 use std::arch::naked_asm;
 
@@ -55,7 +57,8 @@ impl Strips for Adx {
 
     #[inline(always)]
     unsafe fn fold(sum: *mut u64, above: *const u64, n: usize, zeros: usize) -> Option<u64> {
-        // SAFETY: the strip is p + 1 and the rows are `sum` itself; row i reads limb i after row i − zeros stored it.
+        // The strip is p + 1 and the rows are `sum` itself: row i reads limb i after row i − zeros has stored it.
+        // SAFETY: the strip has 1 to 8 limbs, and the sum ends at limb zeros + n + (n − zeros) = 2n.
         (n - zeros <= Self::WIDTH)
             .then(|| unsafe { Self::multiply(sum.add(zeros), above, n - zeros, sum, n, 0) })
     }

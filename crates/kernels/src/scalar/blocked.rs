@@ -10,6 +10,10 @@ use super::{Kernels, MAX_TERMS, MAX_WORDS, Term};
 use crate::Mask;
 use crate::limbs::{chain, step, subtract_if_fits};
 
+/// A backend's inner loops. A width is from 1 to [`Strips::WIDTH`], and there is at least one row.
+///
+/// A carry is a small number, not a bit. It enters at limb `rows`, just above where the strip before has ended, so it
+/// never has to run through the rest of the sum.
 pub(super) trait Strips {
     /// The widest strip.
     const WIDTH: usize;
@@ -30,9 +34,11 @@ pub(super) trait Strips {
     /// `out[..2·width] = a[..width]²`.
     unsafe fn square(out: *mut u64, a: *const u64, width: usize);
     /// Reduces `sum[..2n]` in one pass by the shape of p + 1, if the backend can; returns the carry out.
+    /// `above` is the n − `zeros` limbs of p + 1 above its zero ones, of which there is at least one.
     unsafe fn fold(sum: *mut u64, above: *const u64, n: usize, zeros: usize) -> Option<u64>;
 }
 
+/// Room for `TIMES` values, and for the rounding up in [`karatsuba`].
 type Buffer<const TIMES: usize> = MaybeUninit<[[u64; MAX_WORDS + 8]; TIMES]>;
 
 /// `(start, width)` of the fewest strips of at most `limit` limbs that cover `n`.
@@ -90,18 +96,21 @@ unsafe fn schoolbook<S: Strips, const SQUARE: bool>(out: *mut u64, a: *const u64
 unsafe fn distance(out: *mut u64, a: *const u64, low: usize, n: usize) -> u64 {
     // SAFETY: `a` holds n limbs and `out` holds low, with n − low equal to low or low − 1.
     unsafe {
+        // The high half may be a limb shorter than the low one.
         let mut borrow = chain::<true>(out, a, |i| *a.add(low + i), n - low, false);
         if n < 2 * low {
             (*out.add(low - 1), borrow) = step::<true>(*a.add(low - 1), 0, borrow);
         }
         let negative = Mask::from(borrow).word();
+        // −x = !x + 1, under the mask.
         (0..low).for_each(|i| *out.add(i) ^= negative);
         chain::<false>(out, out, |_| 0, low, borrow);
         negative
     }
 }
 
-/// Subtractive Karatsuba. `scratch` holds 4n + 16 limbs.
+/// Subtractive Karatsuba: a₀b₁ + a₁b₀ = a₀b₀ + a₁b₁ − (a₀ − a₁)(b₀ − b₁). Unlike sums, the distances of the halves need no
+/// extra limb. `scratch` holds 4n + 16 limbs.
 unsafe fn karatsuba<S: Strips, const SQUARE: bool>(
     out: *mut u64,
     a: *const u64,
@@ -109,7 +118,8 @@ unsafe fn karatsuba<S: Strips, const SQUARE: bool>(
     n: usize,
     scratch: *mut u64,
 ) {
-    // SAFETY: a level uses 4·⌈n/2⌉ limbs of scratch, and writes the 2n limbs of `out`.
+    // SAFETY: a level uses 4·⌈n/2⌉ limbs of scratch, and there are at most four, so all use under 4·(n + 4). It writes
+    // the 2n limbs of `out`, and 3·low < 2n. A square never reads `db`, which it leaves uninitialised.
     unsafe {
         if n < S::KARATSUBA * if SQUARE { 2 } else { 1 } {
             return schoolbook::<S, SQUARE>(out, a, b, n);
@@ -125,7 +135,8 @@ unsafe fn karatsuba<S: Strips, const SQUARE: bool>(
         karatsuba::<S, SQUARE>(middle, da, db, low, rest);
         karatsuba::<S, SQUARE>(out, a, b, low, rest);
         karatsuba::<S, SQUARE>(out.add(2 * low), a.add(low), b.add(low), high, rest);
-        // middle = low product + high product ∓ product of distances, with `top` above it.
+        // middle = low product + high product ∓ product of distances, with `top` above it. To subtract is to
+        // add the complement and 1, with −1 on top. The total is the cross terms, so `top` ends as 0 or 1.
         let carry = chain::<false>(middle, out, |i| *middle.add(i) ^ same_sign, 2 * low, same_sign & 1 == 1);
         let mut top = same_sign.wrapping_add(carry.into());
         let carry = chain::<false>(middle, middle, |i| *out.add(2 * low + i), 2 * high, false);
@@ -152,7 +163,7 @@ unsafe fn product<S: Strips, const SQUARE: bool>(out: *mut u64, a: *const u64, b
     }
 }
 
-/// Adds to `sum[..2n]` the multiple of p that clears its low half; returns the carry out.
+/// Adds to `sum[..2n]` the multiple of p that clears its low half, which is left undefined; returns the carry out.
 #[inline(always)]
 unsafe fn clear_low_half<S: Strips>(sum: *mut u64, context: *const u64, n: usize) -> u64 {
     // SAFETY: each strip ends at or below limb 2n. By shape, the quotient is the strip of `sum` itself,
@@ -185,7 +196,9 @@ unsafe fn is_reduced_vartime(value: *const u64, context: *const u64, n: usize) -
 #[inline(always)]
 unsafe fn finish(out: *mut u64, value: *mut u64, mut top: u64, terms: usize, context: *const u64, n: usize) {
     debug_assert!((1..=MAX_TERMS).contains(&terms));
-    // SAFETY: the context holds 2^k·p for every k up to log₂(MAX_TERMS + 1), rounded down.
+    // With m = ⌊terms·RATIO/2^32⌋ + 1, the value is below (m + 1)·p ≤ 2^(largest + 1)·p. Each conditional subtraction
+    // halves that bound.
+    // SAFETY: m ≤ MAX_TERMS + 1, and the context holds 2^k·p for every k up to its logarithm, rounded down.
     unsafe {
         let largest = if terms == 1 { 0 } else { (((terms as u64 * *context.add(RATIO)) >> 32) + 1).ilog2() };
         for k in (1..=largest as usize).rev() {
@@ -255,6 +268,7 @@ unsafe extern "C" fn dot<S: Strips, const N: usize>(
         let sum = sum.as_mut_ptr().cast::<u64>();
         let part = part.as_mut_ptr().cast::<u64>();
         let terms = std::slice::from_raw_parts(terms, count);
+        // `top` counts the carries out of the sum: at most one for each term, and one for the reduction.
         let mut top = 0;
         sum.write_bytes(0, 2 * n);
         if n >= S::KARATSUBA {
@@ -268,6 +282,7 @@ unsafe extern "C" fn dot<S: Strips, const N: usize>(
             top += clear_low_half::<S>(sum, context, n);
         } else {
             for (i, width) in strips(n, S::WIDTH) {
+                // The carries out of one strip's products and reduction enter the next strip's reduction.
                 let rows = terms.iter().map(|&[a, b]| S::multiply(sum.add(i), a.add(i), width, b, n, 0));
                 top = rows.sum::<u64>() + S::reduce(sum.add(i), width, context, n, top);
             }
@@ -287,6 +302,8 @@ unsafe extern "C" fn linear<const N: usize, const WIDE: bool, const SUBTRACT: bo
     unsafe {
         let n = size::<N>(context);
         let p = context.add(PRIME);
+        // p·R has n zero limbs, so only the high half of a wide value is corrected. A sum is below twice the modulus
+        // and a difference above minus the modulus, so one correction is enough.
         let low = if WIDE { n } else { 0 };
         let carry = chain::<SUBTRACT>(out, a, |i| *b.add(i), low + n, false);
         let high = out.add(low);

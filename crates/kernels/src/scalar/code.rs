@@ -194,8 +194,8 @@ impl ScalarCode {
         let at = |place: u32| frame.wrapping_add(place as usize);
         let mut pointers = [const { MaybeUninit::<Term>::uninit() }; MAX_TERMS];
         for call in &self.calls {
-            // SAFETY: `new` checked that each place holds a value of its kernel's width inside the frame. A dot
-            // reads only the pointers just written.
+            // SAFETY: `new` checked that each place holds a value of its kernel's width inside the frame, and took the
+            // kernels from the scalar whose context this is. A dot reads only the pointers just written.
             unsafe {
                 // Tested first, so that the commonest case takes no indirect jump.
                 if let KernelCall::Plain { site, kernel, out, operands: [a, b] } = *call {

@@ -17,9 +17,12 @@ pub use counting::Counter;
 
 use crate::wipe::Words;
 
-/// `(out, a, b, context)`. A kernel of one operand ignores `b`. `out` may be an operand of its own width.
+/// `(out, a, b, context)`. A kernel of one operand ignores `b`. `out` is an operand of its own width, or apart from it.
+///
+/// Every kernel needs pointers to values of its widths, and the context that was made with it. The words of a value
+/// never decide an address, so words out of range give a wrong result and nothing worse.
 pub(crate) type Kernel = unsafe extern "C" fn(*mut u64, *const u64, *const u64, *const u64);
-/// `(out, terms, count, context)`: the sum of 2 to [`MAX_TERMS`] products. `out` may be an operand.
+/// `(out, terms, count, context)`: the sum of 2 to [`MAX_TERMS`] products. A reduced `out` may be an operand.
 pub(crate) type Dot = unsafe extern "C" fn(*mut u64, *const Term, usize, *const u64);
 /// `(re, im, factors, context)`, with the (re, im) of each factor. The results may be operands.
 pub(crate) type Complex = unsafe extern "C" fn(*mut u64, *mut u64, *const Term, *const u64);

@@ -1,4 +1,8 @@
 //! Montgomery form in radix 2^64: x is stored as x·R mod p with R = 2^(64n), a wide value modulo p·R.
+//!
+//! A stored value is below p, and a wide value t below p·R. Reducing t adds the q·p with q < R that makes it a
+//! multiple of R. Then (t + q·p)/R < 2p, so one conditional subtraction finishes it. If p ≡ −1 mod 2^64, each limb of q
+//! is a limb of the running sum, and q·p = q·(p + 1) − q needs no product by the zero limbs of p + 1.
 
 use std::sync::Arc;
 
@@ -15,9 +19,9 @@ pub(super) const INVERSE: usize = 0;
 pub(super) const LIMBS: usize = 1;
 /// The zero low limbs of p + 1.
 pub(super) const ZEROS: usize = 2;
-/// An upper bound on 2^32·p/R.
+/// An upper bound on 2^32·p/R, at most 2^32.
 pub(super) const RATIO: usize = 3;
-/// p, then p + 1, then p, 2p, 4p, … in n + 1 limbs each.
+/// p, then p + 1, then p, 2p, 4p, … up to [`MAX_TERMS`]·p in n + 1 limbs each.
 pub(super) const PRIME: usize = 4;
 
 /// R² mod p.
@@ -37,6 +41,9 @@ impl Codec for Montgomery {
 
 impl Scalar {
     /// Arithmetic modulo any odd `p > 1` of at most [`crate::MAX_BITS`] bits.
+    ///
+    /// # Panics
+    /// For any other p.
     pub fn montgomery(p: &BigUint, backend: &'static ScalarBackend) -> Self {
         let n = p.iter_u64_digits().len();
         assert!(p.bit(0) && p.bits() > 1 && n <= super::MAX_WORDS);

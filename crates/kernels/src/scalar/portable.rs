@@ -8,6 +8,7 @@ use crate::limbs::step;
 struct Portable;
 
 /// `sum[..=len] += factor · b[..len] + carry · 2^(64·len)`; returns the carry out.
+/// A step cannot overflow two words: (2^64 − 1)² + 2·(2^64 − 1) = 2^128 − 1.
 #[inline(always)]
 unsafe fn row(sum: *mut u64, factor: u64, b: *const u64, len: usize, carry: u64) -> u64 {
     // SAFETY: `sum` holds len + 1 limbs and `b` holds len.
@@ -52,9 +53,11 @@ impl Strips for Portable {
         // SAFETY: row i ends at limb i + width, and the diagonal at limb 2·width − 1.
         unsafe {
             out.write_bytes(0, 2 * width);
+            // Each a_i·a_j with i < j once. A row ends on a limb that is still zero, so none carries out.
             for i in 0..width - 1 {
                 row(out.add(2 * i + 1), *a.add(i), a.add(i + 1), width - 1 - i, 0);
             }
+            // Twice that, plus the diagonal. `shifted` is the bit that the doubling moves up from the limb below.
             let mut shifted = 0;
             let mut carry = false;
             for i in 0..width {
@@ -70,7 +73,8 @@ impl Strips for Portable {
 
     #[inline(always)]
     unsafe fn fold(sum: *mut u64, above: *const u64, n: usize, zeros: usize) -> Option<u64> {
-        // SAFETY: row i reads limb i of `sum` after the last write to it, and ends at limb i + n.
+        // The quotient is `sum` itself: row i starts at limb i + zeros, so limb i is final when it is read.
+        // SAFETY: row i ends at limb i + n, and `above` holds n − zeros limbs.
         Some(unsafe { Self::multiply(sum.add(zeros), sum, n, above, n - zeros, 0) })
     }
 }
