@@ -4,7 +4,8 @@
 //! Arguments: `rdi` the result, `rsi` and `rdx` the operands, `rcx` the context. `rax` and `rbx` take the
 //! halves of each word product, `rbp` is zero, and `r8` to `r15` hold one wide coefficient.
 //!
-//! A coefficient has ω = 64w bits. Sums are taken modulo 2^ω or 2^(2ω), and the layout proves that each result is in range.
+//! A coefficient has ω = 64w bits. Sums are taken modulo 2^ω or 2^(2ω), and the layout proves that each result is in
+//! range.
 
 #[path = "../src/pmns/context.rs"]
 #[allow(dead_code)]

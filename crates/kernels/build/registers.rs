@@ -36,7 +36,8 @@ fn first_row(code: &mut Assembly, window: &[&str], source: &str, len: usize) {
 }
 
 /// `window += rdx · source[..len]`, where the sum fits. With `fresh`, `window[len]` starts undefined.
-/// The window has `len` + 1 words, or else `len` + 2 and is not fresh. Low halves carry through CF, high ones through OF.
+/// The window has `len` + 1 words, or else `len` + 2 and is not fresh. Low halves carry through CF, high ones through
+/// OF.
 fn row(code: &mut Assembly, window: &[&str], source: &str, len: usize, fresh: bool) {
     emit!(code, "xor eax, eax");
     for j in 0..len {
@@ -47,8 +48,8 @@ fn row(code: &mut Assembly, window: &[&str], source: &str, len: usize, fresh: bo
             emit!(code, "adox {}, rbx", window[j + 1]);
         }
     }
-    // CF is still owed to `window[len]`. OF is owed to that word too if it is fresh, and otherwise to the next,
-    // where it is zero unless the window has such a word.
+    // CF is still owed to `window[len]`. So is OF if that word is fresh; otherwise OF goes to the word above, and
+    // if there is none it is zero, because the sum fits.
     if fresh || window.len() > len + 1 {
         let top = window[window.len() - 1];
         emit!(code, "mov eax, 0; adcx {}, rax; adox {top}, rax", window[len]);

@@ -3,6 +3,10 @@
 //! Every value is a non-negative integer. A narrow one is below `size`·p and a wide one below `size`·p·R;
 //! its words are below `load`·2^bits in absolute value. A difference adds a multiple of p that covers its
 //! subtrahend. Inputs and outputs have size at most 2 and words that are digits.
+//!
+//! No size passes `limit` + 2, which is at most 258 and, as R/p ≥ 64, below R/p. So a narrow value fits the digits
+//! of R, and a wide one twice as many. Sizes are floats, but their rounding does no harm: those made of small integers
+//! and `ratio` are exact, and the others start from [`REDUCED`] or [`TIGHT`], which have far more to spare.
 
 use isogenie_kernels::lanes::{Geometry, in_words};
 use num_bigint::BigUint;
@@ -13,10 +17,14 @@ use crate::trace::graph::{Graph, Id, Node, ZERO};
 
 /// The most of R/p that is used, so that a correction's quotient has at most nine bits.
 const ROOM: f64 = 512.0;
-/// The largest load: 2^62 in words of 56 bits, less the carries.
+/// The largest load. A carry pass takes words below 2^62, which is 64 in words of 56 bits, less room for the carries.
 const LOAD: u32 = 60;
 /// The offset of a wide difference is a multiple of p·R/2^FINE.
 const FINE: u64 = 10;
+/// The size after a correction, which is above 1 + 2^−8.
+const TIGHT: f64 = 1.004;
+/// What a reduction adds to the size: p from its last rows, and under p/2^28 from the others.
+const REDUCED: f64 = 1.001;
 
 pub enum Value {
     Input(usize),
@@ -128,7 +136,8 @@ impl<'a> Bounded<'a> {
 
     /// A value whose every lane is that of one of its operands.
     fn either(&mut self, value: Value) -> Id {
-        let [a, b] = [0, 1].map(|k| self.bound(value.operands()[k]));
+        let a = self.bound(value.operands()[0]);
+        let b = self.bound(value.operands()[1]);
         self.push(value, false, a.size.max(b.size), a.load.max(b.load))
     }
 
@@ -137,7 +146,8 @@ impl<'a> Bounded<'a> {
         self.push(Value::Constant(in_words(&((value << r_bits) % self.p), *word_bits, *words)), false, 1.0, 1)
     }
 
-    /// The same residue with a small size and load 1. A wide value is reduced and multiplied by one.
+    /// The same residue with a small size and load 1. A wide value is reduced and multiplied by one, which
+    /// leaves it a size of at most (`limit` + 2)·`ratio` < 0.54.
     fn tighten(&mut self, id: Id) -> Id {
         if let Some(&tight) = self.tightened.get(&id) {
             return tight;
@@ -146,7 +156,7 @@ impl<'a> Bounded<'a> {
             let factors = [self.reduce(id), self.constant(&1u32.into())];
             self.products(vec![factors], true)
         } else {
-            self.push(Value::Tighten(id), false, 1.004, 1)
+            self.push(Value::Tighten(id), false, TIGHT, 1)
         };
         self.tightened.insert(id, tight);
         tight
@@ -155,11 +165,14 @@ impl<'a> Bounded<'a> {
     fn linear(&mut self, mut operands: [Id; 2], subtract: bool) -> Id {
         let [a, b] = operands.map(|id| self.bound(id));
         let wide = a.wide || b.wide;
+        // The offset's words are digits, so it adds 1 to the load.
         let load = a.load + b.load + u32::from(subtract);
+        // Wide sizes are often far below 1, and a whole p·R for each difference would soon use up the room.
         let unit = if wide { 1.0 / (1 << FINE) as f64 } else { 1.0 };
         let multiple = (b.size / unit).ceil();
         let size = a.size + if subtract { multiple * unit } else { b.size };
         if size > self.limit || load > LOAD {
+            // Two tight operands are far within both limits, so this ends.
             let larger = usize::from(if size > self.limit { b.size > a.size } else { b.load > a.load });
             operands[larger] = self.tighten(operands[larger]);
             return self.linear(operands, subtract);
@@ -182,6 +195,7 @@ impl<'a> Bounded<'a> {
         self.push(Value::Hadamard(operand, offset), false, size, load)
     }
 
+    /// Where the words of `multiple`·p start among the offsets, or those of `multiple`·p·R/2^FINE if `wide`.
     fn offset(&mut self, wide: bool, multiple: u64) -> u32 {
         let Geometry { r_bits, word_bits, stride, wide_stride, .. } = self.lanes;
         *self.known_offsets.entry((wide, multiple)).or_insert_with(|| {
@@ -194,7 +208,9 @@ impl<'a> Bounded<'a> {
     }
 
     fn products(&mut self, mut terms: Vec<[Id; 2]>, wide: bool) -> Id {
-        // A term adds at most 2 to the size, and a long sum stays within the limit.
+        // Factors of sizes a and b give a·b·p² = (a·b·p/R)·p·R. So a term adds at most 4·limit·ratio ≤ 2 to the size,
+        // and a long sum stays within the limit. With at most 64 terms `most` is above 31, which two tight factors
+        // meet.
         let most = (4.0 * self.limit).min(self.limit / self.ratio / terms.len() as f64);
         for term in &mut terms {
             while let [a, b] = term.map(|id| self.bound(id).size)
@@ -214,6 +230,3 @@ impl<'a> Bounded<'a> {
         self.push(Value::Reduce(wide), false, self.bound(wide).size + REDUCED, 1)
     }
 }
-
-/// What a reduction adds to the size: p from its last rows, and under p/2^28 from the others.
-const REDUCED: f64 = 1.001;

@@ -28,6 +28,7 @@ impl Class {
         }
     }
 
+    /// Whether a batch of this class can compute a value of `other`. Missing terms are products of zeros.
     fn runs(self, other: Class) -> bool {
         self == other || !self.square && self.wide == other.wide && (1..=self.terms).contains(&other.terms)
     }
@@ -62,6 +63,7 @@ fn fill(class: Class, ready: &BTreeMap<Class, Queue>, costs: &Costs) -> Vec<(Cla
     let mut taken: Vec<_> = fitting
         .flat_map(|(&other, queue)| queue.iter().take(costs.lanes).map(move |&entry| (other, entry)))
         .collect();
+    // Those that would waste more of their lane come after, the longest sums first.
     let limit = 0.7 * class.cycles(costs);
     taken.sort_by_cached_key(|&(other, entry)| {
         (if other.cycles(costs) >= limit { 0 } else { class.terms + 1 - other.terms }, entry)
@@ -75,6 +77,8 @@ pub fn schedule(graph: &Bounded, costs: &Costs) -> (Vec<Item>, f64) {
     let values = &graph.values;
     let classes: Vec<_> =
         values.iter().zip(&graph.bounds).map(|(value, bound)| Class::of(value, bound.wide)).collect();
+    // The cycles from the start of each value to the end of the formula. Operands have lower ids than their readers,
+    // so one pass from the end finds them.
     let mut path = vec![0u64; values.len()];
     let mut readers = vec![Vec::new(); values.len()];
     for (id, value) in values.iter().enumerate().rev() {
@@ -84,6 +88,7 @@ pub fn schedule(graph: &Bounded, costs: &Costs) -> (Vec<Item>, f64) {
             readers[operand as usize].push(id as Id);
         }
     }
+    // How many operands each value still lacks. An operand that it reads twice counts twice, as it does in `readers`.
     let mut waiting: Vec<_> = values.iter().map(|value| value.operands().len()).collect();
     let mut done: std::collections::VecDeque<Id> =
         (0..).zip(&waiting).filter(|pair| *pair.1 == 0).map(|pair| pair.0).collect();
@@ -92,6 +97,8 @@ pub fn schedule(graph: &Bounded, costs: &Costs) -> (Vec<Item>, f64) {
     let mut useful = 0.0;
     let mut paid = 0.0;
     loop {
+        // Whatever needs no multiplier runs as soon as it can, so that each batch chooses among all the products
+        // possible.
         while let Some(id) = done.pop_front() {
             for &reader in readers[id as usize].iter().rev() {
                 waiting[reader as usize] -= 1;
@@ -108,6 +115,7 @@ pub fn schedule(graph: &Bounded, costs: &Costs) -> (Vec<Item>, f64) {
             }
         }
         let Some(&urgent) = ready.values().filter_map(Queue::first).min() else { break };
+        // A batch scores the share of its work that is useful, and a bonus if it advances the longest path.
         let candidates = ready.keys().map(|&class| {
             let taken = fill(class, &ready, costs);
             let work: f64 = taken.iter().map(|(own, _)| own.cycles(costs)).sum();

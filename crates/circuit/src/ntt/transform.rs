@@ -1,4 +1,6 @@
 //! Cyclic convolution modulo one prime just below 2^60, with Harvey's lazy butterflies.
+//!
+//! Values are reduced only as far as 2m or 4m. As 4m < 2^62, no sum overflows and a difference shows its sign.
 
 use isogenie_kernels::limbs::negated_inverse;
 use isogenie_kernels::{Mask, is_prime};
@@ -52,20 +54,24 @@ impl Modulus {
         Factor(w, ((u128::from(w) << 64) / u128::from(self.m)) as u64)
     }
 
-    /// x·w, below 2m.
+    /// x·w, below 2m, for any word x. The estimate ⌊x·quotient/2^64⌋ is less than 2 below x·w/m, so the remainder fits
+    /// a word and the low halves give it.
     #[inline(always)]
     pub fn times(self, x: u64, Factor(w, quotient): Factor) -> u64 {
         x.wrapping_mul(w).wrapping_sub(x.carrying_mul(quotient, 0).1.wrapping_mul(self.m))
     }
 
-    /// x/2^64, below x/2^64 + m, for x below 15·2^124.
+    /// x/2^64, below x/2^64 + m, for x below 15·2^124: Montgomery's multiple of m adds less than 2^124.
     #[inline(always)]
     pub fn reduce(self, x: u128) -> u64 {
         ((x + u128::from((x as u64).wrapping_mul(self.inverse)) * u128::from(self.m)) >> 64) as u64
     }
 
-    /// The roots that a transform of `size` points multiplies by, in bit-reversed order.
+    /// The roots that a transform of `size` points multiplies by, in bit-reversed order. Block k of any layer
+    /// holds a residue modulo X^(2h) − roots\[k\]², and splits it by X^h ∓ roots\[k\] into the blocks 2k and 2k + 1.
     pub fn roots(self, size: usize) -> Vec<Factor> {
+        // Each m/2^k rounds down to (m − 1)/2^k. A non-residue has the full power of two in its order, so each `root`
+        // has the order 4·len, and its square is the one before.
         let generator = (2..).find(|&g| self.power(g, self.m / 2) != 1).unwrap_or(0);
         let mut roots = vec![1];
         while 2 * roots.len() < size {
@@ -78,6 +84,7 @@ impl Modulus {
     /// Evaluates at the roots of unity. Values stay below 4m.
     pub fn forward(self, values: &mut [u64], roots: &[Factor]) {
         let butterfly = |a: u64, b: u64, root| {
+            // Both are brought below 2m, so the sum and the difference plus 2m are in [0, 4m).
             let a = below(a, 2 * self.m);
             let b = self.times(b, root);
             (a + b, a + 2 * self.m - b)
@@ -117,12 +124,15 @@ impl Modulus {
     }
 }
 
+/// The outermost layer, which is left over when their number is odd.
 #[inline(always)]
 fn layer(values: &mut [u64], root: Factor, butterfly: impl Fn(u64, u64, Factor) -> (u64, u64)) {
     let (low, high) = values.split_at_mut(values.len() / 2);
     low.iter_mut().zip(high).for_each(|(a, b)| (*a, *b) = butterfly(*a, *b, root));
 }
 
+/// Two layers in one pass over memory: `step` takes a value from each quarter of a block of `size`, the root of the
+/// block /// and those of its halves.
 #[inline(always)]
 fn two_layers(
     values: &mut [u64],

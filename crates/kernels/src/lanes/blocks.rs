@@ -3,6 +3,9 @@
 //!
 //! Volatile reads and pinned sums keep the order in which no register is spilled.
 //!
+//! A product of digits is below 2^56 and stays whole in its column. With D ≤ 20, a product and its reduction put at
+//! most 41 of them there, far below [`Simd::CAPACITY`]; for longer sums the caller reserves room.
+//!
 //! Every function needs the CPU features of `S`, and aligned pointers to as many digits as it names.
 #![allow(clippy::needless_range_loop, reason = "an iterator would not be inlined")]
 
@@ -20,7 +23,7 @@ pub(super) unsafe fn multiply<S: Simd, const D: usize>(
     a: *const S,
     b: *const S,
 ) {
-    // SAFETY: a block that ends at digit D ends at column 2D − 1.
+    // SAFETY: the last block ends at digit D − 1, and so at column 2D − 2. No product reaches the last column.
     unsafe {
         unroll!(block < D.div_ceil(BLOCK) => {
             let widest = const { D.div_ceil(if D > 0 { D.div_ceil(BLOCK) } else { 1 }) };
@@ -49,6 +52,8 @@ unsafe fn add_block<S: Simd, const D: usize>(
             held[j] = a.add(j).read_volatile();
         }
         unroll!(i < D => {
+            // `window[j]` is this block's share of column i + j so far. Its last entry is never written, and stays
+            // zero.
             let factor = b.add(i).read_volatile();
             let column = if first || i == D - 1 { from.add(i) } else { sum.add(i) };
             *sum.add(i) = window[0].add_low(held[0], factor).pinned().add(column.read_volatile());
@@ -65,7 +70,7 @@ unsafe fn add_block<S: Simd, const D: usize>(
 /// The most digits that stay in registers while whole columns are summed.
 const HELD: usize = 12;
 
-/// Digit k of `len`, from a register if it is among the first [`HELD`].
+/// Digit k of `len`, from a register if it is among the first [`HELD`]. The closure must be given only k < `len`.
 #[inline(always)]
 unsafe fn holding<S: Simd>(digits: *const S, len: usize) -> impl Fn(usize) -> S {
     // SAFETY: see the module's comment.
@@ -89,6 +94,7 @@ pub(super) unsafe fn square<S: Simd, const D: usize>(sum: *mut S, a: *const S) {
             unroll!(odd < 2 => {
                 let k = 2 * half + odd;
                 let mut column = S::splat(0);
+                // The pairs i < k − i < D, doubled; then the square on the diagonal of an even column.
                 for i in (k + 1).saturating_sub(D)..half + odd {
                     column = column.add_low(digit(i), digit(k - i)).pinned();
                 }
@@ -105,7 +111,7 @@ pub(super) fn window(digits: usize, zeros: usize) -> Option<usize> {
     [2, digits / 2 + 1, digits / 2 + 2].into_iter().find(|&window| window + zeros >= digits)
 }
 
-/// Writes the D digits of (sum + q·p)/R to `out`, and overwrites the low columns.
+/// Writes the D digits of (sum + q·p)/R to `out`, and overwrites the low columns with the digits of q.
 #[inline(always)]
 pub(super) unsafe fn reduce<S: Simd, const D: usize>(out: *mut S, sum: *mut S, lanes: &Lanes) {
     // SAFETY: see the module's comment.
@@ -132,26 +138,32 @@ unsafe fn scan<S: Simd, const D: usize>(
     len: usize,
     rows: usize,
 ) {
-    // SAFETY: the multiple's table has zeros on both sides.
+    // SAFETY: the digits read of m + 1 start at most D below those in the table and end at most two above them, where
+    // the table has zeros.
     unsafe {
         let zero = S::splat(0);
         let mask = S::splat((1 << S::DIGIT) - 1);
         let prime = lanes.table::<S>();
         let multiple = holding(lanes.multiple_table::<S>().sub(lanes.zeros).add(start), len);
+        // The column before, with its carry still in it. Adding q·m = q·(m + 1) − q clears its digit q and keeps that
+        // carry, so −q is never computed.
         let mut last = zero;
         unroll!(upper < 2 => {
             unroll!(index < D => {
                 let k = upper * D + index;
                 let mut column = sum.add(k).read_volatile();
                 for i in (k + 1).saturating_sub(start + len)..rows.min((k + 1).saturating_sub(start)) {
+                    // The newest quotient digit comes from its register, so that it does not wait for its store.
                     let q = if i + 1 == k { last.and(mask) } else { sum.add(i).read_volatile() };
                     column = column.add_low(multiple(k - start - i), q).pinned();
                 }
+                // The rows that use p itself.
                 for i in rows.max((k + 1).saturating_sub(D))..D.min(k) {
                     column = column.add_low(prime.add(k - i).read_volatile(), sum.add(i).read_volatile()).pinned();
                 }
                 last = column.add(last.shift_right(S::DIGIT));
                 if (rows..D).contains(&k) {
+                    // An ordinary Montgomery digit. The multiplier reads 32 bits of the column, and 28 decide it.
                     *sum.add(k) = zero.add_low(last, *prime.add(D)).and(mask);
                     last = last.add_low(*sum.add(k), *prime);
                 } else {

@@ -16,9 +16,10 @@ pub type Tuple = [u32; 8];
 #[derive(Clone, Copy)]
 #[allow(missing_docs, reason = "each variant documents its fields")]
 pub enum LaneInstruction {
-    /// `count` times [out, a, b, offset, flip]: out = a + (b ^ flip) + offset, on stored values.
+    /// `count` times [out, a, b, offset, flip]: out = a + (b ^ flip) + offset, on stored values. The flip is
+    /// 0 or −1. As b ^ −1 = −b − 1, the offset of a difference has 1 more in each word.
     Linears { count: u32, wide: bool },
-    /// [out, a, b, flag], on stored values.
+    /// [out, a, b, flag], on stored values: b if the flag is set, and else a.
     Select,
     /// [out, a], on stored values: the same residue below (1 + 2^−8)·p, with its carries made.
     Tighten,
@@ -33,9 +34,9 @@ pub enum LaneInstruction {
     Flag,
     /// [out, a, b, masks], on rows.
     RowSelect,
-    /// [out, a, b, offset]: a ± b plus the offset, whose digits stay signed unless the carries are made.
+    /// [out, a, b, offset]: a + b, or a − b plus the offset, whose digits stay signed unless the carries are made.
     RowLinear { subtract: bool, carry: bool, wide: bool },
-    /// [out, a, offset]: the transform of every four lanes plus the offset, likewise.
+    /// [out, a, offset]: the transform of every four lanes, plus the offset in the three that subtract, likewise.
     Hadamard { carry: bool },
     /// [out, a, b, offset], on rows. The words at the offset number, for each half of each lane, the half that it
     /// takes among those of a and then of b.
@@ -115,7 +116,9 @@ impl LaneCode {
     }
 }
 
-/// Takes the arguments as the interpreter does, and asserts what its `unsafe` relies on.
+/// Takes the arguments as the interpreter does, and asserts what its `unsafe` relies on: that every access is in
+/// the frame or the offsets, and aligned if it is to a row. Values may overlap, since all but
+/// [`LaneInstruction::Tighten`] go through raw pointers. Flags are read by a checked index.
 struct Check<'a> {
     lanes: &'a Lanes,
     arguments: std::slice::Iter<'a, u32>,

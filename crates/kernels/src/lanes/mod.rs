@@ -1,8 +1,17 @@
 //! Several products at a time in the lanes of vector registers.
 //!
 //! A value is stored on its own, as signed words of 52 or 56 bits in Montgomery form with R ≥ 2^6·p. Sums
-//! and differences are word-wise, with no carries. The scheduler packs independent products into lanes,
-//! and each multiplication transposes its operands on the way in and its results on the way out.
+//! and differences are word-wise, with no carries. A multiplication works on rows, which hold a value in each lane,
+//! so its operands are transposed on the way in and its results on the way out.
+//!
+//! No kernel corrects a result. They rely on these bounds, which `compile/bounds.rs` of `isogenie-circuit` proves for
+//! each program. Code that breaks them gives wrong values, and still stays inside its frame.
+//!
+//! - A narrow value is not negative, and is below both R and 258p. A wide one is below R times that.
+//! - A word or digit whose carries are not made is at most 60 times its radix in size, so below 2^62.
+//! - A factor has its carries made.
+//!
+//! In return, reducing t gives less than t/R + (1 + 2^−28)·p.
 
 mod blocks;
 mod code;
@@ -104,8 +113,12 @@ pub struct Lanes {
     tables: [Vec<Line>; 2],
     /// The digits of the multiple: (m + 1) without its `zeros` zero digits, where m is p if p is `friendly`,
     /// and −1/p times p otherwise. Reducing by m takes each quotient digit straight from its column.
+    ///
+    /// With B the radix of a digit, m < B·p. So all rows but the last two add less than B^(digits − 2)·m/R < p/B to the
+    /// result, and those two use p itself unless m = p.
     multiple: usize,
     zeros: usize,
+    /// Whether p ≡ −1 modulo a digit.
     friendly: bool,
     /// The digits of `multiple` that are added while the quotient is found.
     low_digits: usize,
@@ -161,6 +174,7 @@ impl RowEstimate {
 #[repr(align(64))]
 struct Line(#[allow(dead_code, reason = "read as registers")] [u64; 8]);
 
+/// One register of 4 or 8 `lanes` for each digit.
 fn broadcast(digits: &[u64], lanes: usize) -> Vec<Line> {
     digits
         .chunks(8 / lanes)
@@ -203,6 +217,7 @@ impl Lanes {
     fn on<S: Simd, Half: Simd>(backend: LaneBackend, p: &BigUint, scalar: &Arc<Scalar>) -> Self {
         let digit = u64::from(S::DIGIT);
         let word_bits = S::DIGIT * S::SPLIT as u32;
+        // At least two words, which `tighten` reads.
         let digits = ((p.bits() + SPARE_BITS).div_ceil(digit) as usize).max(S::SPLIT + 1);
         let words = digits.div_ceil(S::SPLIT);
         let wide_words = (2 * digits).div_ceil(S::SPLIT);
@@ -216,12 +231,15 @@ impl Lanes {
         };
         let multiple = above >> (digit * zeros as u64);
         let multiple = in_words(&multiple, S::DIGIT, multiple.bits().div_ceil(digit) as usize);
+        // The gap is the columns of zero. It and the last zeros also let a kernel read a fixed range of the digits of
+        // m + 1, which can start below `multiple` and end up to two digits above it.
         let gap = vec![0; 2 * digits];
         let table = [&in_words(p, S::DIGIT, digits)[..], &[inverse], &gap, &multiple, &gap[..4]].concat();
         let unrolled = S::UNROLLED.contains(&digits);
         let window = blocks::window(digits, zeros).filter(|_| unrolled && friendly && S::SPLIT > 1);
         let r_bits = digit * digits as u64;
         let scalar_bits = 64 * scalar.words as u64;
+        // With R′ the scalar's constant, a scalar product takes x·R′ to x·R by the factor R, and back by R′²/R.
         let r = (BigUint::one() << r_bits) % p;
         let exit = (BigUint::one() << (2 * scalar_bits)) * r.modinv(p).unwrap_or_default() % p;
         let wide_stride = wide_words.next_multiple_of(4);
@@ -272,6 +290,7 @@ impl Lanes {
         self.table::<S>().wrapping_add(self.geometry.digits + 1)
     }
 
+    /// The rows of the multiple, with zeros on both sides.
     #[inline(always)]
     fn multiple_table<S: Simd>(&self) -> *const S {
         self.table::<S>().wrapping_add(3 * self.geometry.digits + 1)
@@ -282,14 +301,17 @@ impl Lanes {
         let bits = self.geometry.word_bits;
         let words = self.geometry.words;
         let Estimate { shift, reciprocal } = self.estimate;
-        // The lower words can borrow at most 64 from the top two.
+        // The lower words can borrow at most 64 from the top two, so `top` never overstates the value. That can
+        // make it negative, and then it counts as zero.
         let slack = if words > 2 { 64 } else { 0 };
         let top = (i128::from(value[words - 1] as i64) << bits) + i128::from(value[words - 2] as i64) - slack;
         let top = (top >> shift) as u64;
+        // The product is below 258·2^48.
         let quotient = ((top & !Mask::from_bit(top >> 63).word()) * reciprocal) >> 48;
         let mut carry = 0i64;
         let mut high = 0u64;
         for ((out, &word), &p) in out.iter_mut().zip(value).zip(&self.prime_words) {
+            // With p's word at the top of its 64 bits, the two halves of the product split at `bits`.
             let (low, next) = (p << (64 - bits)).carrying_mul(quotient, 0);
             let sum = (word.wrapping_sub(low >> (64 - bits)).wrapping_sub(high) as i64).wrapping_add(carry);
             *out = sum as u64 & ((1 << bits) - 1);
@@ -324,6 +346,7 @@ impl Lanes {
     /// The scalar value of a stored one, which is below 2p.
     pub fn read(&self, out: &mut [u64], value: &[u64]) {
         with_words(self.geometry.words, |reduced| {
+            // value − p, unless that borrows. Words have at most 56 bits, so bit 63 of a difference is its borrow.
             let mut borrow = 0;
             for ((word, &x), &p) in reduced.iter_mut().zip(value).zip(&self.prime_words) {
                 let difference = x.wrapping_sub(p).wrapping_sub(borrow);

@@ -85,6 +85,7 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                 let a = self.place::<Block>();
                 let b = self.place::<Block>();
                 let offset = self.offsets.add(self.number() as usize).cast::<Block>();
+                // The sign extends a flip of 32 ones to 64.
                 let flip = self.number() as i32 as u64;
                 for i in 0..words.div_ceil(4) {
                     S::linear(out.add(i), a.add(i), b.add(i), flip, offset.add(i));
@@ -99,6 +100,7 @@ impl<'a, const D: usize> Interpreter<'a, D> {
         unsafe {
             let row = self.place::<S>();
             let from = self.take::<8>();
+            // A wide row is only ever reduced, and the kernels in registers take its signed words as they are.
             if wide && Self::in_registers::<S>() {
                 gather::<S, false>(row, self.frame, from, self.wide_words::<S>(), false);
             } else if wide {
@@ -170,6 +172,8 @@ impl<'a, const D: usize> Interpreter<'a, D> {
         unsafe {
             let digits = self.digits();
             let sum = self.place::<S>();
+            // A seed that has terms added to it is one product, and so holds `digits` products of digits in a column.
+            // One that is only reduced is a wide value with its carries made.
             let mut columns =
                 strips::Columns::new(sum, self.lanes, if seeded && terms > 0 { digits } else { 0 });
             if self.is_square(seeded, terms) {
@@ -224,6 +228,7 @@ impl<'a, const D: usize> Interpreter<'a, D> {
             let prime = self.lanes.table::<S>();
             let zero = S::splat(0);
             let RowEstimate { skipped, reciprocal, scale } = self.lanes.row_estimate;
+            // The value is below 2^(skipped + 27), so its leading bits lie in this digit and the next.
             let index = (skipped / S::DIGIT) as usize;
             let shift = skipped % S::DIGIT;
             let mut top = (*a.add(index)).shift_right(shift);
@@ -236,6 +241,7 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                 self.digits(),
                 #[inline(always)]
                 |k| {
+                    // q·p is at most the value, so its top digit has no high half.
                     let high = if k > 0 { zero.add_high(q, *prime.add(k - 1)) } else { zero };
                     (*a.add(k)).sub(high.add_low(q, *prime.add(k)))
                 },
@@ -342,6 +348,7 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     let masks = self.place::<S>();
                     let masks = *masks;
                     for k in 0..self.digits() {
+                        // a + ((b − a) & mask) is a or b, whatever the signs of the digits.
                         *out.add(k) = (*a.add(k)).add((*b.add(k)).sub(*a.add(k)).and(masks));
                     }
                 }
@@ -357,6 +364,7 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     let out = self.place::<S>();
                     let a = self.place::<S>();
                     let offset = self.offsets.add(self.number() as usize);
+                    // The first lane of four is a plain sum, and takes no offset.
                     let differences = [[0, !0, !0, !0u64]; 2].as_ptr().cast::<S>().read_unaligned();
                     Self::store(
                         out,

@@ -17,14 +17,17 @@ pub trait Simd: Copy {
     const DIGIT: u32;
     /// The digits in a stored word.
     const SPLIT: usize;
-    /// How many digit products a column can take, after a carry pass, without overflow.
+    /// How many digit products a column can take, after a carry pass, without overflow. With IFMA a product stands
+    /// for a low and a high half, 2^53 together, and 1016·2^53 < 2^63. With AVX2, 254·2^56 < 2^64. What is left over
+    /// holds the column's own digit and the carry from below.
     const CAPACITY: usize;
     /// The widest strip whose accumulators fit in registers.
     const WIDTH: usize;
     const REGISTERS: usize;
     /// The fewest digits at which Karatsuba beats the schoolbook product.
     const KARATSUBA: usize;
-    /// The most digits that Karatsuba can take with no carries: its levels must fit the multiplier's spare bits.
+    /// The most digits that Karatsuba can take with no carries: its levels must fit the multiplier's spare bits,
+    /// and its columns the capacity. With AVX2, 250 digits take two levels, whose sums have 30 bits of the 32.
     const UNCARRIED: usize;
     /// The numbers of digits that have kernels of their own. With debug assertions these build five times slower, so
     /// only two are kept: that of a prime of 511 bits, and one of the other parity.
@@ -46,9 +49,10 @@ pub trait Simd: Copy {
     unsafe fn pinned(self) -> Self;
     unsafe fn shift_left(self, bits: u32) -> Self;
     unsafe fn shift_right(self, bits: u32) -> Self;
-    /// Adds the part of a·b that stays in its column.
+    /// Adds the part of a·b that stays in its column. IFMA reads the low 52 bits of each factor and adds the low 52 of
+    /// the product. AVX2 reads the low 32 and adds all of it.
     unsafe fn add_low(self, a: Self, b: Self) -> Self;
-    /// Adds the part of a·b that belongs to the next column.
+    /// Adds the part of a·b that belongs to the next column, which with AVX2 is nothing.
     unsafe fn add_high(self, a: Self, b: Self) -> Self;
     /// `out = a + (b ^ flip) + offset` on four consecutive words of one value.
     unsafe fn linear(out: *mut Block, a: *const Block, b: *const Block, flip: u64, offset: *const Block);

@@ -26,7 +26,8 @@ macro_rules! for_width {
     };
 }
 
-/// Digit j of a strip: from a register as far as there are spare ones, else straight from memory.
+/// Digit j of a strip: from a register as far as there are spare ones, else straight from memory. The closure must be
+/// given only j < W.
 #[inline(always)]
 unsafe fn digits_of<S: Simd, const W: usize>(a: *const S, spare: usize) -> impl Fn(usize) -> S {
     // SAFETY: `a` holds W digits.
@@ -49,6 +50,7 @@ unsafe fn row<S: Simd, const W: usize>(window: &mut [S; W], digit: impl Fn(usize
     }
 }
 
+/// `sum[..W] += window`.
 #[inline(always)]
 unsafe fn flush<S: Simd, const W: usize>(sum: *mut S, window: [S; W]) {
     for (j, column) in window.into_iter().enumerate() {
@@ -83,6 +85,7 @@ unsafe fn triangle<S: Simd, const W: usize>(sum: *mut S, a: *const S, _: (), _: 
         macro_rules! rows {
             ($($i:literal)*) => {$(
                 for j in $i + 1..W {
+                    // The loop is empty for a row beyond W, but its index must still compile.
                     let x = a[$i % W];
                     let y = a[j];
                     columns[$i + j] = columns[$i + j].add_low(x, y);
@@ -107,13 +110,15 @@ unsafe fn quotient<S: Simd, const W: usize, const NEAR: bool>(
     zeros: usize,
     rows: usize,
 ) {
-    // SAFETY: see the module's comment.
+    // SAFETY: `sum` holds rows + zeros + W columns, and `multiple` W digits.
     unsafe {
         let mut window = [S::splat(0); W];
         let mask = S::splat((1 << S::DIGIT) - 1);
         let mut column = *sum;
         let digit = digits_of::<S, W>(multiple, 5);
         for i in 0..rows {
+            // Adding q·m = q·(m + 1) − q clears the digit q of this column and keeps its carry. The window starts
+            // `zeros` columns higher, where m + 1 does.
             let q = column.and(mask);
             let carry = column.shift_right(S::DIGIT);
             *sum.add(i) = q;
@@ -176,11 +181,15 @@ unsafe fn carry_signed<S: Simd>(columns: *mut S, len: usize) {
 }
 
 /// The registers of scratch that a product of two operands of `digits` digits needs after its columns.
+///
+/// The product itself takes 2·digits + 2. Level k of [`karatsuba`] takes 4·len with len < digits/2^k + 3, and no prime
+/// has more than four levels, so they take less than 4·digits + 48.
 pub fn scratch_len<S: Simd>(digits: usize) -> usize {
     if digits < S::KARATSUBA { 0 } else { 6 * digits + 80 }
 }
 
-/// `out[..2n] = a · b` by Karatsuba; returns the load of its columns.
+/// `out[..2n] = a · b` by Karatsuba; returns the load of its columns, which is how many products of digits each may
+/// hold.
 ///
 /// AVX2 has room for the sums of digits, and leaves out every carry: modulo 2^64 the result is the schoolbook's
 /// columns. Where those would overflow, and for IFMA, whose multiplier is full, each level makes its carries.
@@ -188,6 +197,7 @@ unsafe fn karatsuba<S: Simd>(out: *mut S, a: *const S, b: *const S, n: usize, sc
     let carried = S::SPLIT == 1 || n > S::UNCARRIED;
     let low = n.div_ceil(2);
     let high = n / 2;
+    // With its carries made, a sum of two halves has one more digit.
     let len = low + usize::from(carried);
     // SAFETY: a level takes 4·len registers of scratch. The cross terms end at column low + 2·len ≤ 2n.
     unsafe {
@@ -214,10 +224,13 @@ unsafe fn karatsuba<S: Simd>(out: *mut S, a: *const S, b: *const S, n: usize, sc
                     (out, a, b, low),
                     (out.add(2 * low), a.add(low), b.add(low), high),
                 ] {
+                    // AVX2's columns can be near 2^64, and the signed pass below needs them under 2^62. Those of
+                    // IFMA hold fewer than 48 products, so under 2^59.
                     if karatsuba(out, a, b, n, rest) > 1 && carried && S::SPLIT > 1 {
                         carry_unsigned(out, 0, 2 * n);
                     }
                 }
+                // The cross terms are (a₀ + a₁)(b₀ + b₁) − a₀b₀ − a₁b₁.
                 (0..2 * high).for_each(|k| {
                     *mixed.add(k) = (*mixed.add(k)).sub((*out.add(k)).add(*out.add(2 * low + k)))
                 });
@@ -253,7 +266,7 @@ pub struct Columns<'a, S> {
 }
 
 impl<'a, S: Simd> Columns<'a, S> {
-    /// Takes over columns that hold at most `load` products of digits.
+    /// Takes over columns that hold at most `load` products of digits. Whatever made them has kept to the capacity.
     #[inline(always)]
     pub fn new(sum: *mut S, lanes: &'a Lanes, load: usize) -> Self {
         Columns { sum, lanes, load: load.min(S::CAPACITY) }
@@ -263,7 +276,8 @@ impl<'a, S: Simd> Columns<'a, S> {
     #[inline(always)]
     pub unsafe fn reserve(&mut self, start: usize, products: usize) {
         if self.load + products > S::CAPACITY {
-            // SAFETY: the sum is below R², so the last column stays small.
+            // The sum is below R², so the last column, which keeps its carry, is a digit too.
+            // SAFETY: there are 2·digits columns, and `start` is among them.
             unsafe { carry_unsigned(self.sum, start, 2 * self.lanes.geometry.digits) };
             self.load = 0;
         }
@@ -305,7 +319,8 @@ impl<'a, S: Simd> Columns<'a, S> {
                     add_strip(sum.add(2 * i + width), a.add(i), width, a.add(i + width), digits - i - width);
                 }
             }
-            // Doubling at most doubles the load, and the one digit that a column holds after a carry pass.
+            // Doubling at most doubles the load, and the one digit that a column holds after a carry pass. From half
+            // the capacity on, this asks for more than is left, and so makes the carries first.
             self.reserve(0, self.load.min(S::CAPACITY / 2) + 2);
             for i in 0..digits {
                 let digit = *a.add(i);
@@ -317,7 +332,7 @@ impl<'a, S: Simd> Columns<'a, S> {
         }
     }
 
-    /// Adds the multiple of p that makes the sum divisible by R; returns the columns of the quotient.
+    /// Adds the multiple of p that makes the sum divisible by R; returns the columns of the sum over R.
     #[inline(always)]
     pub unsafe fn reduce(&mut self) -> *mut S {
         let Lanes { zeros, multiple: len, low_digits: low, friendly, .. } = *self.lanes;
@@ -325,8 +340,10 @@ impl<'a, S: Simd> Columns<'a, S> {
         let sum = self.sum;
         let rows = if friendly { digits } else { digits - 2 };
         let prime = self.lanes.table::<S>();
-        // SAFETY: row i reaches column i + zeros + len < 2·digits. A block has at most `low` rows, so the rest of
-        // the multiple adds only to the columns of later blocks.
+        // If the multiple has more than `low` digits, a block has at most `low` rows, so the rest of the multiple adds
+        // only to the columns of later blocks.
+        // SAFETY: no row reaches column rows + zeros + len. That is at most 2·digits, as m + 1 has zeros + len digits:
+        // at most `digits` for a friendly p, and otherwise one more, with two rows fewer.
         unsafe {
             let multiple = self.lanes.multiple_table::<S>();
             let kernel =
@@ -347,11 +364,14 @@ impl<'a, S: Simd> Columns<'a, S> {
                 let p0 = *prime;
                 let p1 = *prime.add(1);
                 let inverse = *prime.add(digits);
+                // Both quotient digits are found first, so that one strip adds their multiple of p. The second needs
+                // the next column as the first row would leave it.
                 let q0 = zero.add_low(inverse, *block).and(mask);
                 let carry = (*block).add_low(q0, p0).shift_right(S::DIGIT);
                 let next = (*block.add(1)).add_high(q0, p0).add_low(q0, p1).add(carry);
                 let q = [q0, zero.add_low(next, inverse).and(mask)];
                 strip::<S, 2>(block, q.as_ptr(), prime, digits);
+                // Both columns are now multiples of the radix, and only their carry is left.
                 flush(block.add(2), [(*block.add(1)).add(carry).shift_right(S::DIGIT)]);
             }
             sum.add(digits)

@@ -6,7 +6,8 @@ use super::code::Tuple;
 use super::simd::Simd;
 
 /// The running carry of a pass over words of either sign, below 2^62. AVX2 has no signed shift, so there a bias
-/// of 2^62 in each word keeps the sums positive.
+/// of 2^62 in each word keeps the sums positive. The carry then comes out 2^(62 − bits) too large, and the next word's
+/// bias is that much smaller. The low `bits` bits never see the bias.
 pub(super) struct Carry<S> {
     carry: S,
     bits: u32,
@@ -33,7 +34,7 @@ impl<S: Simd> Carry<S> {
 }
 
 /// Transposes `words` words of each lane into digits. With `CARRY` they are signed. A `loose` digit may keep the
-/// bits that the multiplier ignores.
+/// bits that the multiplier ignores. The number is not negative and fits its words, so the last carry is zero.
 #[inline(always)]
 pub(super) unsafe fn gather<S: Simd, const CARRY: bool>(
     mut to: *mut S,
@@ -66,7 +67,8 @@ pub(super) unsafe fn gather<S: Simd, const CARRY: bool>(
     }
 }
 
-/// Transposes `digits` columns into the words of each lane. With `CARRY` it makes their carries first.
+/// Transposes `digits` columns into the words of each lane. With `CARRY` it makes their carries first, and a
+/// column may be negative only if [`Simd::SIGNED`]. It writes whole blocks, with zeros above the last word.
 #[inline(always)]
 pub(super) unsafe fn scatter<S: Simd, const CARRY: bool>(
     frame: *mut u64,
@@ -101,6 +103,7 @@ pub(super) unsafe fn scatter<S: Simd, const CARRY: bool>(
 }
 
 /// Stores the number of `digits` digits whose columns are `column(k)`, which may be negative if `SIGNED`.
+/// With IFMA they always may. Column k is read before digit k is written, so this works in place.
 #[inline(always)]
 pub(super) unsafe fn store_carried<S: Simd, const SIGNED: bool>(
     out: *mut S,

@@ -1,7 +1,7 @@
 //! Montgomery multiplication for [`Simd::UNROLLED`] numbers of 52-bit digits, with every column in a register.
 //!
 //! Nothing goes through memory between the factors and the result. A column takes 2D halves for each of at most 64
-//! terms and for the reduction, so it stays below 2^63.
+//! terms and for the reduction, so with D ≤ 15 it stays below 65·30·2^52 < 2^63.
 //!
 //! Every function needs the CPU features of `S`, and aligned pointers to as many digits as it names.
 #![allow(clippy::needless_range_loop, reason = "an iterator would not be inlined")]
@@ -89,7 +89,8 @@ impl<S: Simd, const D: usize> Columns<S, D> {
     #[inline(always)]
     pub unsafe fn reduce(mut self, lanes: &Lanes) -> [S; D] {
         let prime = lanes.table::<S>();
-        // SAFETY: the table holds p, −1/p, and the digits of p + 1 from `zeros` up to `zeros + multiple`.
+        // SAFETY: the table holds p, −1/p, and the digits of p + 1 from `zeros` up to `zeros + multiple`. That end is
+        // D − 1 or D in the first branch, which reads digit D − 1 only if it is D.
         unsafe {
             if lanes.friendly && lanes.zeros > 1 && lanes.zeros + lanes.multiple + 1 >= D {
                 // Each quotient digit is its column, and only the top digits of p + 1 take part.
@@ -97,6 +98,8 @@ impl<S: Simd, const D: usize> Columns<S, D> {
                 let full = lanes.zeros + lanes.multiple == D;
                 let above = lanes.multiple_table::<S>().sub(zeros);
                 unroll!(i < D => {
+                    // The multiplier ignores the bits above a digit. Adding q·p = q·(p + 1) − q leaves just those
+                    // bits in this column, and they are its carry.
                     let q = *self.at(i);
                     *self.at(i + 1) = self.at(i + 1).add(q.shift_right(S::DIGIT));
                     if full {
@@ -113,7 +116,7 @@ impl<S: Simd, const D: usize> Columns<S, D> {
                 let zero = S::splat(0);
                 let mask = S::splat((1 << S::DIGIT) - 1);
                 unroll!(i < D => {
-                    // The low half of q·p₀ rounds the column up, so it need not be computed.
+                    // The low half of q·p₀ rounds the column up to a multiple of 2^52, so it need not be computed.
                     let q = zero.add_low(prime.add(D).read_volatile(), *self.at(i));
                     let carry = self.at(i).add(mask).shift_right(S::DIGIT);
                     *self.at(i + 1) = self.at(i + 1).add(carry).add_high(prime.read_volatile(), q);

@@ -84,6 +84,7 @@ macro_rules! four_lanes {
             fn and(self, other: Self) -> Self { Self(_mm256_and_si256(self.0, other.0)) }
             fn hadamard(self) -> Self {
                 let x = self.0;
+                // Two butterflies (x, y) → (x + y, x − y): between neighbouring lanes, then between pairs.
                 let swapped = _mm256_shuffle_epi32::<0x4e>(self.0);
                 let x = _mm256_blend_epi32::<0xcc>(_mm256_add_epi64(swapped, x), _mm256_sub_epi64(swapped, x));
                 let swapped = _mm256_permute2x128_si256::<1>(x, x);
@@ -130,6 +131,7 @@ impl Simd for Avx2 {
     four_lanes! { "avx2";
         fn add_low(self, a: Self, b: Self) -> Self { Self(_mm256_add_epi64(self.0, _mm256_mul_epu32(a.0, b.0))) }
         fn shuffle(self, other: Self, choice: Self) -> Self {
+            // A permutation reads three bits of each choice, and a choice above 7 means `other`.
             let a = _mm256_permutevar8x32_epi32(self.0, choice.0);
             let b = _mm256_permutevar8x32_epi32(other.0, choice.0);
             Self(_mm256_blendv_epi8(a, b, _mm256_cmpgt_epi32(choice.0, _mm256_set1_epi32(7))))

@@ -58,7 +58,8 @@ unsafe extern "C" fn wide_mul<const N: usize>(
         let sums = sums.as_flattened_mut();
         (0..N + half - 1).for_each(|k| sums[k] = h[k].wrapping_add(h[k + half]));
         for i in 0..half {
-            // With blocks H₀, H₁, H₂: H₀v₀ + H₁v₁ = (H₀ + H₁)v₀ + H₁(v₁ − v₀), and H₁v₀ + H₂v₁ = (H₁ + H₂)v₁ − H₁(v₁ − v₀).
+            // With blocks H₀, H₁, H₂: H₀v₀ + H₁v₁ = (H₀ + H₁)v₀ + H₁(v₁ − v₀), and H₁v₀ + H₂v₁ = (H₁ + H₂)v₁ − H₁(v₁ −
+            // v₀).
             let shared: i128 =
                 (0..half).map(|j| i128::from(h[half + i + j] as i64) * i128::from(difference[j])).sum();
             let row =

@@ -114,7 +114,8 @@ unsafe extern "C" fn reduce<S: Dimensions>(
     context: *const u64,
 ) {
     scratch!(c: 2);
-    // SAFETY: the buffer holds a wide value, each row ends with its coefficient, and the quotient row has at most n words.
+    // SAFETY: the buffer holds a wide value, each row ends with its coefficient, and the quotient row has at most n
+    // words.
     unsafe {
         let (n, w, negative) = S::read(context);
         let at = offsets(n, w);
@@ -182,7 +183,8 @@ unsafe extern "C" fn linear<S: Dimensions, const WIDE: bool, const SUBTRACT: boo
             }
             carry = quotient;
         }
-        // The last carry comes back to the first coefficient, as γⁿ/|e| ≡ ±1. `after_normal` has covered a negative one.
+        // The last carry comes back to the first coefficient, as γⁿ/|e| ≡ ±1. `after_normal` has covered a negative
+        // one.
         if negative {
             add_row::<true>(out.add(low), w, carry, &1, 1)
         } else {

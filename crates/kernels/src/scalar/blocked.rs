@@ -109,8 +109,8 @@ unsafe fn distance(out: *mut u64, a: *const u64, low: usize, n: usize) -> u64 {
     }
 }
 
-/// Subtractive Karatsuba: a₀b₁ + a₁b₀ = a₀b₀ + a₁b₁ − (a₀ − a₁)(b₀ − b₁). Unlike sums, the distances of the halves need no
-/// extra limb. `scratch` holds 4n + 16 limbs.
+/// Subtractive Karatsuba: a₀b₁ + a₁b₀ = a₀b₀ + a₁b₁ − (a₀ − a₁)(b₀ − b₁). Unlike sums, the distances of the halves need
+/// no extra limb. `scratch` holds 4n + 16 limbs.
 unsafe fn karatsuba<S: Strips, const SQUARE: bool>(
     out: *mut u64,
     a: *const u64,
