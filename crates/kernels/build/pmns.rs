@@ -187,7 +187,7 @@ impl Writer {
         let n = v.len();
         let w = self.w;
         // A product of two words by two costs less than the additions that would save it.
-        let Some(blocks) = [2, 3].into_iter().find(|s| n % s == 0 && w * n > 2 * s) else {
+        let Some(blocks) = [2, 3].into_iter().find(|&s| n.is_multiple_of(s) && w * n > 2 * s) else {
             let terms = |i: usize| v.iter().copied().zip(h[i..].iter().copied()).collect();
             return out.into_iter().enumerate().map(|(i, row)| Row { terms: terms(i), ..row }).collect();
         };
