@@ -45,10 +45,11 @@ impl Field {
     ///
     /// ```
     /// use isogenie_field::Field;
-    /// use isogenie_field::circuit::{Compiled, Value};
+    /// use isogenie_field::circuit::Value;
     ///
     /// let field = Field::new("2^127 - 1")?;
-    /// let norm: Compiled<[Value; 2], Value> = field.machine().widest().compile(&[], |t, [x, y]| t.dot([(x, x), (y, y)]));
+    /// let engine = field.machine().widest();
+    /// let norm = engine.compile::<[Value; 2], Value>(&[], |t, [x, y]| t.dot([(x, x), (y, y)]));
     /// assert_eq!(field.read(norm.run(&[field.element(3), field.element(4)]).get()), field.element(25));
     /// # Ok::<(), isogenie_field::Error>(())
     /// ```
