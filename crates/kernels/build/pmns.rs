@@ -3,6 +3,9 @@
 //!
 //! Arguments: `rdi` the result, `rsi` and `rdx` the operands, `rcx` the context. `rax` and `rbx` take the
 //! halves of each word product, `rbp` is zero, and `r8` to `r15` hold one wide coefficient.
+//!
+//! A coefficient has ω = 64w bits. Sums are taken modulo 2^ω or 2^(2ω), and the layout proves that each result is in
+//! range.
 
 #[path = "../src/pmns/context.rs"]
 #[allow(dead_code)]
@@ -130,7 +133,8 @@ impl Writer {
     }
 
     /// `sum = Σ x·y`, where each x has `rows` words and each y has w. It takes one word of every x at a
-    /// time. If the y sum to less than 2^ω, no carry leaves the w + 1 words being added to.
+    /// time. If the y sum to less than 2^ω, no carry leaves the w + 1 words being added to: they start
+    /// below Σ y, and gain at most (2^64 − 1)·Σ y. The layout bounds the sum of a row of the product's matrix so.
     fn dot(&mut self, sum: &[&str], terms: &[(Place, Place)], rows: usize) {
         let w = self.w;
         for (row, window) in sum.windows(w + 1).take(rows).enumerate() {
@@ -183,7 +187,7 @@ impl Writer {
         let n = v.len();
         let w = self.w;
         // A product of two words by two costs less than the additions that would save it.
-        let Some(blocks) = [2, 3].into_iter().find(|s| n % s == 0 && w * n > 2 * s) else {
+        let Some(blocks) = [2, 3].into_iter().find(|&s| n.is_multiple_of(s) && w * n > 2 * s) else {
             let terms = |i: usize| v.iter().copied().zip(h[i..].iter().copied()).collect();
             return out.into_iter().enumerate().map(|(i, row)| Row { terms: terms(i), ..row }).collect();
         };
@@ -210,6 +214,7 @@ impl Writer {
     /// Takes 2^ω·y from the sum if x is negative, and so was read as 2^ω too large.
     fn correct_sign(&mut self, x: Place, y: Place) {
         let w = self.w;
+        // `rax` is the sign as a mask, and these registers take y under it. `rbp` is cleared again before its next use.
         let masked = [&["rbx", "rdx", "rbp"][..w - 1], &["rax"]].concat();
         emit!(self.code, "mov rax, {}; sar rax, 63", x.word(w - 1));
         masked[..w - 1].iter().for_each(|limb| emit!(self.code, "mov {limb}, rax"));
@@ -235,42 +240,57 @@ impl Writer {
         self.rows(&(0..n).map(row).collect::<Vec<_>>());
     }
 
-    /// Algorithm 3 on a combination of wide values. Its quotients satisfy q_i = c_i + r_i·q_(i+1) modulo 2^ω,
-    /// with indices modulo n. As 2^64 divides each radix r, w − 1 turns of that recurrence give the top one.
-    fn reduce(&mut self, out: Place, c: &Combination) {
+    /// Radix `i` without its low word, which is zero.
+    fn radix(&self, i: usize) -> Place {
+        Place("rcx", self.at.radices + i * self.w + 1)
+    }
+
+    /// Adds coefficient `i` of a combination of wide values to `value`, whose low word counts as zero.
+    fn add_combination(&mut self, value: &[&str], c: &Combination, i: usize) {
+        let first = c[0].1;
+        let skip = 2 * self.w * i;
+        emit!(self.code, "mov {}, {}", value[0], first.word(skip));
+        self.chain(ADD, &value[1..], first.skip(skip + 1));
+        c[1..].iter().for_each(|&(sign, place)| self.chain(sign, value, place.skip(skip)));
+    }
+
+    /// A new local with the top quotient of a reduction. The quotients satisfy q_i = c_i + r_i·q_(i+1) modulo 2^ω,
+    /// with indices modulo n. As 2^64 divides each radix r, `len` words of q_i need only `len` − 1 of q_(i+1): each
+    /// turn of the recurrence gains a word, and the turns are timed to end on i = n − 1.
+    fn top_quotient(&mut self, c: &Combination) -> Place {
         let n = self.n;
         let w = self.w;
-        let radices = Place("rcx", self.at.radices);
-        let radix = |i: usize| radices.skip(i * w + 1);
-        let add_combination = |this: &mut Self, value: &[&str], i: usize| {
-            let first = c[0].1;
-            let skip = 2 * w * i;
-            emit!(this.code, "mov {}, {}", value[0], first.word(skip));
-            this.chain(ADD, &value[1..], first.skip(skip + 1));
-            c[1..].iter().for_each(|&(sign, place)| this.chain(sign, value, place.skip(skip)));
-        };
-        let [mut next, mut q] = [&SUM[..w], &SUM[w..2 * w]];
+        let mut next = &SUM[..w];
+        let mut q = &SUM[w..2 * w];
         for len in 1..=w {
             let i = (n - 1 + w - len) % n;
             for row in 1..len {
                 emit!(self.code, "mov rdx, {}", q[row - 1]);
                 if row == 1 {
-                    self.scale(&next[1..len], radix(i), w - 1);
+                    self.scale(&next[1..len], self.radix(i), w - 1);
                 } else {
                     let part = [&["rbp"], &q[..len - row - 1]].concat();
-                    self.scale(&part, radix(i), w - 1);
+                    self.scale(&part, self.radix(i), w - 1);
                     (0..len - row)
                         .for_each(|j| emit!(self.code, "{} {}, {}", ADD[j.min(1)], next[row + j], part[j]));
                 }
             }
-            add_combination(self, &next[..len], i);
-            (q, next) = (next, q);
+            self.add_combination(&next[..len], c, i);
+            std::mem::swap(&mut q, &mut next);
         }
-        let mut quotient = self.spill(q);
+        self.spill(q)
+    }
+
+    /// Montgomery reduction by 2^ω of a combination of wide values. The sum c_i + r_i·q_(i+1) has q_i as its low
+    /// half and coefficient i of the result as its high half, so each sum gives the next its quotient.
+    fn reduce(&mut self, out: Place, c: &Combination) {
+        let n = self.n;
+        let w = self.w;
+        let mut quotient = self.top_quotient(c);
         let sum = &SUM[..2 * w];
         for i in (0..n - 1).rev().chain([n - 1]) {
-            self.dot(&sum[1..], &[(radix(i), quotient)], w - 1);
-            add_combination(self, sum, i);
+            self.dot(&sum[1..], &[(self.radix(i), quotient)], w - 1);
+            self.add_combination(sum, c, i);
             self.store(&sum[w..], out.skip(i * w));
             if i + 1 < n {
                 quotient = self.spill(&sum[..w]);
@@ -278,7 +298,8 @@ impl Writer {
         }
     }
 
-    /// A sum or difference, normalised in the upper w words of each coefficient's `low` + w.
+    /// A sum or difference, normalised in the upper w words of each coefficient's `low` + w: each gives up h radices
+    /// and carries h to the next, where h, in `rdx`, is the high half of its top word times the reciprocal.
     fn linear(&mut self, low: usize, sign: [&'static str; 2]) {
         let n = self.n;
         let w = self.w;
@@ -288,7 +309,9 @@ impl Writer {
         let multiple = &SUM[w + 1..2 * w];
         emit!(self.code, "mov rbp, rdx");
         for i in 0..n {
-            let [out, a, b] = ["rdi", "rsi", "rbp"].map(|base| Place(base, i * (low + w)));
+            let out = Place("rdi", i * (low + w));
+            let a = Place("rsi", i * (low + w));
+            let b = Place("rbp", i * (low + w));
             for j in 0..low {
                 emit!(
                     self.code,
@@ -321,15 +344,19 @@ impl Writer {
             emit!(self.code, "mov r8, rdx");
             self.store(value, out.skip(low));
         }
+        // The last carry comes back to the first coefficient, as γⁿ/e ≡ 1.
         self.chain(["mov"; 2], value, Place("rdi", low));
         emit!(self.code, "add {}, r8", value[0]);
         value[1..].iter().for_each(|limb| emit!(self.code, "adc {limb}, 0"));
         self.store(value, Place("rdi", low));
     }
 
-    /// Both halves of a product in Fp², from the three wide products at `rdx`.
+    /// Both halves of a product in Fp², from the three wide products at `rdx`. The results are at `rdi` and `rsi`.
     fn reduce_complex(&mut self) {
-        let [real, imaginary, mixed] = [0, 1, 2].map(|k| Place("rsi", 2 * k * self.n * self.w));
+        let wide = 2 * self.n * self.w;
+        let real = Place("rsi", 0);
+        let imaginary = real.skip(wide);
+        let mixed = imaginary.skip(wide);
         let saved = self.spill(&["rsi"]);
         emit!(self.code, "mov rsi, rdx");
         self.reduce(

@@ -7,6 +7,7 @@
 use std::sync::Arc;
 
 use super::{Geometry, Lanes};
+use crate::scalar::MAX_TERMS;
 
 /// The stored value of each lane.
 pub type Tuple = [u32; 8];
@@ -15,9 +16,10 @@ pub type Tuple = [u32; 8];
 #[derive(Clone, Copy)]
 #[allow(missing_docs, reason = "each variant documents its fields")]
 pub enum LaneInstruction {
-    /// `count` times [out, a, b, offset, flip]: out = a + (b ^ flip) + offset, on stored values.
+    /// `count` times [out, a, b, offset, flip]: out = a + (b ^ flip) + offset, on stored values. The flip is
+    /// 0 or −1. As b ^ −1 = −b − 1, the offset of a difference has 1 more in each word.
     Linears { count: u32, wide: bool },
-    /// [out, a, b, flag], on stored values.
+    /// [out, a, b, flag], on stored values: b if the flag is set, and else a.
     Select,
     /// [out, a], on stored values: the same residue below (1 + 2^−8)·p, with its carries made.
     Tighten,
@@ -32,9 +34,9 @@ pub enum LaneInstruction {
     Flag,
     /// [out, a, b, masks], on rows.
     RowSelect,
-    /// [out, a, b, offset]: a ± b plus the offset, whose digits stay signed unless the carries are made.
+    /// [out, a, b, offset]: a + b, or a − b plus the offset, whose digits stay signed unless the carries are made.
     RowLinear { subtract: bool, carry: bool, wide: bool },
-    /// [out, a, offset]: the transform of every four lanes plus the offset, likewise.
+    /// [out, a, offset]: the transform of every four lanes, plus the offset in the three that subtract, likewise.
     Hadamard { carry: bool },
     /// [out, a, b, offset], on rows. The words at the offset number, for each half of each lane, the half that it
     /// takes among those of a and then of b.
@@ -75,7 +77,8 @@ impl LaneCode {
     /// The code for a frame of so many words. Each instruction comes with whether it runs on four lanes of eight.
     ///
     /// # Panics
-    /// If an argument is missing, or reaches outside the frame or the offsets, or a row is not aligned.
+    /// If an argument is missing, or reaches outside the frame or the offsets, or a row is not aligned, or a sum has
+    /// more than [`MAX_TERMS`] products.
     pub fn new(
         lanes: &Arc<Lanes>,
         instructions: Vec<(LaneInstruction, bool)>,
@@ -113,7 +116,9 @@ impl LaneCode {
     }
 }
 
-/// Takes the arguments as the interpreter does, and asserts what its `unsafe` relies on.
+/// Takes the arguments as the interpreter does, and asserts what its `unsafe` relies on: that every access is in
+/// the frame or the offsets, and aligned if it is to a row. Values may overlap, since all but
+/// [`LaneInstruction::Tighten`] go through raw pointers. Flags are read by a checked index.
 struct Check<'a> {
     lanes: &'a Lanes,
     arguments: std::slice::Iter<'a, u32>,
@@ -134,7 +139,7 @@ impl Check<'_> {
     fn stored(&mut self, count: usize, wide: bool) {
         let words = if wide { self.lanes.geometry.wide_stride } else { self.lanes.geometry.stride };
         for _ in 0..count {
-            assert!(self.number() + words <= self.frame_words, "a misplaced value");
+            assert!(self.number().saturating_add(words) <= self.frame_words, "a misplaced value");
         }
     }
 
@@ -145,13 +150,14 @@ impl Check<'_> {
             let place = self.number();
             // A register has 4 or 8 words.
             let aligned = place & (self.register - 1) == 0;
-            assert!(aligned && place + registers * self.register <= self.frame_words, "a misplaced row");
+            let end = place.saturating_add(registers * self.register);
+            assert!(aligned && end <= self.frame_words, "a misplaced row");
         }
     }
 
     #[inline]
     fn offset(&mut self, words: usize) {
-        assert!(self.number() + words <= self.offsets, "a misplaced offset");
+        assert!(self.number().saturating_add(words) <= self.offsets, "a misplaced offset");
     }
 
     fn instruction(&mut self, instruction: LaneInstruction) {
@@ -184,6 +190,7 @@ impl Check<'_> {
                 self.stored(8, false);
             }
             LaneInstruction::Multiply { seeded, terms, result, stored } => {
+                assert!(usize::from(terms) <= MAX_TERMS, "a sum of too many products");
                 self.rows(1, self.lanes.geometry.column_registers);
                 self.rows(seeded.into(), 2 * digits);
                 self.rows(2 * usize::from(terms), digits);
@@ -219,11 +226,44 @@ impl Check<'_> {
     }
 }
 
-#[test]
-#[should_panic(expected = "a misplaced row")]
-fn a_row_must_be_aligned() {
-    let p = 101u32.into();
-    let scalar = Arc::new(crate::scalar::Scalar::montgomery(&p, crate::scalar::ScalarBackend::portable()));
-    let lanes = Arc::new(Lanes::new(super::LaneBackend::IfmaModel, &p, &scalar));
-    LaneCode::new(&lanes, vec![(LaneInstruction::RowTighten, false)], vec![0, 36], vec![], 64);
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lanes::LaneBackend;
+    use crate::scalar::{Scalar, ScalarBackend};
+
+    fn scalar() -> Arc<Scalar> {
+        Arc::new(Scalar::montgomery(&101u32.into(), ScalarBackend::portable()))
+    }
+
+    /// One instruction on a frame of 64 words. A stored value has four words, and a row two registers of eight.
+    fn check(instruction: LaneInstruction, arguments: Vec<u32>) {
+        let lanes = Arc::new(Lanes::new(LaneBackend::IfmaModel, &101u32.into(), &scalar()));
+        LaneCode::new(&lanes, vec![(instruction, false)], arguments, vec![], 64);
+    }
+
+    #[test]
+    #[should_panic(expected = "a misplaced row")]
+    fn a_row_must_be_aligned() {
+        check(LaneInstruction::RowTighten, vec![0, 36]);
+    }
+
+    #[test]
+    #[should_panic(expected = "a misplaced value")]
+    fn the_largest_place_does_not_wrap_into_the_frame() {
+        check(LaneInstruction::Tighten, vec![8, u32::MAX]);
+    }
+
+    #[test]
+    #[should_panic(expected = "a sum of too many products")]
+    fn a_sum_must_fit_its_columns() {
+        let sum = LaneInstruction::Multiply { seeded: false, terms: 65, result: Sum::Columns, stored: false };
+        check(sum, vec![0; 1 + 2 * 65]);
+    }
+
+    #[test]
+    #[should_panic(expected = "not the scalar's prime")]
+    fn lanes_need_a_prime_of_the_size_of_their_scalar() {
+        Lanes::new(LaneBackend::IfmaModel, &(u128::MAX >> 1).into(), &scalar());
+    }
 }

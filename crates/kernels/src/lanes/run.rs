@@ -6,7 +6,7 @@
 use super::code::{LaneCode, LaneInstruction, Sum, Tuple};
 use super::simd::{Block, Simd};
 use super::transpose::{gather, scatter, store_carried};
-use super::{Lanes, blocks, strips, unrolled};
+use super::{Lanes, RowEstimate, blocks, strips, unrolled};
 
 pub(super) type Runner = unsafe fn(&LaneCode, *mut u64, &[u64]);
 
@@ -81,8 +81,11 @@ impl<'a, const D: usize> Interpreter<'a, D> {
         // SAFETY: see the module's comment.
         unsafe {
             for _ in 0..count {
-                let [out, a, b] = [self.place::<Block>(), self.place(), self.place()];
+                let out = self.place::<Block>();
+                let a = self.place::<Block>();
+                let b = self.place::<Block>();
                 let offset = self.offsets.add(self.number() as usize).cast::<Block>();
+                // The sign extends a flip of 32 ones to 64.
                 let flip = self.number() as i32 as u64;
                 for i in 0..words.div_ceil(4) {
                     S::linear(out.add(i), a.add(i), b.add(i), flip, offset.add(i));
@@ -97,6 +100,7 @@ impl<'a, const D: usize> Interpreter<'a, D> {
         unsafe {
             let row = self.place::<S>();
             let from = self.take::<8>();
+            // A wide row is only ever reduced, and the kernels in registers take its signed words as they are.
             if wide && Self::in_registers::<S>() {
                 gather::<S, false>(row, self.frame, from, self.wide_words::<S>(), false);
             } else if wide {
@@ -168,6 +172,8 @@ impl<'a, const D: usize> Interpreter<'a, D> {
         unsafe {
             let digits = self.digits();
             let sum = self.place::<S>();
+            // A seed that has terms added to it is one product, and so holds `digits` products of digits in a column.
+            // One that is only reduced is a wide value with its carries made.
             let mut columns =
                 strips::Columns::new(sum, self.lanes, if seeded && terms > 0 { digits } else { 0 });
             if self.is_square(seeded, terms) {
@@ -217,10 +223,12 @@ impl<'a, const D: usize> Interpreter<'a, D> {
     unsafe fn tighten<S: Simd>(&mut self) {
         // SAFETY: see the module's comment.
         unsafe {
-            let [out, a] = [self.place::<S>(), self.place()];
+            let out = self.place::<S>();
+            let a = self.place::<S>();
             let prime = self.lanes.table::<S>();
             let zero = S::splat(0);
-            let (skipped, reciprocal, scale) = self.lanes.row_estimate;
+            let RowEstimate { skipped, reciprocal, scale } = self.lanes.row_estimate;
+            // The value is below 2^(skipped + 27), so its leading bits lie in this digit and the next.
             let index = (skipped / S::DIGIT) as usize;
             let shift = skipped % S::DIGIT;
             let mut top = (*a.add(index)).shift_right(shift);
@@ -233,6 +241,7 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                 self.digits(),
                 #[inline(always)]
                 |k| {
+                    // q·p is at most the value, so its top digit has no high half.
                     let high = if k > 0 { zero.add_high(q, *prime.add(k - 1)) } else { zero };
                     (*a.add(k)).sub(high.add_low(q, *prime.add(k)))
                 },
@@ -259,7 +268,9 @@ impl<'a, const D: usize> Interpreter<'a, D> {
     unsafe fn row_linear<S: Simd>(&mut self, subtract: bool, carry: bool, digits: usize) {
         // SAFETY: see the module's comment.
         unsafe {
-            let [out, a, b] = [self.place::<S>(), self.place(), self.place()];
+            let out = self.place::<S>();
+            let a = self.place::<S>();
+            let b = self.place::<S>();
             let offset = self.offsets.add(self.number() as usize);
             if subtract {
                 Self::store(
@@ -293,7 +304,9 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     self.linears::<S>(count, self.wide_words::<S>())
                 }
                 LaneInstruction::Select => {
-                    let [out, a, b] = [self.place::<Block>(), self.place(), self.place()];
+                    let out = self.place::<Block>();
+                    let a = self.place::<Block>();
+                    let b = self.place::<Block>();
                     let mask = flags[self.number() as usize];
                     for i in 0..self.words::<S>().div_ceil(4) {
                         let a = *a.add(i);
@@ -302,7 +315,8 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     }
                 }
                 LaneInstruction::Tighten => {
-                    let [out, value] = [self.place(), self.place()];
+                    let out = self.place::<u64>();
+                    let value = self.place::<u64>();
                     let stride = self.lanes.geometry.stride;
                     let out = std::slice::from_raw_parts_mut(out, stride);
                     self.lanes.tighten(out, std::slice::from_raw_parts(value, stride));
@@ -328,9 +342,13 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     }
                 }
                 LaneInstruction::RowSelect => {
-                    let [out, a, b, masks] = [self.place::<S>(), self.place(), self.place(), self.place()];
+                    let out = self.place::<S>();
+                    let a = self.place::<S>();
+                    let b = self.place::<S>();
+                    let masks = self.place::<S>();
                     let masks = *masks;
                     for k in 0..self.digits() {
+                        // a + ((b − a) & mask) is a or b, whatever the signs of the digits.
                         *out.add(k) = (*a.add(k)).add((*b.add(k)).sub(*a.add(k)).and(masks));
                     }
                 }
@@ -343,8 +361,10 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     2 * self.lanes.geometry.digits,
                 ),
                 LaneInstruction::Hadamard { carry } => {
-                    let [out, a] = [self.place::<S>(), self.place()];
+                    let out = self.place::<S>();
+                    let a = self.place::<S>();
                     let offset = self.offsets.add(self.number() as usize);
+                    // The first lane of four is a plain sum, and takes no offset.
                     let differences = [[0, !0, !0, !0u64]; 2].as_ptr().cast::<S>().read_unaligned();
                     Self::store(
                         out,
@@ -355,7 +375,9 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                     );
                 }
                 LaneInstruction::Shuffle => {
-                    let [out, a, b] = [self.place::<S>(), self.place(), self.place()];
+                    let out = self.place::<S>();
+                    let a = self.place::<S>();
+                    let b = self.place::<S>();
                     let choice = self.offsets.add(self.number() as usize).cast::<S>().read_unaligned();
                     for k in 0..self.digits() {
                         *out.add(k) = (*a.add(k)).shuffle(*b.add(k), choice);

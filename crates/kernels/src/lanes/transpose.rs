@@ -6,7 +6,8 @@ use super::code::Tuple;
 use super::simd::Simd;
 
 /// The running carry of a pass over words of either sign, below 2^62. AVX2 has no signed shift, so there a bias
-/// of 2^62 in each word keeps the sums positive.
+/// of 2^62 in each word keeps the sums positive. The carry then comes out 2^(62 − bits) too large, and the next word's
+/// bias is that much smaller. The low `bits` bits never see the bias.
 pub(super) struct Carry<S> {
     carry: S,
     bits: u32,
@@ -33,7 +34,7 @@ impl<S: Simd> Carry<S> {
 }
 
 /// Transposes `words` words of each lane into digits. With `CARRY` they are signed. A `loose` digit may keep the
-/// bits that the multiplier ignores.
+/// bits that the multiplier ignores. The number is not negative and fits its words, so the last carry is zero.
 #[inline(always)]
 pub(super) unsafe fn gather<S: Simd, const CARRY: bool>(
     mut to: *mut S,
@@ -66,7 +67,8 @@ pub(super) unsafe fn gather<S: Simd, const CARRY: bool>(
     }
 }
 
-/// Transposes `digits` columns into the words of each lane. With `CARRY` it makes their carries first.
+/// Transposes `digits` columns into the words of each lane. With `CARRY` it makes their carries first, and a
+/// column may be negative only if [`Simd::SIGNED`]. It writes whole blocks, with zeros above the last word.
 #[inline(always)]
 pub(super) unsafe fn scatter<S: Simd, const CARRY: bool>(
     frame: *mut u64,
@@ -89,7 +91,8 @@ pub(super) unsafe fn scatter<S: Simd, const CARRY: bool>(
                 let mut digit = *columns.add(4 * block * S::SPLIT + k);
                 if CARRY {
                     let column = digit.add(carry);
-                    (digit, carry) = (column.and(mask), column.shift_right(S::DIGIT));
+                    digit = column.and(mask);
+                    carry = column.shift_right(S::DIGIT);
                 }
                 let word = &mut words[k / S::SPLIT];
                 *word = if k % S::SPLIT == 0 { digit } else { word.add(digit.shift_left(S::DIGIT)) };
@@ -100,6 +103,7 @@ pub(super) unsafe fn scatter<S: Simd, const CARRY: bool>(
 }
 
 /// Stores the number of `digits` digits whose columns are `column(k)`, which may be negative if `SIGNED`.
+/// With IFMA they always may. Column k is read before digit k is written, so this works in place.
 #[inline(always)]
 pub(super) unsafe fn store_carried<S: Simd, const SIGNED: bool>(
     out: *mut S,
@@ -113,7 +117,8 @@ pub(super) unsafe fn store_carried<S: Simd, const SIGNED: bool>(
         let mut carry = S::splat(0);
         for k in 0..digits {
             let sum = if SIGNED { signed.next(column(k)) } else { column(k).add(carry) };
-            (*out.add(k), carry) = (sum.and(mask), sum.shift_right(S::DIGIT));
+            *out.add(k) = sum.and(mask);
+            carry = sum.shift_right(S::DIGIT);
         }
     }
 }

@@ -63,7 +63,8 @@ pub(super) use scratch;
 unsafe fn add_unnormalised(out: *mut u64, a: *const u64, b: *const u64, count: usize, w: usize) {
     for i in (0..count).map(|i| i * w) {
         // SAFETY: all three hold count·w words.
-        unsafe { chain::<false>(out.add(i), a.add(i), |j| *b.add(i + j), w, false) };
+        let carry = unsafe { chain::<false>(out.add(i), a.add(i), |j| *b.add(i + j), w, false) };
+        debug_assert!(!carry, "the layout leaves room for the sum");
     }
 }
 
@@ -103,7 +104,8 @@ unsafe extern "C" fn dot<P: Parts>(out: *mut u64, terms: *const Term, count: usi
     }
 }
 
-/// Karatsuba: three products and two reductions, and nothing is normalised.
+/// Karatsuba: three products and two reductions, and nothing is normalised. With e > 0, a₀b₁ + a₁b₀ has no negative
+/// coefficient, and `complex_offset` covers those of −a₁b₁. Every operand is read before a result is written.
 unsafe extern "C" fn complex_mul<P: Parts>(
     re: *mut u64,
     im: *mut u64,
@@ -116,7 +118,11 @@ unsafe extern "C" fn complex_mul<P: Parts>(
         let (n, w, _) = P::Shape::read(context);
         let [a0, a1] = *factors;
         let [b0, b1] = *factors.add(1);
-        let [a, b, real, imaginary, mixed] = [0, 1, 2, 4, 6].map(|k| room.add(k * n * w));
+        let a = room;
+        let b = room.add(n * w);
+        let real = room.add(2 * n * w);
+        let imaginary = room.add(4 * n * w);
+        let mixed = room.add(6 * n * w);
         add_unnormalised(a, a0, a1, n, w);
         add_unnormalised(b, b0, b1, n, w);
         P::WIDE_MUL(real, a0, b0, context);
@@ -138,7 +144,11 @@ unsafe extern "C" fn complex_square<P: Parts>(
     unsafe {
         let (n, w, _) = P::Shape::read(context);
         let [a0, a1] = *factors;
-        let [sum, difference, double, real, imaginary] = [0, 1, 2, 3, 5].map(|k| room.add(k * n * w));
+        let sum = room;
+        let difference = room.add(n * w);
+        let double = room.add(2 * n * w);
+        let real = room.add(3 * n * w);
+        let imaginary = room.add(5 * n * w);
         add_unnormalised(double, a0, a0, n, w);
         add_unnormalised(sum, a0, a1, n, w);
         P::SUB(difference, a0, a1, context);

@@ -1,6 +1,7 @@
 //! The PMNS backend: x is stored as a polynomial whose value at γ is x·2^ω, in a special basis.
 //!
-//! `isogenie_plan::pmns` finds the basis and proves the bounds that every kernel relies on.
+//! `isogenie_plan::pmns` finds the basis and proves the bounds that every kernel relies on. "Algorithm 3" is the
+//! reduction of Bouvier and Imbert, "An Alternative Approach for SIDH Arithmetic".
 
 #[cfg(all(target_arch = "x86_64", unix, not(miri)))]
 pub(crate) mod adx;
@@ -38,9 +39,13 @@ pub struct Shape {
     pub complex: bool,
 }
 
+/// The constants of the kernels, where [`mod@context`] places them.
 fn context(layout: &Layout, e: i64) -> Vec<u64> {
     let n = layout.radices.len();
     let w = layout.words;
+    // The kernels take addresses from these numbers, and another crate has made them.
+    assert!(n >= 2 && w >= 1 && n * w <= MAX_WORDS && layout.quotient_row.len() <= n);
+    assert!(layout.estimates.iter().all(|&(shift, _)| (shift as usize) < 64 * w));
     let at = context::offsets(n, w);
     let mut words = vec![0; at.end];
     words[context::COEFFICIENTS] = n as u64;
@@ -51,7 +56,8 @@ fn context(layout: &Layout, e: i64) -> Vec<u64> {
     words[context::PRODUCTS] = layout.products.min(u32::MAX.into());
     words[at.quotient_row..][..layout.quotient_row.len()].copy_from_slice(&layout.quotient_row);
     for (i, &(shift, reciprocal)) in layout.estimates.iter().enumerate() {
-        (words[at.shifts + i], words[at.reciprocals + i]) = (shift.into(), reciprocal);
+        words[at.shifts + i] = shift.into();
+        words[at.reciprocals + i] = reciprocal;
     }
     let negated: Vec<_> = layout.radices.iter().map(|r| (BigInt::from(1) << (64 * w)) - r).collect();
     let vectors: [(usize, &[BigInt], usize); 7] = [

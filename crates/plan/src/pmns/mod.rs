@@ -4,7 +4,7 @@
 //!
 //! [`Basis`] is any such system, and [`Special`] one with E = Xⁿ − e and p = |γⁿ/e − 1|, whose reductions
 //! take linear time. [`special_bases`] finds those. All of this is variable-time arithmetic on big
-//! integers; the constant-time kernels are in the field crate. The test that p is prime is Miller–Rabin to
+//! integers; the constant-time kernels are in `isogenie-kernels`. The test that p is prime is Miller–Rabin to
 //! fixed bases, which a crafted composite passes; a field tests its prime by Baillie–PSW first.
 //!
 //! ```
