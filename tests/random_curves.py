@@ -7,11 +7,13 @@ from oracle import pari
 
 import isogenie as iso
 
-SMALL_FIELDS = [(3, 1), (5, 1), (7, 1), (13, 1), (31, 1), (3, 2), (5, 2), (7, 2), (11, 2)]
-LARGE_FIELDS = [(1009, 1), (65537, 1), (2**31 - 1, 1), (431, 2), (1009, 2)]
+SMALL_FIELDS = [(3, 1), (5, 1), (7, 1), (13, 1), (31, 1), (3, 2), (5, 2), (7, 2), (3, 3), (5, 3), (3, 4)]
+LARGE_FIELDS = [(1009, 1), (65537, 1), (2**31 - 1, 1), (431, 2), (1009, 2), (3, 9), (13, 4), (43, 5)]
 
 
 def field(p, degree):
+    if degree > 2:
+        return iso.GF(p, degree)
     nonresidue = next(n for n in range(-1, p) if pow(n, (p - 1) // 2, p) == p - 1)
     return iso.GF(p, degree, nonresidue=nonresidue if degree == 2 else None)
 

@@ -115,6 +115,15 @@ def test_every_twist_of_a_supersingular_curve(p):
                     check_generators(E, Pari(E))
 
 
+@pytest.mark.parametrize("degree", [17, 18])
+def test_supersingular_curves_in_characteristic_3(degree):
+    K = field(3, degree)
+    rng = random.Random(degree)
+    for _ in range(12):
+        E = iso.EllipticCurve(K, [random_element(K, rng) ** 2 * rng.choice([1, -1]), random_element(K, rng)])
+        assert E.is_supersingular() and E.order() == pari.ellcard(Pari(E).curve)
+
+
 @pytest.mark.parametrize("kind", [iso.MontgomeryCurve, lambda K, A: iso.EllipticCurve(K, [-11, -14])])
 def test_large_bases_on_a_curve_and_its_twist(kind):
     p = 2**216 * 3**137 - 1
@@ -132,7 +141,7 @@ def test_large_bases_on_a_curve_and_its_twist(kind):
     assert E.x_point(P) not in E and (p - 1) * E.x_point(P) == 0 and 3 * E.x_point(P) == E.x_point(3 * P)
 
 
-@pytest.mark.parametrize(("p", "degree"), [(2**48 + 21, 1), (2**64 + 13, 1), (2**28 + 3, 2)])
+@pytest.mark.parametrize(("p", "degree"), [(2**48 + 21, 1), (2**64 + 13, 1), (2**28 + 3, 2), (2**80 - 65, 1), (3, 23)])
 def test_large_counts(p, degree):
     for E in random_curves(field(p, degree), 2):
         check_generators(E, Pari(E))

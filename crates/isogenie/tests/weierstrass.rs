@@ -35,7 +35,8 @@ fn every_isomorphism_and_montgomery_model_is_found() -> Result<(), Error> {
             assert_eq!(curve.changes_to_vartime(&twist, context)?.is_empty(), !images.contains(&twist));
 
             let point = curve.random_point(b"point");
-            let [first, second] = [&found[0], &changes[index * 101 % changes.len()]];
+            let first = &found[0];
+            let second = &changes[index * 101 % changes.len()];
             let image = first.point(&point)?;
             assert_eq!(
                 other.projective_point(image.projective())?.x_point(),

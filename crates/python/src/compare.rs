@@ -26,7 +26,8 @@ pub fn hash<'a>(elements: impl IntoIterator<Item = &'a Element>) -> u64 {
 
 /// Whether elements of any two fields are equal. It is refused if that depends on an embedding.
 pub fn equal(a: &Element, b: &Element) -> PyResult<bool> {
-    let [first, second] = [a.field(), b.field()];
+    let first = a.field();
+    let second = b.field();
     if first == second || first.characteristic() != second.characteristic() {
         return Ok(a == b);
     }

@@ -263,6 +263,15 @@ macro_rules! curve_methods {
                     let lifts = |x: Element| point.curve().is_abscissa_vartime(&x).or_raise();
                     return Ok(*point.curve() == self.general() && point.x().map_or(Ok(true), lifts)?);
                 }
+                if is_full_point(point) {
+                    let point = any_point("the point", point)?;
+                    return match self.general().point_from(&point) {
+                        Err(Error::NotOnCurve) => Ok(false),
+                        _ if point.curve().field().characteristic() != self.0.field().characteristic() => Ok(false),
+                        // Without an embedding between the fields there is no answer.
+                        result => result.map(|_| true).or_raise(),
+                    };
+                }
                 match self.__call__(point, None, None) {
                     Err(error) if error.is_instance_of::<pyo3::exceptions::PyValueError>(point.py()) => Ok(false),
                     result => result.map(|_| true),

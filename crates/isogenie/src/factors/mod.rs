@@ -103,6 +103,9 @@ impl Factorization {
         field: Option<&Field>,
         context: &Context,
     ) -> Result<(), Interrupted> {
+        if self.is_complete() {
+            return Ok(());
+        }
         // Rho takes a full product for each step, and a long number may have hundreds of small factors.
         self.divide_up_to(if self.rest.bits() > 256 { 1 << 16 } else { 1 << 12 }, context)?;
         if self.rest.bits() > 1024 {

@@ -39,6 +39,7 @@ pub(super) fn divisor(
         ..128 => search(&Limbs::<2>::new(n), effort, context),
         128..256 => search(&Limbs::<4>::new(n), effort, context),
         256..512 => search(&Limbs::<8>::new(n), effort, context),
+        512..1024 => search(&Limbs::<16>::new(n), effort, context),
         _ => search(n, effort, context),
     }
 }
@@ -47,7 +48,7 @@ fn search(ring: &impl Residues, effort: Effort, context: &Context) -> Result<Opt
     let bits = ring.modulus().bits();
     let slowdown = bits.div_ceil(1024);
     if effort == Effort::Rho {
-        return rho(ring, (1 << 20) / slowdown, context);
+        return rho(ring, (1 << 20) / (slowdown + u64::from(bits > 512)), context);
     } else if let Some(divisor) = rho(ring, 1 << 13, context)? {
         return Ok(Some(divisor));
     }

@@ -3,7 +3,7 @@
 use isogenie_field::Polynomial;
 use num_bigint::BigUint;
 use num_integer::Integer;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
 
 use super::group::Powers;
 use super::structure::{MAX_LISTED, Subgroup, sums};
@@ -107,19 +107,19 @@ impl EllipticPoint {
         let mut points = vec![(self - &part).power(&inverse(n, &group.cofactor), context)?];
         let generators = sums(curve, &group.generators(curve, context)?, &group.primes);
         let counts = generators.each_ref().map(|(_, order)| n.gcd(order));
-        if counts.iter().product::<BigUint>() > MAX_LISTED.into() {
-            return Err(Error::TooManyPoints);
-        }
+
         let coordinates = part.coordinates_vartime_in(
             [&generators[0].0, &generators[1].0],
             Some(&generators[0].1),
             context,
         )?;
+        if coordinates.iter().zip(&counts).any(|(coordinate, count)| !coordinate.is_multiple_of(count)) {
+            return Ok(vec![]);
+        } else if counts.iter().product::<BigUint>() > MAX_LISTED.into() {
+            return Err(Error::TooManyPoints);
+        }
         for (((generator, order), count), coordinate) in generators.iter().zip(counts).zip(coordinates) {
-            let (quotient, remainder) = coordinate.div_rem(&count);
-            if !remainder.is_zero() {
-                return Ok(vec![]);
-            }
+            let quotient = coordinate / &count;
             let period = order / &count;
             let mut term =
                 generator.power(&(quotient * inverse(&(n / &count), &period) % &period), context)?;

@@ -44,7 +44,9 @@ impl EllipticCurve {
         }
         let [b2, b4, b6, _] = self.b_invariants();
         let square = d.square();
-        let [a2, a4, a6] = [b2 * &d, times(&(b4 * &square), 8), times(&(square * &d * b6), 16)];
+        let a2 = b2 * &d;
+        let a4 = times(&(b4 * &square), 8);
+        let a6 = times(&(square * &d * b6), 16);
         let twist = EllipticCurve::new(&[field.zero(), a2, field.zero(), a4, a6])?;
         if let Some(order) = self.known().order() {
             twist.known().set_order(if d.is_square_vartime() {
