@@ -55,6 +55,18 @@ pub enum Error {
     NotIsotropic,
     #[error("the codomain is a Jacobian, not a product of elliptic curves")]
     NotSplit,
+    #[error("the codomain is a product of elliptic curves, not a Jacobian")]
+    Split,
+    #[error("the codomain has no factor that is isomorphic to the given curve over its field")]
+    NoSuchFactor,
+    #[error("the theta null point is not that of a Jacobian: an even theta constant is zero")]
+    NotAJacobian,
+    #[error("the point is not on the Kummer surface")]
+    NotOnSurface,
+    #[error("the point lies on another Jacobian")]
+    DifferentSurfaces,
+    #[error("the torsion images describe no isogeny: {0}")]
+    NoIsogeny(&'static str),
     #[error("a surface of the chain has no theta coordinates or Montgomery form over this field")]
     NotRational,
     #[error("the generators have the wrong order, or their chain meets a product before its end")]

@@ -132,9 +132,21 @@ impl<const N: usize> Theta<Element, N> {
         self.0.iter().fold(Mask::from(false), |any, coordinate| any | coordinate.is_zero())
     }
 
+    /// The same point, with 1 as its first coordinate that is not zero.
+    pub fn normalised_vartime(&self) -> Self {
+        let scale =
+            self.pivot_vartime().map_or_else(|| self.0[0].clone(), |pivot| self.0[pivot].invert_vartime());
+        Theta(self.0.each_ref().map(|coordinate| coordinate * &scale))
+    }
+
+    /// The first coordinate that is not zero.
+    pub fn pivot_vartime(&self) -> Option<usize> {
+        self.0.iter().position(|coordinate| !coordinate.is_zero().declassify())
+    }
+
     /// Whether two points are the same.
     pub fn is_proportional_vartime(&self, other: &Self) -> bool {
-        let pivot = self.0.iter().position(|coordinate| !coordinate.is_zero().declassify()).unwrap_or(0);
+        let pivot = self.pivot_vartime().unwrap_or(0);
         (0..N).all(|k| &self.0[pivot] * &other.0[k] == &other.0[pivot] * &self.0[k])
     }
 }

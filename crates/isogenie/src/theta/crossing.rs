@@ -8,8 +8,10 @@ use isogenie_field::{Element, Field};
 use isogenie_plan::strategy::Strategy;
 
 use super::coordinates::{Pair, Theta, ThetaPoint};
+use super::options::ProductOptions;
 use super::programs::{Extras, Motion, StepPrograms, fused, normalise, push_dual};
-use super::verdict::Verdict;
+use super::verdict::{Halt, Verdict};
+use crate::Error;
 use crate::walker::{Stop, Walker};
 
 /// How far to take a chain.
@@ -20,6 +22,19 @@ pub(super) struct Course<'a> {
     pub checked: usize,
     /// Whether to push the generators of the last kernel, too.
     pub keep: bool,
+}
+
+impl<'a> Course<'a> {
+    pub fn new(strategy: &'a Strategy, options: &ProductOptions) -> Self {
+        // The test at a step concerns the 4-torsion above its kernel, which at the last is not the kernel's.
+        let checked = if options.check { strategy.length() - usize::from(options.extra_torsion) } else { 0 };
+        Course { strategy, checked, keep: !options.extra_torsion }
+    }
+
+    /// How many pairs go through a step: those that are pending, or else the one to keep.
+    pub fn pushed(&self, stop: Stop) -> usize {
+        stop.pending.max(self.keep.into())
+    }
 }
 
 /// What the steps after a gluing keep for their images.
@@ -36,6 +51,17 @@ impl Crossing {
     /// The number of steps.
     pub fn len(&self) -> usize {
         self.normalised.len()
+    }
+
+    /// Keeps so many steps, and leaves [`Crossing::null`] as it is.
+    pub fn truncate(&mut self, steps: usize) {
+        self.inverses.resize(steps);
+        self.normalised.truncate(steps);
+    }
+
+    /// The inverse of the dual null point after the last step, if there is a step.
+    pub fn last_inverse(&self) -> Option<View<'_, Theta>> {
+        (!self.inverses.is_empty()).then(|| self.inverses.last())
     }
 
     /// Replaces the dual coordinates of some points by those of their images.
@@ -110,11 +136,27 @@ impl<'a> JacobianWalker<'a> {
         Ok(())
     }
 
-    /// Makes sure that the last step can map points. A walk does not, since its null point may be right even so.
-    pub fn require_last_inverse(&mut self) {
-        if !self.crossing.inverses.is_empty() {
-            self.verdict.require(!self.programs.engine.has_zero(self.crossing.inverses.last()));
+    /// The steps of a walk with this outcome, and whether they are the whole chain. All of them can map points.
+    pub fn conclude(
+        mut self,
+        outcome: Result<(), Halt>,
+        context: &Context,
+    ) -> Result<(Crossing, bool), Error> {
+        let outcome = outcome.and_then(|()| self.finish(context));
+        Ok((self.crossing, self.verdict.is_complete(outcome)?))
+    }
+
+    fn finish(&mut self, context: &Context) -> Result<(), Halt> {
+        let steps = self.crossing.len();
+        // A walk leaves this test out, since the last null point may be right even so.
+        if let Some(inverse) = self.crossing.last_inverse() {
+            self.verdict.require(!self.programs.engine.has_zero(inverse));
+            self.verdict.proceed().inspect_err(|_| self.crossing.truncate(steps - 1))?;
         }
+        if self.course.keep {
+            self.finish_with_roots(context)?;
+        }
+        self.verdict.proceed().inspect_err(|_| self.crossing.truncate(steps))
     }
 
     /// Two more steps, from the pair of order 4 that was kept. H(a²) is the square of the next dual null point. Any
@@ -122,7 +164,7 @@ impl<'a> JacobianWalker<'a> {
     ///
     /// The signs of the roots choose the codomain's model. Taking them with α = 1 makes that independent of how
     /// the null point is scaled, and so of the backend, the strategy and the coordinates of the generators.
-    pub fn finish_with_roots(&mut self, context: &Context) -> Result<(), Interrupted> {
+    fn finish_with_roots(&mut self, context: &Context) -> Result<(), Interrupted> {
         self.catch_up(context)?;
         let engine = self.programs.engine;
         let [r, s] = self.field.read(self.stack.last()).map(|point| point.hadamard().0);
@@ -180,15 +222,16 @@ impl<'a> JacobianWalker<'a> {
 }
 
 impl Walker for JacobianWalker<'_> {
-    type Error = Interrupted;
+    type Error = Halt;
 
-    fn multiply(&mut self, curve: usize, steps: Range<usize>, context: &Context) -> Result<(), Interrupted> {
+    fn multiply(&mut self, curve: usize, steps: Range<usize>, context: &Context) -> Result<(), Halt> {
         self.catch_up(context)?;
         let engine = self.programs.engine;
         let normalised = self.course.strategy.inverts(curve);
         if !std::mem::replace(&mut self.prepared, true) {
             self.constants.assign(self.programs.constants().run_in(&self.crossing.null, context)?.get());
             self.verdict.require(!engine.has_zero(self.constants.view()));
+            self.verdict.proceed()?;
             if normalised {
                 normalise(self.field, engine, &mut self.constants);
             }
@@ -203,7 +246,7 @@ impl Walker for JacobianWalker<'_> {
         Ok(())
     }
 
-    fn isogeny(&mut self, stop: Stop, context: &Context) -> Result<(), Interrupted> {
+    fn isogeny(&mut self, stop: Stop, context: &Context) -> Result<(), Halt> {
         self.catch_up(context)?;
         let engine = self.programs.engine;
         let last = stop.index + 1 == self.course.strategy.length();
@@ -218,6 +261,7 @@ impl Walker for JacobianWalker<'_> {
             self.verdict.require(!engine.is_zero(test.part(|test| test.y)));
             self.verdict.require_isotropic(engine.is_zero(test.part(|test| test.defect)));
         }
+        self.verdict.proceed()?;
         if let Some(null) = null {
             self.crossing.null.assign(null);
         }

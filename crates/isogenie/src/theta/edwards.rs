@@ -5,7 +5,7 @@ use std::array::from_fn;
 use isogenie_context::{Context, Interrupted};
 use isogenie_field::circuit::{Compiled, Copies, Engine, Stored, Value, View, Wire, record};
 
-use super::coordinates::butterfly;
+use super::coordinates::{Coordinate, butterfly};
 use super::estimate::{Estimate, Work};
 use super::programs::FUSED;
 use crate::curve::formula::{Curve, Xyz, Xz};
@@ -44,15 +44,18 @@ impl<'t> Edwards<Wire<'t>> {
     fn doubled(self, c: Wire<'t>, count: usize) -> Self {
         (0..count).fold(self, |point, _| point.double(c))
     }
+}
 
-    pub fn abscissa(self) -> Xz<Wire<'t>> {
-        butterfly(self.t, self.v).into()
+impl<T: Coordinate> Edwards<T> {
+    pub fn abscissa(&self) -> Xz<T> {
+        butterfly(self.t.clone(), self.v.clone()).into()
     }
 
     /// (X, W, Z) with x = X/Z and W/Z² = x/u.
-    pub fn weighted(self) -> [Wire<'t>; 3] {
+    pub fn weighted(self) -> [T; 3] {
         let Xz { x, z } = self.abscissa();
-        [x * self.u, x * self.u * (z * self.t), z * self.u]
+        let x = x * self.u.clone();
+        [x.clone(), x * (z.clone() * self.t), z * self.u]
     }
 }
 

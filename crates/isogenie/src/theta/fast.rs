@@ -1,29 +1,27 @@
 //! The fast path: a gluing, then steps between Jacobians, in constant time.
 //!
-//! Nothing here branches on a field element. A formula that meets a zero it cannot handle says so in a
-//! [`Verdict`], which is made public at the end.
+//! A formula that meets a zero it cannot handle says so in a [`Verdict`], which stops the walk. Nothing else here
+//! branches on a field element.
 
 use std::ops::Range;
 
-use isogenie_context::{Context, Interrupted};
-use isogenie_field::Field;
+use isogenie_context::Context;
 use isogenie_field::circuit::{Engine, Stored, Value, View};
+use isogenie_field::{Element, Field};
 use isogenie_plan::strategy::Strategy;
 
-use super::crossing::{Course, Crossing, JacobianWalker};
+use super::crossing::{Course, JacobianWalker};
 use super::edwards::{self, Entry, Twisted};
 use super::gluing::{self, Glue};
+use super::kummer::Kummer;
 use super::ladder::{self, Generators};
 use super::options::{Gluing, ProductOptions};
-use super::programs::{chain_engine, push_dual};
-use super::splitting::Splitting;
-use super::verdict::Verdict;
-use crate::curve::formula::{Curve, Xyz};
+use super::programs::chain_engine;
+use super::segment::Segment;
+use super::verdict::{Halt, Verdict};
+use crate::curve::formula::Curve;
 use crate::walker::{Stop, Walker};
-use crate::{Error, MontgomeryCurve, Point, XPoint};
-
-/// The caller's points that one program pushes.
-const BATCH: usize = 4;
+use crate::{Error, MontgomeryCurve, Point};
 
 /// The multiples of the generators on the product.
 pub(super) enum ProductStack {
@@ -38,6 +36,29 @@ impl ProductStack {
             twists: generators.part(|generators| generators.twists).to_stored(),
         }
     }
+
+    /// The multiples above the generators, as far as Edwards coordinates could hold them.
+    pub fn multiples_vartime(&self, domain: &[MontgomeryCurve; 2]) -> Vec<[Kummer<Element>; 2]> {
+        let ProductStack::Edwards { entries, .. } = self else { return Vec::new() };
+        let field = domain[0].field();
+        let [c, c2] = domain.each_ref().map(denominator);
+        let scale = &c * &c2 * field.element(4);
+        // Since x/u = C·y/2, the true w is 4/(C·C′) times this one. The factors C and C′ clear that denominator.
+        let rescale = |point: Kummer<Element>| {
+            let sides = [point.side(0).map(|x| x * &c), point.side(1).map(|x| x * &c2)];
+            Kummer::from_sides(sides, point.w * &scale)
+        };
+        let is_finite = |point: &Kummer<Element>| !point.is_zero_on(0) && !point.is_zero_on(1);
+        let multiples =
+            entries.slice(1..).iter().map(|entry| gluing::weighted(field.read(entry)).map(rescale));
+        multiples.take_while(|pair| pair.iter().all(is_finite)).collect()
+    }
+}
+
+/// C = a − d.
+fn denominator(curve: &MontgomeryCurve) -> Element {
+    let [a, d] = curve.edwards();
+    a - d
 }
 
 /// A whole chain: it doubles on the product, glues, and leaves the rest to a [`JacobianWalker`].
@@ -54,16 +75,16 @@ pub(super) struct GluingWalker<'a> {
 }
 
 impl GluingWalker<'_> {
-    fn glue(&mut self, pending: usize, context: &Context) -> Result<(), Interrupted> {
+    fn glue(&mut self, stop: Stop, context: &Context) -> Result<(), Halt> {
         let engine = self.engine;
         let curves = self.curves.view();
         let test = self.signed && self.course.checked > 0;
         let mut verdict = Verdict::new();
-        // In a chain of one step, the kernel is the pair to keep.
-        let pushed = ..pending.max(self.course.keep.into());
+        let pushed = ..self.course.pushed(stop);
         let (glue, (null, pairs)) = match &self.stack {
             ProductStack::Edwards { entries, .. } => {
                 let glue = gluing::glue(engine, entries.last(), curves, test, &mut verdict);
+                verdict.proceed()?;
                 let pairs = gluing::images(engine, glue.view(), entries.slice(pushed), context)?;
                 let null = gluing::null(engine, glue.view());
                 (glue, (null, pairs))
@@ -79,15 +100,16 @@ impl GluingWalker<'_> {
                 )
             }
         };
+        verdict.proceed()?;
         self.glued = Some((glue, JacobianWalker::new(self.field, engine, self.course, verdict, null, pairs)));
         Ok(())
     }
 }
 
 impl Walker for GluingWalker<'_> {
-    type Error = Interrupted;
+    type Error = Halt;
 
-    fn multiply(&mut self, curve: usize, steps: Range<usize>, context: &Context) -> Result<(), Interrupted> {
+    fn multiply(&mut self, curve: usize, steps: Range<usize>, context: &Context) -> Result<(), Halt> {
         match (&mut self.glued, &mut self.stack) {
             (Some((_, jacobians)), _) => jacobians.multiply(curve, steps, context)?,
             (None, ProductStack::Edwards { entries, twists }) => {
@@ -108,86 +130,46 @@ impl Walker for GluingWalker<'_> {
         Ok(())
     }
 
-    fn isogeny(&mut self, stop: Stop, context: &Context) -> Result<(), Interrupted> {
+    fn isogeny(&mut self, stop: Stop, context: &Context) -> Result<(), Halt> {
         match &mut self.glued {
             Some((_, jacobians)) => jacobians.isogeny(stop, context),
-            None => self.glue(stop.pending, context),
+            None => self.glue(stop, context),
         }
     }
 }
 
-/// What the fast path keeps for its images.
-#[derive(Clone)]
-pub(super) struct GenericChain {
-    curves: Stored<[Curve; 2]>,
-    glue: Stored<Glue>,
-    crossing: Crossing,
+/// How far the fast path came.
+pub(super) enum Attempt {
+    Complete(Segment),
+    /// The steps that were regular, if the gluing was, and the stack before it.
+    Broken(Option<Segment>, ProductStack),
 }
 
-impl GenericChain {
-    /// The isogeny below generators of order 2^(n+2), or of order 2^n ≥ 8 without extra torsion. It is `None` if
-    /// the fast path does not apply.
-    pub fn new(
-        domain: &[MontgomeryCurve; 2],
-        [[p, p2], [q, q2]]: &[[Point; 2]; 2],
-        strategy: &Strategy,
-        options: &ProductOptions,
-        context: &Context,
-    ) -> Result<Option<GenericChain>, Error> {
-        let field = domain[0].field();
-        let engine = chain_engine(field);
-        let curves = engine.load(&domain.each_ref().map(MontgomeryCurve::record));
-        let generators = [p, p2, q, q2].map(Point::record);
-        let stack = match options.gluing {
-            Gluing::Direct => {
-                ProductStack::edwards(edwards::from_points(engine).run((&generators, &curves)).get())
-            }
-            Gluing::Ladder => ProductStack::Ladder(engine.load_list([&generators])),
-        };
-        // The test at a step concerns the 4-torsion above its kernel, which at the last is not the kernel's.
-        let checked = if options.check { strategy.length() - usize::from(options.extra_torsion) } else { 0 };
-        let course = Course { strategy, checked, keep: !options.extra_torsion };
-        let mut walker = GluingWalker { field, engine, course, signed: true, curves, stack, glued: None };
-        walker.walk(strategy, context)?;
-        let (glue, mut jacobians) = walker.glued.expect("a chain has a first step");
-        jacobians.require_last_inverse();
-        if course.keep {
-            jacobians.finish_with_roots(context)?;
+/// Tries the isogeny below generators of order 2^(n+2), or of order 2^n ≥ 8 without extra torsion.
+pub(super) fn attempt(
+    domain: &[MontgomeryCurve; 2],
+    [[p, p2], [q, q2]]: &[[Point; 2]; 2],
+    strategy: &Strategy,
+    options: &ProductOptions,
+    context: &Context,
+) -> Result<Attempt, Error> {
+    let field = domain[0].field();
+    let engine = chain_engine(field);
+    let curves = engine.load(&domain.each_ref().map(MontgomeryCurve::record));
+    let generators = [p, p2, q, q2].map(Point::record);
+    let stack = match options.gluing {
+        Gluing::Direct => {
+            ProductStack::edwards(edwards::from_points(engine).run((&generators, &curves)).get())
         }
-        let chain = GenericChain { curves: walker.curves, glue, crossing: jacobians.crossing };
-        Ok(jacobians.verdict.is_regular()?.then_some(chain))
-    }
-
-    pub fn splitting(&self, field: &Field, context: &Context) -> Result<Option<Splitting>, Error> {
-        Splitting::new(field, chain_engine(field), self.crossing.null.view(), context)
-    }
-
-    /// The images of any points.
-    pub fn evaluate(
-        &self,
-        splitting: &Splitting,
-        pairs: &[[Point; 2]],
-        context: &Context,
-    ) -> Result<Vec<[XPoint; 2]>, Interrupted> {
-        let engine = chain_engine(splitting.curves[0].field());
-        let evaluation = gluing::evaluation(engine);
-        let step = push_dual(engine, pairs.len().clamp(1, BATCH), false).cycles();
-        let batches = pairs.len().div_ceil(BATCH);
-        let cycles = (batches * self.crossing.len()) as f64 * step + pairs.len() as f64 * evaluation.cycles();
-        context.task(cycles, |context| {
-            let mut images = Vec::with_capacity(pairs.len());
-            for batch in pairs.chunks(BATCH) {
-                let mut points = engine.list(batch.len());
-                for pair in batch {
-                    let abscissas = pair.each_ref().map(Point::x_point);
-                    let pair =
-                        [0, 1].map(|side| Xyz { x: abscissas[side].record().x, ..pair[side].record() });
-                    points.push(evaluation.run_in((&pair, &self.curves, &self.glue), context)?.get());
-                }
-                self.crossing.push(engine, &mut points, context)?;
-                images.extend(points.view().iter().map(|point| splitting.abscissas(engine, point).0));
-            }
-            Ok(images)
-        })
-    }
+        Gluing::Ladder => ProductStack::Ladder(engine.load_list([&generators])),
+    };
+    let course = Course::new(strategy, options);
+    let mut walker = GluingWalker { field, engine, course, signed: true, curves, stack, glued: None };
+    let outcome = walker.walk(strategy, context);
+    let Some((glue, jacobians)) = walker.glued else {
+        return Verdict::new().is_complete(outcome).map(|_| Attempt::Broken(None, walker.stack));
+    };
+    let (crossing, complete) = jacobians.conclude(outcome, context)?;
+    let segment = Segment { glue, scale: Some(denominator(&domain[0]) * denominator(&domain[1])), crossing };
+    Ok(if complete { Attempt::Complete(segment) } else { Attempt::Broken(Some(segment), walker.stack) })
 }

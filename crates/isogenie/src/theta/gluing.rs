@@ -15,12 +15,13 @@ use isogenie_context::{Context, Interrupted};
 use isogenie_field::circuit::{Compiled, Engine, Stored, Value, View, Wire, record};
 
 use super::coordinates::{Coordinate, Pair, Theta, ThetaPoint};
-use super::edwards::{self, Entry};
+use super::edwards::{self, Edwards, Entry};
 use super::estimate::Work;
+use super::kummer::Kummer;
 use super::profile::{GluingProfile, Profile};
 use super::programs::FUSED;
 use super::verdict::Verdict;
-use crate::curve::formula::{Curve, Xyz};
+use crate::curve::formula::Curve;
 
 /// The three quadratics of a curve, in the abscissa scaled so that the roots have no denominator.
 #[derive(Clone, Copy)]
@@ -40,25 +41,30 @@ impl<T: Coordinate> Quadratics<T> {
         Quadratics { scale, coefficients }
     }
 
-    /// (W, q₁, q₂, q₃) at the point x = X/Z, y = W/Z².
-    pub fn at(&self, [x, w, z]: [T; 3]) -> Theta<T> {
+    /// (q₁, q₂, q₃) at the point x = X/Z, times Z².
+    pub fn at(&self, [x, z]: [T; 2]) -> [T; 3] {
         let x = x * self.scale.clone();
         let xx = x.clone() * x.clone();
         let xz = x * z.clone();
         let zz = z.clone() * z;
-        let [a, b, c] = self.coefficients.clone().map(|[m, n]| xx.clone() + xz.clone() * m + zz.clone() * n);
-        Theta([w, a, b, c])
+        self.coefficients.clone().map(|[m, n]| xx.clone() + xz.clone() * m + zz.clone() * n)
     }
+}
+
+/// The dual coordinates of an image, but for the constants d.
+fn products<T: Coordinate>(quadratics: &[Quadratics<T>; 2], point: &Kummer<T>) -> Theta<T> {
+    let [[a, b, c], [u, v, w]] = [0, 1].map(|side| quadratics[side].at(point.side(side)));
+    Theta([point.w.clone(), a * u, b * v, c * w])
 }
 
 /// The constants of a gluing.
 #[derive(Clone, Copy)]
 pub(super) struct Glue<T = Value> {
-    quadratics: [Quadratics<T>; 2],
+    pub quadratics: [Quadratics<T>; 2],
     /// d₀, as each generator gives it. The two differ if the generators' ordinates lie on different twists.
-    odd: [T; 2],
+    pub odd: [T; 2],
     /// d₁, d₂ and d₃.
-    even: [T; 3],
+    pub even: [T; 3],
 }
 record!(Glue { quadratics, odd, even });
 
@@ -72,29 +78,32 @@ pub(super) struct Defects<T = Value> {
 }
 record!(Defects { isotropy, roots });
 
-/// A point (X, W, Z) on each curve, with x = X/Z and y = W/Z² up to a constant.
-type Weighted<'t> = [[Wire<'t>; 3]; 2];
-
-impl<'t> Glue<Wire<'t>> {
+impl<T: Coordinate> Glue<T> {
     /// The gluing with these quadratics below two generators of order 8.
-    fn new(quadratics: [Quadratics<Wire<'t>>; 2], generators: [Weighted<'t>; 2]) -> Self {
-        let [r, s] = generators.map(|[p, q]| (quadratics[0].at(p) * quadratics[1].at(q)).0);
+    pub fn new(quadratics: [Quadratics<T>; 2], generators: &[Kummer<T>; 2]) -> Self {
+        let [r, s] = generators.each_ref().map(|generator| products(&quadratics, generator).0);
+        let rs = |i: usize, j: usize| r[i].clone() * s[j].clone();
         // The forms of the images say that d₂r₂ = d₃r₃ and d₁s₁ = d₃s₃,
-        let [d1, d2, d3] = [r[2] * s[3], r[3] * s[1], r[2] * s[1]];
+        let even = [rs(2, 3), rs(3, 1), rs(2, 1)];
         // and that d₀r₀ = d₁r₁ and d₀s₀ = d₂s₂. The factor r₀s₀ clears both denominators.
-        let odd = [d1 * (r[1] * s[0]), d2 * (s[2] * r[0])];
-        Glue { quadratics, odd, even: [d1, d2, d3].map(|d| d * (r[0] * s[0])) }
+        let odd = [even[0].clone() * rs(1, 0), even[1].clone() * rs(0, 2)];
+        let scale = rs(0, 0);
+        Glue { quadratics, odd, even: even.map(|d| d * scale.clone()) }
     }
 
     /// The dual coordinates of an image, for ordinates on the twists of this generator.
-    fn image(&self, [p, q]: Weighted<'t>, generator: usize) -> Theta<Wire<'t>> {
-        let [d1, d2, d3] = self.even;
-        self.quadratics[0].at(p) * self.quadratics[1].at(q) * Theta([self.odd[generator], d1, d2, d3])
+    pub fn image(&self, point: &Kummer<T>, generator: usize) -> Theta<T> {
+        let [d1, d2, d3] = self.even.clone();
+        products(&self.quadratics, point) * Theta([self.odd[generator].clone(), d1, d2, d3])
     }
 }
 
-fn weighted(entry: Entry<Wire>) -> [Weighted; 2] {
-    from_fn(|generator| from_fn(|side| entry[2 * generator + side].weighted()))
+/// The generators of an entry, with x/u in place of y on each curve.
+pub(super) fn weighted<T: Coordinate>([p, p2, q, q2]: Entry<T>) -> [Kummer<T>; 2] {
+    [[p, p2], [q, q2]].map(|generator| {
+        let [[x, w, z], [u, w2, v]] = generator.map(Edwards::weighted);
+        Kummer::from_sides([[x, z], [u, v]], w * w2)
+    })
 }
 
 pub(super) const CODOMAIN_WORK: Work =
@@ -117,7 +126,7 @@ pub(super) fn codomain(engine: Engine) -> Compiled<(Entry, [Curve; 2]), (Glue, D
             let defects = [e1 * e2 * e3, e1 * e2 + e3 * (e1 + e2) - scale.square()];
             (Quadratics::new(scale, [e1, e2, e3]), defects)
         });
-        let glue = Glue::new(sides.map(|(quadratics, _)| quadratics), weighted(entry));
+        let glue = Glue::new(sides.map(|(quadratics, _)| quadratics), &weighted(entry));
         (glue, Defects { isotropy: glue.odd[0] - glue.odd[1], roots: sides.map(|(_, defects)| defects) })
     })
 }
@@ -126,25 +135,16 @@ pub(super) fn codomain(engine: Engine) -> Compiled<(Entry, [Curve; 2]), (Glue, D
 fn push(engine: Engine) -> Compiled<(Entry, Glue), Pair> {
     engine.program((), &[], |_, (entry, glue): (Entry<Wire>, Glue<Wire>), ()| {
         let generators = weighted(entry);
-        from_fn(|k| glue.image(generators[k], k).squares_from_dual())
+        from_fn(|k| glue.image(&generators[k], k).squares_from_dual())
     })
 }
 
-/// Any pair of points, each given as (X, Y, Z) but with X ≠ 0 at infinity ↦ the dual coordinates of its image.
-pub(super) fn evaluation(engine: Engine) -> Compiled<([Xyz; 2], [Curve; 2], Glue), Theta> {
-    engine.program(
-        (),
-        &[],
-        |_, (points, curves, glue): ([Xyz<Wire>; 2], [Curve<Wire>; 2], Glue<Wire>), ()| {
-            let pair = [0, 1].map(|side| {
-                // As in `edwards::from_points`, x/u = C·y/2.
-                let Xyz { x, y, z } = points[side];
-                let Curve { a, d } = curves[side];
-                [x, y * z * (a - d), z].map(|coordinate| coordinate.times(2))
-            });
-            glue.image(pair, 0)
-        },
-    )
+/// Any point of the product ↦ the dual coordinates of its image, or else the squares of the image.
+pub(super) fn evaluation(engine: Engine, squares: bool) -> Compiled<(Kummer, Glue), Theta> {
+    engine.program::<(Kummer, Glue), Theta, _>(squares, &[], |_, (point, glue), &squares| {
+        let image = glue.image(&point, 0);
+        if squares { image.squares_from_dual() } else { image }
+    })
 }
 
 pub(super) fn profile(engine: Engine) -> GluingProfile {

@@ -1,21 +1,27 @@
-//! Isogenies between products of elliptic curves.
+//! Isogenies from products of elliptic curves.
 
 use std::fmt;
+use std::sync::Arc;
 
 use isogenie_context::{Context, Monitor};
 use isogenie_field::Field;
+use num_bigint::BigUint;
+use once_cell::race::OnceBox;
 
-use super::fast::GenericChain;
-use super::general::SpecialChain;
+use super::jacobian::{Jacobian, KummerPoint};
+use super::kummer::Kummer;
+use super::lift::{self, Anchor};
+use super::models::arrange;
 use super::options::ProductOptions;
 use super::plan::Plan;
-use super::splitting::Splitting;
+use super::route::{Factor, Route, reserve};
 use crate::{Error, MontgomeryCurve, Point, XPoint};
 
 /// A (2^n, 2^n)-isogeny from a product of two curves.
 ///
 /// The codomain's factors come in no particular order, and each is determined up to a quadratic twist, on
 /// which images may then lie. Supersingular curves over Fp² with p ≡ 3 (mod 4) are never twisted.
+/// [`ProductIsogeny::with_codomain_vartime`] chooses the order and the models.
 ///
 /// ```
 /// use isogenie::theta::{ProductIsogeny, ProductOptions};
@@ -36,26 +42,20 @@ use crate::{Error, MontgomeryCurve, Point, XPoint};
 #[derive(Clone)]
 pub struct ProductIsogeny {
     domain: [MontgomeryCurve; 2],
+    pub(super) generators: [[Point; 2]; 2],
+    pub(super) extra_torsion: bool,
     n: usize,
-    generic: bool,
-    /// `None` if the codomain is a Jacobian.
-    map: Option<Map>,
+    pub(super) route: Route,
+    codomain: Option<[MontgomeryCurve; 2]>,
     images: Vec<[XPoint; 2]>,
-}
-
-#[derive(Clone)]
-enum Map {
-    Generic(Box<(GenericChain, Splitting)>),
-    Special(SpecialChain),
+    /// Found when full points are first mapped.
+    anchors: Arc<OnceBox<[Anchor; 2]>>,
+    /// Whether the sign on each factor is opposite to its anchor's.
+    pub(super) negated: [bool; 2],
 }
 
 fn own_pair([first, second]: &[MontgomeryCurve; 2], pair: &[Point; 2]) -> Result<[Point; 2], Error> {
     Ok([first.own_point(&pair[0])?, second.own_point(&pair[1])?])
-}
-
-/// About the memory of so many elements.
-fn bytes(field: &Field, elements: usize) -> u64 {
-    elements as u64 * (field.machine().widest().element_bytes() + size_of::<crate::Element>()) as u64
 }
 
 impl ProductIsogeny {
@@ -74,30 +74,28 @@ impl ProductIsogeny {
             [domain[0].clone(), MontgomeryCurve::from_edwards([field.coerce(a)?, field.coerce(d)?])?];
         let plan = Plan::new(field, n, points.len(), options)?;
         let generators = [own_pair(&domain, &generators[0])?, own_pair(&domain, &generators[1])?];
-        let points = points.iter().map(|pair| own_pair(&domain, pair)).collect::<Result<Vec<_>, _>>()?;
-
         // A step keeps four elements.
-        let context = &options.context.reserve(bytes(field, 4 * n))?;
-        let chain = match plan.strategy().length() {
-            0 => None,
-            _ => context.task(plan.cycles(), |context| {
-                GenericChain::new(&domain, &generators, plan.strategy(), options, context)
-            })?,
+        let context = &reserve(&options.context, field, 4 * n)?;
+        let points = own_pairs(&domain, points, context)?;
+        let route = Route::from_product(&domain, &generators, n, &plan, options, context)?;
+        let codomain = route.curves();
+        let images = match codomain.is_some() && !points.is_empty() {
+            true => route.abscissas(points.iter().map(Kummer::from_pair), context)?,
+            false => Vec::new(),
         };
-        let generic = chain.is_some();
-        let map = match chain {
-            Some(chain) => {
-                chain.splitting(field, context)?.map(|splitting| Map::Generic(Box::new((chain, splitting))))
-            }
-            None => {
-                SpecialChain::new(&domain, &generators, n, options.extra_torsion, context)?.map(Map::Special)
-            }
-        };
-        let mut isogeny = ProductIsogeny { domain, n, generic, map, images: Vec::new() };
-        if isogeny.is_split() && !points.is_empty() {
-            isogeny.images = isogeny.evaluate_all_in(&points, context)?;
-        }
-        Ok(isogeny)
+        let extra_torsion = options.extra_torsion;
+        let anchors = Arc::default();
+        Ok(ProductIsogeny {
+            domain,
+            generators,
+            extra_torsion,
+            n,
+            route,
+            codomain,
+            images,
+            anchors,
+            negated: [false; 2],
+        })
     }
 
     /// The curves it starts from.
@@ -105,36 +103,86 @@ impl ProductIsogeny {
         &self.domain
     }
 
+    pub(super) fn field(&self) -> &Field {
+        self.domain[0].field()
+    }
+
     /// n, the number of (2,2)-isogenies.
     pub fn length(&self) -> usize {
         self.n
     }
 
+    /// Two generators of the kernel, which have order 2^n.
+    pub fn kernel(&self) -> [[Point; 2]; 2] {
+        let cofactor = BigUint::from(if self.extra_torsion { 4u32 } else { 1 });
+        self.generators.each_ref().map(|pair| pair.each_ref().map(|point| point.multiply(&cofactor)))
+    }
+
     /// Whether the codomain is a product of curves.
     pub fn is_split(&self) -> bool {
-        self.map.is_some()
+        self.codomain.is_some()
     }
 
     /// Whether the fast, constant-time path applied.
     pub fn is_generic(&self) -> bool {
-        self.generic
-    }
-
-    fn map(&self) -> Result<&Map, Error> {
-        self.map.as_ref().ok_or(Error::NotSplit)
+        self.route.generic
     }
 
     /// The curves it ends on, or [`Error::NotSplit`].
     pub fn codomain(&self) -> Result<&[MontgomeryCurve; 2], Error> {
-        Ok(match self.map()? {
-            Map::Generic(parts) => &parts.1.curves,
-            Map::Special(chain) => chain.codomain(),
+        self.codomain.as_ref().ok_or(Error::NotSplit)
+    }
+
+    /// The same isogeny, followed by an isomorphism that makes each factor the `wanted` curve, where one is given.
+    /// It is [`Error::NoSuchFactor`] if there is none over the field. Of several, the choice is reproducible.
+    pub fn with_codomain_vartime(
+        &self,
+        wanted: [Option<&MontgomeryCurve>; 2],
+        context: &Context,
+    ) -> Result<Self, Error> {
+        for curve in wanted.into_iter().flatten() {
+            self.field().coerce(&curve.edwards()[0])?;
+        }
+        let witnesses = lift::witnesses(&self.domain, &self.route, context)?;
+        self.onto(arrange(self.route.factors()?, &witnesses, wanted, context)?, context)
+    }
+
+    /// The isogeny onto other models of its factors, with the signs of their anchors.
+    pub(super) fn onto(&self, factors: [Factor; 2], context: &Context) -> Result<Self, Error> {
+        let old = self.route.factors()?;
+        let moved = |images: &[XPoint; 2], context: &Context| {
+            context.advance(8.0 * self.field().product_cycles())?;
+            // Back to the product that the last link ends on.
+            let sides = [0, 1].map(|source| {
+                let side = usize::from(old[0].source != source);
+                let [x, z] = images[side].projective().clone();
+                match &old[side].line {
+                    Some([r, v]) => [v * x + r * &z, z],
+                    None => [x, z],
+                }
+            });
+            let image = Kummer::from_sides(sides, self.field().zero());
+            Ok(factors.each_ref().map(|factor| factor.abscissa(&image)))
+        };
+        let images = context.open_task(|context| {
+            self.images.iter().map(|images| moved(images, context)).collect::<Result<_, Error>>()
+        })?;
+        let route = self.route.onto(factors);
+        Ok(ProductIsogeny {
+            codomain: route.curves(),
+            route,
+            images,
+            anchors: Arc::default(),
+            negated: [false; 2],
+            domain: self.domain.clone(),
+            generators: self.generators.clone(),
+            ..*self
         })
     }
 
     /// The images of the points that it was made with, each up to the signs of its components.
     pub fn images(&self) -> Result<&[[XPoint; 2]], Error> {
-        self.map().map(|_| &self.images[..])
+        self.codomain().map(|_| &self.images[..])
     }
 
     /// The image of any point.
@@ -157,14 +205,68 @@ impl ProductIsogeny {
         points: &[[Point; 2]],
         context: &Context,
     ) -> Result<Vec<[XPoint; 2]>, Error> {
-        // The copy of a pair has six elements, and its image has four.
-        let context = &context.reserve(bytes(self.domain[0].field(), 10 * points.len()))?;
-        let points = points.iter().map(|pair| own_pair(&self.domain, pair)).collect::<Result<Vec<_>, _>>()?;
-        Ok(match self.map()? {
-            Map::Generic(parts) => parts.0.evaluate(&parts.1, &points, context)?,
-            Map::Special(chain) => chain.evaluate(&points, context)?,
-        })
+        self.route.abscissas(own_pairs(&self.domain, points, context)?.iter().map(Kummer::from_pair), context)
     }
+
+    /// The images as full points, under one homomorphism for all calls. Each costs two of
+    /// [`ProductIsogeny::evaluate_all`]. If they lie on the twist of a factor, it is [`Error::TwistedCodomain`].
+    pub fn evaluate_points(
+        &self,
+        points: &[[Point; 2]],
+        context: &Context,
+    ) -> Result<Vec<[Point; 2]>, Error> {
+        self.lift(&own_pairs(&self.domain, points, context)?, context)
+    }
+
+    pub(super) fn anchors(&self, context: &Context) -> Result<&[Anchor; 2], Error> {
+        self.anchors.get_or_try_init(|| lift::anchors(&self.domain, &self.route, context).map(Box::new))
+    }
+
+    /// The full images on the first N factors.
+    pub(super) fn lift<const N: usize>(
+        &self,
+        points: &[[Point; 2]],
+        context: &Context,
+    ) -> Result<Vec<[Point; N]>, Error> {
+        let mut images = lift::lift(&self.route, self.anchors(context)?, points, context)?;
+        for (image, _) in
+            images.iter_mut().flat_map(|image| image.iter_mut().zip(self.negated)).filter(|pair| pair.1)
+        {
+            *image = -&*image;
+        }
+        Ok(images)
+    }
+
+    /// The Jacobian it ends on, or [`Error::Split`]. Its theta structure depends on the generators, not only on the
+    /// kernel.
+    pub fn jacobian(&self) -> Result<Jacobian, Error> {
+        self.route.null().map(Jacobian::from_null)
+    }
+
+    /// The images of points on the Kummer surface of [`ProductIsogeny::jacobian`].
+    pub fn evaluate_kummer(
+        &self,
+        points: &[[Point; 2]],
+        context: &Context,
+    ) -> Result<Vec<KummerPoint>, Error> {
+        let points = own_pairs(&self.domain, points, context)?;
+        self.jacobian()?.images(&self.route, points.iter().map(Kummer::from_pair), context)
+    }
+}
+
+fn own_pairs(
+    domain: &[MontgomeryCurve; 2],
+    pairs: &[[Point; 2]],
+    context: &Context,
+) -> Result<Vec<[Point; 2]>, Error> {
+    let field = domain[0].field();
+    let cycles = 10.0 * field.product_cycles();
+    reserve(context, field, 10 * pairs.len())?.open_task(|context| {
+        pairs
+            .iter()
+            .map(|pair| context.advance(cycles).map_err(Error::from).and_then(|()| own_pair(domain, pair)))
+            .collect()
+    })
 }
 
 impl fmt::Debug for ProductIsogeny {

@@ -1,31 +1,47 @@
-//! Chains of (2,2)-isogenies between products of elliptic curves, in theta coordinates of level 2.
+//! Chains of (2,2)-isogenies between products of elliptic curves and Jacobians, in theta coordinates of level 2.
 //!
 //! [`ProductIsogeny`] first runs a constant-time chain that glues the curves, crosses Jacobians and splits at
-//! the end. That chain notes every zero that would spoil it. If there was one, a slower walk that is right
-//! on every surface starts again, or names what is wrong with the kernel.
+//! the end. That chain stops at any zero that would spoil it. A walk that is right on every surface then goes on
+//! until the fast path applies again, or names what is wrong with the kernel.
+//!
+//! [`KaniIsogeny`] is an isogeny of curves that two such chains evaluate. A chain that does not split ends on a
+//! [`Jacobian`], from which a [`JacobianIsogeny`] goes on.
 
 mod coordinates;
 mod count;
 mod crossing;
+mod dual;
 mod edwards;
 mod estimate;
 mod fast;
 mod formula;
 mod general;
 mod gluing;
+mod invariants;
 mod isogeny;
+mod jacobian;
+mod jacobian_isogeny;
+mod kani;
+mod kummer;
 mod ladder;
+mod lift;
+mod models;
 mod null;
 mod options;
 mod plan;
 mod profile;
 mod programs;
+mod route;
+mod segment;
 mod splitting;
 mod verdict;
 
 #[doc(hidden)]
 pub use count::block_counts;
 pub use isogeny::ProductIsogeny;
+pub use jacobian::{Jacobian, KummerPoint};
+pub use jacobian_isogeny::JacobianIsogeny;
+pub use kani::KaniIsogeny;
 pub use null::{ProductNull, product_null};
 pub use options::{Formulas, Gluing, ProductOptions};
 pub use plan::Plan;

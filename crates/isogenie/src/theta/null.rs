@@ -10,6 +10,7 @@ use super::options::ProductOptions;
 use super::plan::Plan;
 use super::programs::chain_engine;
 use super::splitting::Splitting;
+use super::verdict::Verdict;
 use crate::curve::formula::{Curve, Xz};
 use crate::walker::Walker;
 use crate::{Error, XPoint};
@@ -55,12 +56,14 @@ pub fn product_null(
     let stack = ProductStack::edwards(edwards::from_abscissas(engine).run((&points, &curves)).get());
     let course = Course { strategy: plan.strategy(), checked: n - 1, keep: false };
     let mut walker = GluingWalker { field, engine, course, signed: false, curves, stack, glued: None };
-    walker.walk(plan.strategy(), context)?;
-    let (_, jacobians) = walker.glued.expect("a chain has a first step");
-    if !jacobians.verdict.is_regular()? {
+    let outcome = walker.walk(plan.strategy(), context);
+    let Some((_, jacobians)) = walker.glued else {
+        return Verdict::new().is_complete(outcome).and(Err(Error::SpecialChain));
+    };
+    if !jacobians.verdict.is_complete(outcome)? {
         return Err(Error::SpecialChain);
     }
-    match Splitting::new(field, engine, jacobians.crossing.null.view(), context) {
+    match Splitting::new(&field.read(&jacobians.crossing.null), context) {
         Ok(Some(splitting)) => {
             Ok(ProductNull { characteristic: splitting.characteristic_vartime(), factors: splitting.nulls })
         }

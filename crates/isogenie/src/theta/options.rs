@@ -34,6 +34,7 @@ pub struct ProductOptions<'a> {
     pub(super) check: bool,
     pub(super) formulas: Formulas,
     pub(super) gluing: Gluing,
+    pub(super) stepwise: bool,
     pub(super) context: Context<'a>,
 }
 
@@ -51,6 +52,7 @@ impl<'a> ProductOptions<'a> {
             check: true,
             formulas: Formulas::Mixed,
             gluing: Gluing::Direct,
+            stepwise: false,
             context: Context::new(),
         }
     }
@@ -75,6 +77,13 @@ impl<'a> ProductOptions<'a> {
     /// Chooses the first step's method.
     pub fn gluing(self, gluing: Gluing) -> Self {
         Self { gluing, ..self }
+    }
+
+    /// Whether a chain that leaves the fast path starts again and takes every step by the general walk. The models
+    /// of its codomain are then those that version 1 of Python's pickles describes.
+    #[doc(hidden)]
+    pub fn stepwise(self, stepwise: bool) -> Self {
+        Self { stepwise, ..self }
     }
 
     /// Reports progress to `monitor`, which can stop the work.

@@ -47,14 +47,17 @@ struct Shape {
     gluing: Gluing,
 }
 
+/// By the bounds of Hasse and Weil, no longer chain has a rational kernel.
+pub(super) fn check_length(field: &Field, n: usize) -> Result<(), Error> {
+    let longest = field.characteristic().bits() as usize * field.degree() + 1;
+    if (1..=longest).contains(&n) { Ok(()) } else { Err(Error::ChainLength) }
+}
+
 impl Plan {
     /// The cheapest plan for a (2^n, 2^n)-isogeny with the images of `points` points. Without extra torsion it
     /// leaves out the last two steps.
     pub fn new(field: &Field, n: usize, points: usize, options: &ProductOptions) -> Result<Plan, Error> {
-        // By Hasse's bound, no point has a larger order.
-        if !(1..=field.characteristic().bits() as usize * field.degree() + 1).contains(&n) {
-            return Err(Error::ChainLength);
-        }
+        check_length(field, n)?;
         let steps = if options.extra_torsion { n } else { n.saturating_sub(2) };
         let points = points.min(PLANNED_POINTS);
         let shape = Shape { steps, points, formulas: options.formulas, gluing: options.gluing };

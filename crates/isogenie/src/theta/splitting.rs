@@ -7,45 +7,58 @@
 use std::array::from_fn;
 
 use isogenie_context::{Context, Interrupted};
-use isogenie_field::circuit::{Choice, Compiled, Engine, Selector, Value, View, Wire};
+use isogenie_field::circuit::{Choice, Compiled, Engine, Value};
 use isogenie_field::{Element, Field, Mask};
 
-use super::coordinates::{Theta, butterfly};
-use crate::{Error, MontgomeryCurve, XPoint};
+use super::coordinates::{Coordinate, Theta, ThetaPoint, butterfly};
+use crate::{Error, MontgomeryCurve};
 
 /// (s, χ) for each of the [`arrangements`].
 const CHARACTERISTICS: [(u8, u8); 10] =
     [(0, 0), (0, 1), (0, 2), (0, 3), (1, 0), (1, 2), (2, 0), (2, 1), (3, 0), (3, 3)];
 
-/// For each quadric, the coordinates of a point in a basis where it is ad − bc.
-fn arrangements<'t>(Theta([a, b, c, d]): Theta<Wire<'t>>, i: Wire<'t>) -> [[Wire<'t>; 4]; 10] {
+/// The ten quadrics at a null point, up to a factor 2 for those with s ≠ 0. They are the squares of the even theta
+/// constants.
+pub(super) fn quadrics(null: &Theta<Element>) -> [Element; 10] {
+    let [a, b, c, d] = &null.0;
+    let [q0, q1, q2, q3] = null.clone().squares().hadamard().0;
+    let [[q4, q5], [q6, q7], [q8, q9]] =
+        [butterfly(a * b, c * d), butterfly(a * c, b * d), butterfly(a * d, b * c)];
+    [q0, q1, q2, q3, q4, q5, q6, q7, q8, q9]
+}
+
+/// Whether no quadric vanishes, which is made public.
+pub(super) fn is_jacobian(null: &Theta<Element>) -> bool {
+    !any(quadrics(null).map(|value| value.is_zero())).declassify()
+}
+
+fn any(masks: [Mask; 10]) -> Mask {
+    masks.into_iter().fold(false.into(), |any: Mask, mask| any | mask)
+}
+
+/// For each quadric, the coordinates of a point in a basis where it is ±(ad − bc).
+fn arrangements<T: Coordinate>(point: &Theta<T>, i: &T) -> [[T; 4]; 10] {
+    let [a, b, c, d] = [0, 1, 2, 3].map(|k| move || point.0[k].clone());
     // For s = 0 the quadric is a sum of four squares with signs, and u² − v² = (u + v)(u − v).
     let difference_of_squares = |[first, last]: [_; 2], [second, third]: [_; 2]| [first, second, third, last];
     [
-        difference_of_squares(butterfly(a, b * i), butterfly(c * i, d)),
-        difference_of_squares(butterfly(a, b), butterfly(d, c)),
-        difference_of_squares(butterfly(a, c), butterfly(d, b)),
-        difference_of_squares(butterfly(a, c), butterfly(b, d)),
-        [a, c, -d, b],
-        [a, c, d, b],
-        [a, b, -d, c],
-        [a, b, d, c],
-        [a, b, c, -d],
-        [a, b, c, d],
+        difference_of_squares(butterfly(a(), b() * i.clone()), butterfly(c() * i.clone(), d())),
+        difference_of_squares(butterfly(a(), b()), butterfly(d(), c())),
+        difference_of_squares(butterfly(a(), c()), butterfly(d(), b())),
+        difference_of_squares(butterfly(a(), c()), butterfly(b(), d())),
+        [a(), c(), -d(), b()],
+        [a(), c(), d(), b()],
+        [a(), b(), -d(), c()],
+        [a(), b(), d(), c()],
+        [a(), b(), c(), -d()],
+        [a(), b(), c(), d()],
     ]
-}
-
-/// A null point and a root of −1 ↦ the ten quadrics.
-fn quadrics(engine: Engine) -> Compiled<(Theta, Value), [Value; 10]> {
-    engine.program((), &[], |_, (null, i): (Theta<Wire>, Wire), ()| {
-        arrangements(null, i).map(|[a, b, c, d]| a * d - b * c)
-    })
 }
 
 /// A point, a root of −1 and a quadric ↦ its arrangement.
 fn arrangement(engine: Engine) -> Compiled<(Theta, Value, Choice), [Value; 4]> {
-    engine.program((), &[], |_, (point, i, quadric): (Theta<Wire>, Wire, Selector), ()| {
-        let options = arrangements(point, i);
+    engine.program::<(Theta, Value, Choice), [Value; 4], _>((), &[], |_, (point, i, quadric), ()| {
+        let options = arrangements(&point, &i);
         (1..options.len()).fold(options[0], |chosen, index| {
             let flag = quadric.has(options.len(), |candidate| candidate == index);
             from_fn(|k| chosen[k].select(options[index][k], flag))
@@ -76,8 +89,7 @@ pub(super) struct Splitting {
 }
 
 /// (u : v) and (u′ : v′), and the factor by which their tensor product exceeds the point.
-fn factors(engine: Engine, quadric: Choice, i: &Element, point: View<Theta>) -> ([[Element; 2]; 2], Element) {
-    let [a, b, c, d] = i.field().read(arrangement(engine).run((point, i, quadric)).get());
+fn factors([a, b, c, d]: [Element; 4]) -> ([[Element; 2]; 2], Element) {
     // The matrix with rows (a, b) and (c, d) has rank 1. The factors are a row and a column that are not zero.
     let empty_row = a.is_zero() & b.is_zero();
     let empty_column = a.is_zero() & c.is_zero();
@@ -93,32 +105,23 @@ fn factors(engine: Engine, quadric: Choice, i: &Element, point: View<Theta>) -> 
 
 impl Splitting {
     /// The splitting of a null point, or `None` for a Jacobian. Only that is made public.
-    pub fn new(
-        field: &Field,
-        engine: Engine,
-        null: View<Theta>,
-        context: &Context,
-    ) -> Result<Option<Self>, Error> {
-        let i = imaginary_unit(field, context)?;
-        let program = quadrics(engine);
-        let values = program.run((null, &i));
-        let zeros = values.get().each().map(|value| engine.is_zero(value));
-        if !zeros.into_iter().fold(false.into(), |any: Mask, zero| any | zero).declassify() {
+    pub fn new(null: &Theta<Element>, context: &Context) -> Result<Option<Self>, Error> {
+        let zeros = quadrics(null).map(|value| value.is_zero());
+        if !any(zeros).declassify() {
             return Ok(None);
         }
+        let i = imaginary_unit(null.0[0].field(), context)?;
         let quadric = Choice::first(zeros);
-        let (nulls, _) = factors(engine, quadric, &i, null);
+        // One point does not repay the program of the others.
+        let [mut chosen, others @ ..] = arrangements(null, &i);
+        for (index, option) in (1..).zip(&others) {
+            chosen.iter_mut().zip(option).for_each(|(own, other)| own.assign_if(other, quadric.is(index)));
+        }
+        let (nulls, _) = factors(chosen);
         // (A + 2 : A − 2) = (b⁴ : a⁴).
         let [first, second] =
             nulls.each_ref().map(|[a, b]| MontgomeryCurve::from_edwards([b, a].map(|x| x.square().square())));
         Ok(Some(Splitting { quadric, i, curves: [first?, second?], nulls }))
-    }
-
-    /// [`Splitting::new`] on elements.
-    pub fn of(null: &Theta<Element>, context: &Context) -> Result<Option<Self>, Error> {
-        let field = null.0[0].field();
-        let engine = field.machine().scalar();
-        Splitting::new(field, engine, engine.load(null).view(), context)
     }
 
     /// The (s, χ) of the vanishing quadric.
@@ -126,14 +129,16 @@ impl Splitting {
         CHARACTERISTICS[(0..CHARACTERISTICS.len()).find(|&k| self.quadric.is(k).declassify()).unwrap_or(0)]
     }
 
-    /// The abscissas of a point, and their scale as in [`factors`].
-    pub fn abscissas(&self, engine: Engine, point: View<Theta>) -> ([XPoint; 2], Element) {
-        let (factors, scale) = factors(engine, self.quadric, &self.i, point);
+    /// The abscissas (X, Z) of a point, and their scale as in [`factors`].
+    pub fn abscissas(&self, point: &Theta<Element>) -> ([[Element; 2]; 2], Element) {
+        let field = self.i.field();
+        let program = arrangement(field.machine().scalar());
+        let (factors, scale) = factors(field.read(program.run((point, &self.i, self.quadric)).get()));
         let abscissa = |side: usize| {
             // The null point goes to infinity, and (a : −b) to (0, 0).
             let [a, b] = &self.nulls[side];
             let [u, v] = &factors[side];
-            self.curves[side].point_unchecked(butterfly(a * v, b * u))
+            butterfly(a * v, b * u)
         };
         (from_fn(abscissa), scale)
     }

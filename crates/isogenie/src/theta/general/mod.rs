@@ -5,10 +5,14 @@
 //! coordinates give; on a product it takes both abscissas and the product of the ordinates. Every map below is a
 //! morphism of those varieties, so there are no exceptional points.
 
+mod arrival;
+mod cubic;
 mod jacobian;
-mod kummer;
 mod product;
 mod surface;
 mod walk;
 
-pub(super) use walk::SpecialChain;
+pub(super) use jacobian::Rebased;
+pub(super) use product::Product;
+pub(super) use surface::{Link, Surface};
+pub(super) use walk::{SurfaceWalker, map_cycles};

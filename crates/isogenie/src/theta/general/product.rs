@@ -1,112 +1,80 @@
-//! Steps from any product: a 2-isogeny on each factor, or a gluing from the 2-torsion alone.
+//! Steps from any product: a 2-isogeny on each factor, or a gluing.
 
 use std::array::from_fn;
 
-use isogenie_context::Context;
+use isogenie_context::{Context, Interrupted};
 use isogenie_field::Element;
+use isogenie_field::circuit::{Engine, Value, Wire, record};
 
-use super::kummer::{Arrival, Kummer, sqrt};
+use super::arrival::{Arrival, sqrt};
+use super::cubic::{Cubic, Mapped};
 use crate::theta::coordinates::Theta;
-use crate::theta::gluing::Quadratics;
+use crate::theta::gluing::{Glue, Quadratics};
+use crate::theta::kummer::Kummer;
 use crate::theta::splitting::imaginary_unit;
 use crate::{Error, MontgomeryCurve};
 
-/// x·(x² + a·x + b). Unlike Montgomery's form, it survives every 2-isogeny without a square root.
-#[derive(Clone)]
-pub(super) struct Cubic {
-    a: Element,
-    b: Element,
+fn each_side<'t>(
+    point: Kummer<Wire<'t>>,
+    map: impl Fn(usize, [Wire<'t>; 2]) -> Mapped<Wire<'t>>,
+) -> Kummer<Wire<'t>> {
+    let [(first, factor), (second, other)] = from_fn(|side| map(side, point.side(side)));
+    Kummer::from_sides([first, second], factor * other * point.w)
 }
 
-/// (X, Z), and the factor that a map applies to W = y·Z².
-type Mapped = ([Element; 2], Element);
+/// A 2-isogeny on each factor.
+#[derive(Clone, Copy)]
+pub(in crate::theta) struct Diagonal<T = Value> {
+    /// The root in each kernel.
+    roots: [T; 2],
+    /// Each cubic with that root moved to 0.
+    cubics: [Cubic<T>; 2],
+}
+record!(Diagonal { roots, cubics });
 
-impl Cubic {
-    /// The cubic with the root e moved to 0.
-    fn centred(&self, e: &Element) -> Cubic {
-        let a = &self.a + e + e + e;
-        Cubic { b: (&a + &self.a) * e + &self.b, a }
-    }
-
-    /// The codomain of the isogeny with kernel (0, 0).
-    fn quotient(&self) -> Cubic {
-        let double = &self.b + &self.b;
-        Cubic { a: -(&self.a + &self.a), b: self.a.square() - &double - double }
-    }
-
-    /// x ↦ x + a + b/x, and y ↦ y·(1 − b/x²).
-    fn isogeny(&self, [x, z]: [&Element; 2]) -> Mapped {
-        let xx = x.square();
-        let xz = x * z;
-        let zz = z.square() * &self.b;
-        ([&xz * &self.a + &xx + &zz, xz], xx - zz)
-    }
-
-    /// The isogeny and then its dual, which ends on the curve with x scaled by 4.
-    fn double(&self, point: [&Element; 2]) -> Mapped {
-        let (half, first) = self.isogeny(point);
-        let ([x, z], second) = self.quotient().isogeny(half.each_ref());
-        let z = &z + &z;
-        let factor = first * second;
-        ([x, &z + &z], &factor + &factor)
-    }
-
-    /// W², but for the twist.
-    fn at(&self, point: [&Element; 2]) -> Element {
-        let ([x, z], _) = self.isogeny(point);
-        x * z
-    }
-
-    /// A Montgomery model, untwisted if there is one, and the [e, s] for which its abscissa is (x − e)/s.
-    pub fn montgomery(&self, context: &Context) -> Result<(MontgomeryCurve, [Element; 2]), Error> {
-        let field = self.a.field();
-        let mut roots = vec![field.zero()];
-        if let Some(root) = self.quotient().b.sqrt_vartime_in(context)? {
-            roots.extend([-&root, root].map(|root| (root - &self.a) * field.element(2).invert_vartime()));
-        }
-        // With a root at 0, s² = b. The model is a twist by s.
-        let mut model = None;
-        for e in roots {
-            let Some(s) = self.centred(&e).b.sqrt_vartime_in(context)? else { continue };
-            if let Some(s) = [-&s, s.clone()].into_iter().find(Element::is_square_vartime) {
-                model = Some([e, s]);
-                break;
-            }
-            model.get_or_insert([e, -s]);
-        }
-        let [e, s] = model.ok_or(Error::NotRational)?;
-        Ok((MontgomeryCurve::new(&(self.centred(&e).a * s.invert_vartime()))?, [e, s]))
+impl Diagonal<Element> {
+    pub fn map(&self, point: &Kummer<Element>) -> Kummer<Element> {
+        let field = point.w.field();
+        let program = field.machine().scalar().program::<(Kummer, Diagonal), Kummer, _>(
+            (),
+            &[],
+            |_, (point, map), ()| {
+                each_side(point, |side, [x, z]| map.cubics[side].isogeny([x - map.roots[side] * z, z]))
+            },
+        );
+        field.read(program.run((point, self)).get())
     }
 }
 
-fn each_side(point: &Kummer, map: impl Fn(usize) -> Mapped) -> Kummer {
-    let [([x, z], first), ([u, v], second)] = from_fn(map);
-    Kummer { coordinates: Theta([x, z, u, v]), w: first * second * &point.w }
-}
-
-/// A 2-isogeny on each factor: the root in its kernel, and the cubic with that root moved to 0.
-#[derive(Clone)]
-pub(super) struct Diagonal([(Element, Cubic); 2]);
-
-impl Diagonal {
-    pub fn map(&self, point: &Kummer) -> Kummer {
-        each_side(point, |side| {
-            let (e, cubic) = &self.0[side];
-            let [x, z] = point.side(side);
-            cubic.isogeny([&(x - e * z), z])
-        })
-    }
+/// The dual coordinates of an image under a gluing.
+///
+/// The codomain is a product only if the map is (P, Q) ↦ (P + Q, P − Q) through an isomorphism. The new w then
+/// vanishes where 2P = ±2Q, and so is a multiple of (q₁q′₂)² − (q₂q′₁)².
+pub(super) fn glued(glue: &Glue<Element>, point: &Kummer<Element>) -> Kummer<Element> {
+    let field = point.w.field();
+    let program =
+        field.machine().scalar().program::<(Kummer, Glue), Kummer, _>((), &[], |_, (point, glue), ()| {
+            let [[q1, q2, _], [r1, r2, _]] = [0, 1].map(|side| glue.quadratics[side].at(point.side(side)));
+            Kummer { coordinates: glue.image(&point, 0), w: (q1 * r2).square() - (q2 * r1).square() }
+        });
+    field.read(program.run((point, glue)).get())
 }
 
 /// A step from a product, with its codomain.
 pub(super) enum ProductStep {
-    Diagonal(Diagonal, Product),
-    Gluing(Box<Thomae>, Arrival),
+    Diagonal(Box<Diagonal<Element>>, Product),
+    /// It is `aligned` if its theta structure is that of the points of order 8, as the fast path needs.
+    Gluing {
+        glue: Box<Glue<Element>>,
+        arrival: Arrival,
+        aligned: bool,
+    },
 }
 
 /// Two curves, on whose points w² is `twist` times the product of the cubics.
-pub(super) struct Product {
-    cubics: [Cubic; 2],
+#[derive(Clone)]
+pub(in crate::theta) struct Product {
+    cubics: [Cubic<Element>; 2],
     twist: Element,
 }
 
@@ -119,22 +87,50 @@ impl Product {
         }
     }
 
-    pub fn cubics(&self) -> &[Cubic; 2] {
-        &self.cubics
+    /// [`Cubic::montgomery`] of one factor.
+    pub fn montgomery(
+        &self,
+        side: usize,
+        context: &Context,
+    ) -> Result<(MontgomeryCurve, [Element; 2]), Error> {
+        self.cubics[side].montgomery(context)
     }
 
     /// Sets the twist so that w² is `square` above the abscissas of `point`.
-    pub fn calibrate(&mut self, point: &Kummer, square: Element) {
+    pub(super) fn calibrate(&mut self, point: &Kummer<Element>, square: Element) {
         let [first, second] = [0, 1].map(|side| self.cubics[side].at(point.side(side)));
         self.twist = square * (first * second).invert_vartime();
     }
 
-    pub fn double(&self, point: &Kummer) -> Kummer {
-        each_side(point, |side| self.cubics[side].double(point.side(side)))
+    /// 2^count times a pair.
+    pub(super) fn multiple(
+        &self,
+        engine: Engine,
+        pair: &[Kummer<Element>; 2],
+        count: usize,
+        context: &Context,
+    ) -> Result<[Kummer<Element>; 2], Interrupted> {
+        let doubling =
+            engine.program::<([Kummer; 2], [Cubic; 2]), [Kummer; 2], _>((), &[], |_, (pair, cubics), ()| {
+                pair.map(|point| each_side(point, |side, abscissa| cubics[side].double(abscissa)))
+            });
+        let cubics = engine.load(&self.cubics);
+        let mut pair = engine.load(pair);
+        for _ in 0..count {
+            let doubles = doubling.run_in((&pair, &cubics), context)?;
+            pair.assign(doubles.get());
+        }
+        Ok(self.twist.field().read(&pair))
     }
 
-    /// An isotropic kernel either meets each factor, or is the graph of a bijection between their roots.
-    pub fn step(&self, kernel: &[Kummer; 2], context: &Context) -> Result<ProductStep, Error> {
+    /// An isotropic kernel either meets each factor, or is the graph of a bijection between their roots. Points of
+    /// order 8 `above` it spare a gluing its square roots.
+    pub(super) fn step(
+        &self,
+        kernel: &[Kummer<Element>; 2],
+        above: Option<&[Kummer<Element>; 2]>,
+        context: &Context,
+    ) -> Result<ProductStep, Error> {
         let [first, second] = [0, 1].map(|side| {
             let finite = kernel.iter().filter(|point| !point.is_zero_on(side)).map(|point| point.side(side));
             let mut roots: Vec<_> = finite.map(|[x, z]| x * z.invert_vartime()).collect();
@@ -143,60 +139,65 @@ impl Product {
         });
         match (&first[..], &second[..]) {
             ([e], [f]) => {
-                let steps = [(e, 0), (f, 1)].map(|(e, side)| (e.clone(), self.cubics[side].centred(e)));
-                let cubics = steps.each_ref().map(|(_, cubic)| cubic.quotient());
-                Ok(ProductStep::Diagonal(Diagonal(steps), Product { cubics, twist: self.twist.clone() }))
+                let roots = [e.clone(), f.clone()];
+                let cubics: [_; 2] = from_fn(|side| self.cubics[side].centred(&roots[side]));
+                let codomain =
+                    Product { cubics: cubics.each_ref().map(Cubic::quotient), twist: self.twist.clone() };
+                Ok(ProductStep::Diagonal(Box::new(Diagonal { roots, cubics }), codomain))
             }
             ([e1, e2], [f1, f2]) => {
                 let all = |a: &Element, b: &Element, side: usize| {
                     [a.clone(), b.clone(), -(a + b + &self.cubics[side].a)]
                 };
-                self.glue([all(e1, e2, 0), all(f1, f2, 1)], context)
+                self.glue([all(e1, e2, 0), all(f1, f2, 1)], above, context)
             }
             _ => Err(Error::NotIsotropic),
         }
     }
 
-    /// The formula of [`crate::theta::gluing`], with its constants from Thomae's formulas and Jacobi's for θ₁′:
-    /// d_k⁴ ∝ λ_k = (e_i − e_j)(e′_i − e′_j), and d₀² = 16·λ₁·(d₂d₃/d₁)². Any roots will do.
-    fn glue(&self, roots: [[Element; 3]; 2], context: &Context) -> Result<ProductStep, Error> {
+    /// The gluing that pairs these roots, by the formula of [`crate::theta::gluing`].
+    fn glue(
+        &self,
+        roots: [[Element; 3]; 2],
+        above: Option<&[Kummer<Element>; 2]>,
+        context: &Context,
+    ) -> Result<ProductStep, Error> {
         let field = self.twist.field();
         let i = imaginary_unit(field, context)?;
+        let quadratics = roots.clone().map(|roots| Quadratics::new(field.one(), roots));
+        // The two values of d₀ agree if the doubles of those points are isotropic.
+        let is_valid =
+            |glue: &Glue<Element>| glue.odd[0] == glue.odd[1] && !glue.odd[0].is_zero().declassify();
+        let from_above = above.map(|above| Glue::new(quadratics.clone(), above)).filter(is_valid);
+        let aligned = from_above.is_some();
+        let glue = from_above.map_or_else(|| self.thomae(&roots, quadratics, context), Ok)?;
+        let [d1, d2, d3] = glue.even.clone();
+
+        // The sample is a point of order above 2 on the first curve, with infinity on the second.
+        let candidates = [field.zero(), field.one(), -field.one(), -&i, i];
+        let x = candidates.into_iter().find(|x| !roots[0].contains(x)).expect("a cubic has three roots");
+        let mut sample =
+            glued(&glue, &Kummer::from_sides([[x, field.one()], [field.one(), field.zero()]], field.zero()));
+        sample.w.square_assign();
+        let arrival = Arrival { null: Theta([field.zero(), d1, d2, d3]), sample };
+        Ok(ProductStep::Gluing { glue: Box::new(glue), arrival, aligned })
+    }
+
+    /// The constants of a gluing from its 2-torsion alone, by Thomae's formulas and Jacobi's for θ₁′:
+    /// d_k⁴ ∝ λ_k = (e_i − e_j)(e′_i − e′_j), and d₀² = 16·λ₁·(d₂d₃/d₁)². Any roots will do.
+    fn thomae(
+        &self,
+        roots: &[[Element; 3]; 2],
+        quadratics: [Quadratics<Element>; 2],
+        context: &Context,
+    ) -> Result<Glue<Element>, Error> {
+        let field = self.twist.field();
         let gap = |side: usize, k: usize| &roots[side][(k + 1) % 3] - &roots[side][(k + 2) % 3];
         let lambda: [_; 3] = from_fn(|k| gap(0, k) * gap(1, k));
         let scale = lambda[0].invert_vartime();
         let d2 = sqrt(&sqrt(&(&lambda[1] * &scale), context)?, context)?;
         let d3 = sqrt(&sqrt(&(&lambda[2] * &scale), context)?, context)?;
         let d0 = sqrt(&(&lambda[0] * self.twist.invert_vartime()), context)? * field.element(4) * &d2 * &d3;
-        let null = Theta([field.zero(), field.one(), d2.clone(), d3.clone()]);
-
-        let candidates = [field.zero(), field.one(), -field.one(), -&i, i];
-        let x = candidates.into_iter().find(|x| !roots[0].contains(x)).expect("a cubic has three roots");
-        let quadratics = roots.map(|roots| Quadratics::new(field.one(), roots));
-        let glue = Thomae { quadratics, constants: Theta([d0, field.one(), d2, d3]) };
-        let coordinates = Theta([x, field.one(), field.one(), field.zero()]);
-        let mut sample = glue.map(&Kummer { coordinates, w: field.zero() });
-        sample.w.square_assign();
-        Ok(ProductStep::Gluing(Box::new(glue), Arrival { null, sample }))
-    }
-}
-
-/// A gluing whose constants come from Thomae's formulas.
-#[derive(Clone)]
-pub(super) struct Thomae {
-    quadratics: [Quadratics<Element>; 2],
-    constants: Theta<Element>,
-}
-
-impl Thomae {
-    /// The codomain is a product only if the map is (P, Q) ↦ (P + Q, P − Q) through an isomorphism. The new w then
-    /// vanishes where 2P = ±2Q, and so is a multiple of (q₁q′₂)² − (q₂q′₁)².
-    pub fn map(&self, point: &Kummer) -> Kummer {
-        let [first, second] = [(0, point.w.clone()), (1, point.w.field().one())].map(|(side, w)| {
-            let [x, z] = point.side(side);
-            self.quadratics[side].at([x.clone(), w, z.clone()])
-        });
-        let w = (&first.0[1] * &second.0[2]).square() - (&first.0[2] * &second.0[1]).square();
-        Kummer { coordinates: first * second * self.constants.clone(), w }
+        Ok(Glue { quadratics, odd: [d0.clone(), d0], even: [field.one(), d2, d3] })
     }
 }

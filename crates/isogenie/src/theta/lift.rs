@@ -1,0 +1,142 @@
+//! Images of full points, from the map on abscissas.
+//!
+//! The abscissas determine each component of an isogeny up to one sign. An anchor T, whose image there is not of
+//! order 2, fixes it. Okeya and Sakurai's formula then gives Φ(P) from Φ(T) and the abscissas of Φ(P) and Φ(P + T).
+
+use isogenie_context::Context;
+use isogenie_field::Element;
+
+use super::general::map_cycles;
+use super::kummer::Kummer;
+use super::route::Route;
+use crate::curve::Sampler;
+use crate::{Error, MontgomeryCurve, Point, XPoint};
+
+/// The pairs whose images have order 1 or 2 on a factor are a subgroup. If it is proper, a third of the candidates
+/// or more can be expected outside it.
+const CANDIDATES: usize = 192;
+
+/// Reproducible points of a product. The signs of images depend on this sequence, so it must never change.
+pub(super) fn candidates(domain: &[MontgomeryCurve; 2]) -> impl Iterator<Item = [Point; 2]> {
+    let mut sampler = Sampler::new(b"product anchor");
+    // The sampler never gives infinity, and on a tiny curve the other pairs may lie in a proper subgroup.
+    (0..CANDIDATES).map(move |index| {
+        [0, 1].map(
+            |side| if index % 3 == side + 1 { domain[side].zero() } else { sampler.point(&domain[side]) },
+        )
+    })
+}
+
+/// The first of the candidates whose image on one factor does not have order 1 or 2.
+#[derive(Clone)]
+pub(super) struct Witness {
+    /// Its place among the candidates.
+    index: usize,
+    pair: [Point; 2],
+    pub image: Kummer<Element>,
+}
+
+/// The witness of each factor, if there is one.
+pub(super) fn witnesses(
+    domain: &[MontgomeryCurve; 2],
+    route: &Route,
+    context: &Context,
+) -> Result<[Option<Witness>; 2], Error> {
+    let factors = route.factors()?;
+    let mut found = [None, None];
+    for (index, pair) in candidates(domain).enumerate() {
+        context.poll()?;
+        let point = std::iter::once(Kummer::from_pair(&pair));
+        let image = route.evaluate(domain[0].field(), point, |image| image, context)?.swap_remove(0);
+        for (witness, factor) in found.iter_mut().zip(factors) {
+            // Public: it has negligible probability unless the isogeny kills nearly all rational points.
+            if witness.is_none() && !factor.abscissa(&image).multiply(&2u32.into()).is_zero().declassify() {
+                *witness = Some(Witness { index, pair: pair.clone(), image: image.clone() });
+            }
+        }
+        if found.iter().all(Option::is_some) {
+            break;
+        }
+    }
+    Ok(found)
+}
+
+/// What fixes the sign on one factor.
+pub(super) enum Anchor {
+    /// A witness, and its image with the ordinate that `sqrt` chooses.
+    Signed(Box<(Witness, Point)>),
+    /// Every rational point has an image of order 1 or 2, which has no sign.
+    Needless,
+    /// The images lie on the twist of the factor.
+    Twisted,
+}
+
+pub(super) fn anchors(
+    domain: &[MontgomeryCurve; 2],
+    route: &Route,
+    context: &Context,
+) -> Result<[Anchor; 2], Error> {
+    let factors = route.factors()?;
+    let anchor = |witness: Option<Witness>, side: usize| {
+        let Some(witness) = witness else { return Ok::<_, Error>(Anchor::Needless) };
+        let image = factors[side].abscissa(&witness.image).lift_in(context)?;
+        Ok(image.map_or(Anchor::Twisted, |image| Anchor::Signed(Box::new((witness, image)))))
+    };
+    let [first, second] = witnesses(domain, route, context)?;
+    Ok([anchor(first, 0)?, anchor(second, 1)?])
+}
+
+/// The images of full points on the first N factors.
+pub(super) fn lift<const N: usize>(
+    route: &Route,
+    anchors: &[Anchor; 2],
+    points: &[[Point; 2]],
+    context: &Context,
+) -> Result<Vec<[Point; N]>, Error> {
+    let factors = route.factors()?;
+    let mut shifts: Vec<&Witness> = Vec::new();
+    for anchor in &anchors[..N] {
+        match anchor {
+            Anchor::Signed(signed) => shifts.push(&signed.0),
+            Anchor::Needless => {}
+            Anchor::Twisted => return Err(Error::TwistedCodomain),
+        }
+    }
+    // Nearly always one witness serves both factors.
+    shifts.dedup_by_key(|witness| witness.index);
+    let width = 1 + shifts.len();
+    let source = |k: usize| {
+        let pair = &points[k / width];
+        match (k % width).checked_sub(1) {
+            None => Kummer::from_pair(pair),
+            Some(shift) => Kummer::from_pair(&[0, 1].map(|side| &pair[side] + &shifts[shift].pair[side])),
+        }
+    };
+    let abscissas = route.abscissas((0..width * points.len()).map(source), context)?;
+    let recover = |images: &[[XPoint; 2]], side: usize| {
+        let curve = &factors[side].curve;
+        let own = &images[0][side];
+        let mut image = match &anchors[side] {
+            Anchor::Signed(signed) => {
+                let (witness, anchor) = &**signed;
+                let shift = shifts.iter().take_while(|shift| shift.index != witness.index).count();
+                let sum = &images[1 + shift][side];
+                let mut image = anchor.recover([own.record(), sum.record()]);
+                image.assign_if(&-anchor, sum.is_zero());
+                image
+            }
+            _ => {
+                let [x, z] = own.projective().clone();
+                curve.full_point_unchecked([x, curve.field().zero(), z])
+            }
+        };
+        image.assign_if(&curve.zero(), own.is_zero());
+        image
+    };
+    let cycles = N as f64 * map_cycles(factors[0].curve.field());
+    context.open_task(|context| {
+        let pair =
+            |images| context.advance(cycles).map(|()| std::array::from_fn(|side| recover(images, side)));
+        Ok(abscissas.chunks(width).map(pair).collect::<Result<_, _>>()?)
+    })
+}
