@@ -19,11 +19,9 @@ f = E.isogeny(E.torsion_basis(degree_f)[0], degree_f, points=[P, Q])
 g = E.isogeny(E.torsion_basis(degree_g)[0], degree_g, points=[P, Q])
 E1, E2 = f.codomain(), g.codomain()
 
-Phi = iso.ProductIsogeny((E1, E2), list(zip(f.images, g.images, strict=True)), n)
-side = [curve.is_isomorphic(E) for curve in Phi.codomain()].index(True)
-back_to_E = Phi.codomain()[side].isomorphism_to(E)
+Phi = iso.ProductIsogeny((E1, E2), list(zip(f.images, g.images, strict=True)), n, codomain=(E, None))
 
 R = E1.random_point(seed=1)
-image = back_to_E(Phi((R, E2.zero()))[side])
+image, _ = Phi((R, E2.zero()))
 assert image == f.dual()(R).x_point()
 print(f"over GF(({p})^2), the dual of an isogeny of degree 3^10 maps R to x = {image.x()}")

@@ -23,6 +23,7 @@ CSIDH = iso.csidh.CSIDH([3, 5, 7], bounds=1)
 CTIDH = iso.ctidh.CTIDH("ctidh-512")
 CSIDH_KEY = CSIDH.private_key([1, 1, -1]).public_key()
 CTIDH_KEY = CTIDH.generate(random.Random(1).randbytes).public_key()
+SURFACE = iso.Jacobian(F, [1, 2, 3, 5])
 KANI = {"domain": (E, E), "kernel": ((P, P), (Q, -Q)), "n": 2}
 
 # A good value for each name of a parameter, under the function's or the class's name, or "" for all.
@@ -40,6 +41,8 @@ GOOD = {
     "FieldElement": {"base": F(3)},
     "EllipticCurve": {"coefficients": [1, 3]},
     "ProductIsogeny": KANI | {"point": (P, Q), "points": [(P, Q)]},
+    "Jacobian": {"null": [1, 2, 3, 5], "signs": [0, 1, 0], "kernel": SURFACE.two_torsion()[1:3], "n": 1},
+    "JacobianIsogeny": {"points": SURFACE.two_torsion()},
     "CSIDH": {"primes": [3, 5, 7], "A": 0, "exponents": [1, 0, 1], "data": bytes(CSIDH_KEY)},
     "CsidhPrivateKey": {"key": CSIDH_KEY},
     "CTIDH": {"name": "ctidh-512", "data": bytes(CTIDH_KEY)},

@@ -22,6 +22,9 @@ from ._core import (
     CtidhPrivateKey,
     CtidhPublicKey,
     Isogeny,
+    Jacobian,
+    JacobianIsogeny,
+    KummerPoint,
     MontgomeryCurve,
     Morphism,
     Point,
@@ -108,12 +111,17 @@ def _morphism(*factors: Any) -> Any:
     return first
 
 
-def _product_data(Phi: ProductIsogeny) -> Any:
+def _reduce_product(Phi: ProductIsogeny) -> Any:
     def pairs(pairs: list[list[Point]]) -> Any:
         return tuple((_coordinates(P), _coordinates(Q)) for P, Q in pairs)
 
-    kernel, n, points, extra_torsion = Phi._arguments()
-    return tuple(_curve_data(E) for E in Phi.domain()), pairs(kernel), n, pairs(points), extra_torsion
+    if isinstance(arguments := Phi._arguments(), ProductIsogeny):
+        return load, (VERSION, "dual product", (arguments,))
+    kernel, n, points, extra_torsion, codomain, stepwise = arguments
+    if codomain is None and stepwise and all(isinstance(E, MontgomeryCurve) for E in Phi.domain()):
+        domain = tuple(_curve_data(E) for E in Phi.domain())
+        return load, (VERSION, "product", (domain, pairs(kernel), n, pairs(points), extra_torsion))
+    return load, (VERSION, "general product", (Phi.domain(), kernel, n, points, extra_torsion, codomain))
 
 
 def _product(domain: Any, kernel: Any, n: int, points: Any, extra_torsion: bool) -> ProductIsogeny:
@@ -121,7 +129,12 @@ def _product(domain: Any, kernel: Any, n: int, points: Any, extra_torsion: bool)
         return [(_point(E, P), _point(F, Q)) for P, Q in pairs]
 
     E, F = (_curve(*curve) for curve in domain)
-    return ProductIsogeny((E, F), pairs(kernel), n, pairs(points), extra_torsion)
+    return ProductIsogeny._stepwise((E, F), pairs(kernel), n, pairs(points), extra_torsion)
+
+
+def _general_product(*data: Any) -> ProductIsogeny:
+    domain, kernel, n, points, extra_torsion, codomain = data
+    return ProductIsogeny(domain, kernel, n, points, extra_torsion, codomain=codomain)
 
 
 _SCHEMES = {"ctidh": CTIDH, "sidh": SIDH, "sike": SIKE, "sqisign": SQIsign}
@@ -165,6 +178,11 @@ _LOADERS: dict[str, Callable[..., Any]] = {
     "isomorphism": lambda curve, u, r: _curve(*curve)._isomorphism(u, r),
     "morphism": _morphism,
     "product": _product,
+    "general product": _general_product,
+    "dual product": ProductIsogeny.dual,
+    "jacobian": Jacobian,
+    "kummer point": Jacobian.__call__,
+    "jacobian isogeny": Jacobian.isogeny,
     "chain": AdditionChain._from_program,
     "prime": _prime,
     "scheme": _scheme,
@@ -195,7 +213,10 @@ _register(Point, "point", lambda P: (_curve_data(P.curve()), _coordinates(P)))
 _register(XPoint, "point", lambda P: (_curve_data(P.curve()), _coordinates(P)))
 _register(Isogeny, "isogeny", _isogeny_data)
 _register(Morphism, "morphism", lambda f: tuple(_factor_data(factor) for factor in f.factors()))
-_register(ProductIsogeny, "product", _product_data)
+copyreg.pickle(ProductIsogeny, _reduce_product)
+_register(Jacobian, "jacobian", lambda J: (J.base_field(), J.theta_null_point()))
+_register(KummerPoint, "kummer point", lambda P: (P.jacobian(), P.coordinates()))
+_register(JacobianIsogeny, "jacobian isogeny", lambda f: (f.domain(), *f._arguments()))
 _register(AdditionChain, "chain", lambda c: (c.exponent, tuple((op, tuple(rest)) for op, *rest in c.program)))
 for _class in CSIDH, *_SCHEMES.values():
     _register(_class, "scheme", _scheme_data)

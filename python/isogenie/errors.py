@@ -69,6 +69,10 @@ class NotIsotropicError(KernelError):
     """A kernel on which the Weil pairing is not trivial."""
 
 
+class SplitError(IsogenieError):
+    """A codomain that is a product of elliptic curves, not a Jacobian."""
+
+
 class NotSplitError(IsogenieError):
     """A codomain that is a Jacobian, not a product of elliptic curves."""
 

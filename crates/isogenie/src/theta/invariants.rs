@@ -5,11 +5,11 @@ use isogenie_field::Element;
 use super::coordinates::Theta;
 use super::splitting::quadrics;
 
-/// [λ, μ, ν], by Thomae's formulas. In the numbering of Dupont they are θ₀²θ₂²/θ₁²θ₃², θ₂²θ₁₂²/θ₃²θ₁₅² and
-/// θ₀²θ₁₂²/θ₁²θ₁₅².
+/// [λ, μ, ν], by Thomae's formulas. In the numbering of Dupont they are θ₀²θ₁²/θ₃²θ₂², θ₁²θ₁₂²/θ₂²θ₁₅² and
+/// θ₀²θ₁₂²/θ₃²θ₁₅².
 pub(super) fn rosenhain(null: &Theta<Element>) -> [Element; 3] {
     let [t0, t1, t2, t3, .., t12, t15] = quadrics(null);
-    let [a, b, c] = [[t0, t1], [t2, t3], [t12, t15]].map(|[above, below]| above * below.invert_vartime());
+    let [a, b, c] = [[t0, t3], [t1, t2], [t12, t15]].map(|[above, below]| above * below.invert_vartime());
     [&a * &b, b * &c, a * c]
 }
 

@@ -128,6 +128,12 @@ impl ProductIsogeny {
         self.route.generic
     }
 
+    /// Whether [`ProductOptions::stepwise`] would give the same models.
+    #[doc(hidden)]
+    pub fn is_stepwise(&self) -> bool {
+        !self.route.resumed
+    }
+
     /// The curves it ends on, or [`Error::NotSplit`].
     pub fn codomain(&self) -> Result<&[MontgomeryCurve; 2], Error> {
         self.codomain.as_ref().ok_or(Error::NotSplit)

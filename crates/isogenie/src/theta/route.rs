@@ -66,6 +66,8 @@ pub(super) struct Route {
     pub end: End,
     /// Whether it is one run of the fast path.
     pub generic: bool,
+    /// Whether it left the fast path and did not start again.
+    pub resumed: bool,
 }
 
 impl Route {
@@ -92,7 +94,9 @@ impl Route {
         let start = Surface::Product(Product::new(domain));
         let mut walker =
             SurfaceWalker::new(field, start, generators.each_ref().map(Kummer::from_pair), n + extra);
-        if let Some((segment, stack)) = broken.filter(|_| n >= SHORTEST_RETURN && !options.stepwise) {
+        let broken = broken.filter(|_| n >= SHORTEST_RETURN && !options.stepwise);
+        let resumed = broken.is_some();
+        if let Some((segment, stack)) = broken {
             if !resume(&mut walker, field, segment, context)? {
                 walker.offer(stack.multiples_vartime(domain));
             }
@@ -105,6 +109,7 @@ impl Route {
                     Some((segment, true)) => {
                         return Ok(Route {
                             generic: false,
+                            resumed: true,
                             ..Route::ending_in(field, walker.links, segment, context)?
                         });
                     }
@@ -119,7 +124,7 @@ impl Route {
         if walker.steps < n {
             walker.walk_alone(n - walker.steps, extra, context)?;
         }
-        Route::ending_where(walker, context)
+        Ok(Route { resumed, ..Route::ending_where(walker, context)? })
     }
 
     /// The chain below two points of order 2^n on the Jacobian with this null point.
@@ -158,7 +163,7 @@ impl Route {
             }
             None => End::Jacobian(null.hadamard()),
         };
-        Ok(Route { links: links.into(), end, generic: true })
+        Ok(Route { links: links.into(), end, generic: true, resumed: false })
     }
 
     fn ending_where(mut walker: SurfaceWalker, context: &Context) -> Result<Route, Error> {
@@ -176,7 +181,7 @@ impl Route {
                 End::Jacobian(jacobian.basis.undo(jacobian.null).hadamard())
             }
         };
-        Ok(Route { links: walker.links.into(), end, generic: false })
+        Ok(Route { links: walker.links.into(), end, generic: false, resumed: false })
     }
 
     /// The factors, or [`Error::NotSplit`].
@@ -251,7 +256,8 @@ fn resume(
     let Some((segment, null)) = segment.and_then(|segment| segment.until_last_jacobian(field)) else {
         return Ok(false);
     };
-    let jacobian = Rebased::new(&null, context)?;
+    // The walk's roots depend on the scale, which must not show the backend or the strategy.
+    let jacobian = Rebased::new(&null.normalised_vartime(), context)?;
     let steps = segment.steps();
     let links = vec![Link::Fast(Box::new(segment)), Link::Rebase(jacobian.basis.clone())];
     context.open_task(|context| walker.follow(links, steps, Surface::Jacobian(jacobian), context))?;

@@ -168,7 +168,13 @@ impl Product {
         // The two values of d₀ agree if the doubles of those points are isotropic.
         let is_valid =
             |glue: &Glue<Element>| glue.odd[0] == glue.odd[1] && !glue.odd[0].is_zero().declassify();
-        let from_above = above.map(|above| Glue::new(quadratics.clone(), above)).filter(is_valid);
+        // With d₁ = 1, the constants do not depend on how the coordinates of those points are scaled.
+        let normalise = |glue: Glue<Element>| {
+            let scale = glue.even[0].invert_vartime();
+            Glue { odd: glue.odd.map(|d| d * &scale), even: glue.even.map(|d| d * &scale), ..glue }
+        };
+        let from_above =
+            above.map(|above| Glue::new(quadratics.clone(), above)).filter(is_valid).map(normalise);
         let aligned = from_above.is_some();
         let glue = from_above.map_or_else(|| self.thomae(&roots, quadratics, context), Ok)?;
         let [d1, d2, d3] = glue.even.clone();

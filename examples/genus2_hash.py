@@ -1,0 +1,27 @@
+"""A hash function that walks among superspecial Jacobians of genus 2.
+
+It is that of Castryck, Decru and Smith, in the theta coordinates of Kunzweiler, Maino, Moriya, Petit, Pope, Robert,
+Stopar and Ti. Each step takes three bits of the message, which choose among the eight (2,2)-isogenies that
+extend the last one to a (4,4)-isogeny. The start is near a product of curves, so this is no hash to rely on.
+"""
+
+import isogenie as iso
+
+E = iso.MontgomeryCurve(iso.GF(2**127 - 1, 2), 6)
+P, Q = E.torsion_basis(2**66)
+START = iso.ProductIsogeny((E, E), ((P, Q), (Q, P)), 64).jacobian()
+
+
+def digest(message):
+    # The padding is a 1, and then zeros.
+    bits = [byte >> k & 1 for byte in message for k in range(8)] + [1, 0, 0]
+    J = START
+    for k in range(0, len(bits) - 2, 3):
+        J = J.radical_step(bits[k : k + 3])
+    # The signs of a step show in the surface that the next one reaches.
+    return J.radical_step((0, 0, 0)).absolute_invariants()
+
+
+messages = [b"", b"\0", b"isogeny", b"isogenx"]
+assert len(set(map(digest, messages))) == len(messages)
+print(*digest(b"isogeny"), sep="\n")
