@@ -1,8 +1,8 @@
 """A hash function that walks among superspecial Jacobians of genus 2.
 
 It is that of Castryck, Decru and Smith, in the theta coordinates of Kunzweiler, Maino, Moriya, Petit, Pope, Robert,
-Stopar and Ti. Each step takes three bits of the message, which choose among the eight (2,2)-isogenies that
-extend the last one to a (4,4)-isogeny. The start is near a product of curves, so this is no hash to rely on.
+Stopar and Ti. Each step takes three bits of the message, as the signs of the square roots that give the next
+theta null point. The start is near a product of curves, so this is no hash to rely on.
 """
 
 import isogenie as iso
@@ -18,8 +18,7 @@ def digest(message):
     J = START
     for k in range(0, len(bits) - 2, 3):
         J = J.radical_step(bits[k : k + 3])
-    # The signs of a step show in the surface that the next one reaches.
-    return J.radical_step((0, 0, 0)).absolute_invariants()
+    return J.theta_null_point()[1:]
 
 
 messages = [b"", b"\0", b"isogeny", b"isogenx"]

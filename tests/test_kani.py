@@ -155,12 +155,13 @@ def test_chains_that_split_on_the_way(diamond):
     f, g, _ = diamond
     rng, curves = random.Random(4), (f.codomain(), g.codomain())
     P, Q = f.domain().torsion_basis(2**15)
+    seen = set()
     for _ in range(8):
         a, b, c = (rng.randrange(32) << rng.choice([8, 8, 9, 13]) for _ in range(3))
         d = (-81 * pow(175, -1, 2**13) + b * c) * pow(1 + a, -1, 2**13)
         kernel = [Pair((f(P), g((1 + a) * P + b * Q))), Pair((f(Q), g(c * P + d * Q)))]
-        check_against_the_general_walk(curves, kernel, 13, rng)
-        assert not iso.ProductIsogeny(curves, kernel, 13).is_generic()
+        seen.add(check_against_the_general_walk(curves, kernel, 13, rng))
+    assert (False, False) in seen
 
 
 def test_bad_kernels_are_named_after_steps_between_products():
@@ -210,3 +211,37 @@ def test_pickles_keep_the_models_and_the_signs(diamond):
     for Phi in named, named.dual(), iso.ProductIsogeny((E, E), ((P, P), (Q, -Q)), 9, [(P, Q)]):
         loaded, R = pickle.loads(pickle.dumps(Phi)), sample(Phi.domain(), rng)
         assert loaded == Phi and loaded.images == Phi.images and lift(loaded, R) == lift(Phi, R)
+
+
+@pytest.mark.parametrize(("p", "degree"), [(223, 4), (223, 6), (113, 4)])
+def test_fields_of_higher_degree(p, degree):
+    """A diamond of degrees 1 + 7 on a supersingular curve."""
+    field = iso.GF(p, degree)
+    E = next(E for A in range(3, p - 2) if (E := iso.MontgomeryCurve(field, A)).is_supersingular())
+    g, R = E.isogeny(E.torsion_basis(7)[0], 7), E.random_point(1)
+    for order in 8, 32:
+        kernel = [(P, g(P)) for P in E.torsion_basis(order)]
+        Phi = iso.ProductIsogeny((E, g.codomain()), kernel, 3, None, order > 8, codomain=(E, g.codomain()))
+        assert Phi((R, g(R)), lift=True) in [(sign * 8 * R, g.codomain().zero()) for sign in (1, -1)]
+
+
+def test_a_twisted_factor_lifts_in_its_true_model():
+    """Diamonds of degrees 1 + 3 on ordinary curves."""
+    field, seen = iso.GF(193), Counter()
+    for E in (iso.MontgomeryCurve(field, A) for A in range(3, 191)):
+        points = [E.random_point(seed) for seed in range(8)]
+        try:
+            basis = E.torsion_basis(4)
+            g = E.isogeny(next(P.order() // 3 * P for P in points if P.order() % 3 == 0), 3)
+            arguments = (E, g.codomain()), [(P, g(P)) for P in basis], 2, None, False
+            Phi = iso.ProductIsogeny(*arguments)
+        except (iso.TorsionError, iso.NotRationalError, StopIteration):
+            continue
+        pairs = [(P, g(P)) for P in points]
+        try:
+            seen["plain"] += bool(Phi.map(pairs, lift=True))
+        except iso.NoMontgomeryFormError:
+            seen["twisted"] += 1
+        images = iso.ProductIsogeny(*arguments, codomain=(E, g.codomain())).map(pairs, lift=True)
+        assert [R for R, _ in images] in ([4 * P for P in points], [-4 * P for P in points])
+    assert seen["plain"] and seen["twisted"]

@@ -1,7 +1,7 @@
 //! Isogenies between products of curves, against the isogenies of curves that Kani's lemma embeds in them.
 
-use isogenie::theta::{ProductIsogeny, ProductOptions};
-use isogenie::{Backend, BigUint, Error, Field, IsogenyOptions, MontgomeryCurve, Morphism, Point};
+use isogenie::theta::{KaniIsogeny, ProductIsogeny, ProductOptions};
+use isogenie::{Backend, BigUint, Context, Error, Field, IsogenyOptions, MontgomeryCurve, Morphism, Point};
 
 /// 2^N = 3^4 + 5^2·7.
 const N: usize = 8;
@@ -69,4 +69,34 @@ fn bad_kernels_are_refused_and_a_shorter_chain_does_not_split() {
     assert_eq!(build(&[p.clone(), p], N).err(), Some(Error::DependentGenerators));
     assert!(matches!(build(&times(&generators, 2), N), Err(Error::GeneratorOrder(_))));
     assert_eq!(build(&times(&generators, 4), N - 2).unwrap().codomain().err(), Some(Error::NotSplit));
+}
+
+#[test]
+fn torsion_images_give_the_isogeny_and_its_dual_with_their_signs() {
+    let context = &Context::new();
+    let ([f, _], generators) = diamond(Backend::available()[0]);
+    let basis = f.domain().torsion_basis_vartime(&(4u32 << N).into(), None).unwrap();
+    let points = [f.domain().random_point(b"point"), f.domain().zero()];
+    for cofactor in [1u32, 2, 4] {
+        let basis = basis.each_ref().map(|point| point.multiply(&cofactor.into()));
+        let [[p, r], [q, s]] = times(&generators, cofactor);
+        let build = |degree: u32, images: [&Point; 2]| {
+            let images = images.map(Point::clone);
+            KaniIsogeny::new_vartime(&degree.into(), &basis, &images, &[r.clone(), s.clone()], N, context)
+        };
+        let images = f.evaluate_points(&points, None).unwrap();
+        let phi = build(81, [&p, &q]).unwrap();
+        assert_eq!(phi.evaluate_points(&points, context).unwrap(), images);
+        assert_eq!(
+            phi.dual().evaluate_points(&images, context).unwrap()[0],
+            points[0].multiply(&81u32.into())
+        );
+        assert_eq!(
+            build(81, [&-&p, &-&q]).unwrap().evaluate_points(&points, context).unwrap()[0],
+            -&images[0]
+        );
+        for (degree, images) in [(175, [&p, &q]), (81, [&p, &-&q]), (81, [&p, &(&p + &q)]), (81, [&p, &p])] {
+            assert!(matches!(build(degree, images), Err(Error::NoIsogeny(_))));
+        }
+    }
 }

@@ -130,8 +130,8 @@ impl Jacobian {
     }
 
     /// The quotient by the first four points of [`Jacobian::two_torsion`], from three square roots. Their `signs`
-    /// choose its theta structure, and with it the kernel of the next such step: one of the eight that meet the
-    /// kernel of the dual in zero only. A quotient that is a product is [`Error::Split`].
+    /// choose its theta structure, and with it the kernels of the next two such steps. So k steps make 8^k walks,
+    /// none of which goes back. A quotient that is a product is [`Error::Split`].
     pub fn radical_step_vartime(&self, signs: [bool; 3], context: &Context) -> Result<Jacobian, Error> {
         // H(a²) is the square of the quotient's dual null point, and has no zero on a Jacobian.
         let mut dual = self.null().clone().squares().hadamard().normalised_vartime();

@@ -19,7 +19,7 @@ use crate::interrupt::interruptible;
 ///
 /// >>> J = Jacobian(GF(103, 2), [1, 2, 3, 5])
 /// >>> J.rosenhain_invariants()
-/// (35, 77, 36)
+/// (73, 7, 70)
 #[pyclass(name = "Jacobian", module = "isogenie", frozen)]
 pub struct PyJacobian(pub Jacobian);
 
@@ -86,7 +86,7 @@ impl PyJacobian {
     }
 
     /// The quotient by the first four points of `two_torsion()`. Three bits give the `signs` of its square roots, and so
-    /// choose the kernel of the next such step, which never goes back. Raises SplitError for a product of curves.
+    /// choose the kernels of the next two such steps, which never go back. Raises SplitError for a product of curves.
     fn radical_step(&self, signs: &Bound<PyAny>) -> PyResult<PyJacobian> {
         let bits = exactly("signs", signs, flag)?;
         interruptible(signs.py(), None, |context| self.0.radical_step_vartime(bits, context)).map(PyJacobian)

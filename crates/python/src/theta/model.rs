@@ -43,7 +43,8 @@ impl Model {
             return Ok(curve.get().0.clone().into());
         }
         let curve = &value.cast::<PyEllipticCurve>().map_err(|_| wrong_type(what, "a curve", value))?.get().0;
-        let (montgomery, change) = interruptible(value.py(), None, |_| curve.montgomery_model_vartime())?;
+        let (montgomery, change) =
+            interruptible(value.py(), None, |context| curve.montgomery_model_vartime(context))?;
         Ok(Model { montgomery, weierstrass: Some((curve.clone(), [change.clone(), change.inverse()])) })
     }
 
