@@ -2,9 +2,12 @@
 
 import hashlib
 import io
+import multiprocessing
 import os
 import random
+import sys
 import threading
+import time
 from functools import cache
 from pathlib import Path
 
@@ -60,6 +63,23 @@ def test_blinding_many_keys_is_blinding_each(backend):
     assert len(set(want * 2)) == 3
     theirs = peer.blind(peer.private_key_from_bytes(bytes(key)), peer.public_key_from_bytes(bytes(curves[0])))
     assert bytes(want[0]) == bytes(theirs)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*multi-threaded.*:DeprecationWarning")
+@pytest.mark.parametrize("earlier_actions", [0, 2])
+def test_a_fork_while_another_thread_compiles_can_act(earlier_actions):
+    key = CTIDH("ctidh-511").generate()
+    for _ in range(earlier_actions):
+        key.public_key()
+    thread = threading.Thread(target=key.public_key)
+    thread.start()
+    time.sleep(0.003)
+    child = multiprocessing.get_context("fork").Process(target=key.public_key, daemon=True)
+    child.start()
+    child.join(60)
+    thread.join()
+    assert child.exitcode == 0
 
 
 def test_a_path_through_the_base_curve():

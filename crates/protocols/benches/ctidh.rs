@@ -31,6 +31,9 @@ fn main() -> Result<(), Error> {
         let key = scheme.generate()?;
         let peer = key.public_key()?;
         let first = start.elapsed().as_secs_f64() * 1e3;
+        // The next action is looped too, and the one after it compiles.
+        key.act(&peer)?;
+        key.act(&peer)?;
         let bytes = peer.to_bytes();
         let peers = vec![peer.clone(); LOCKSTEP];
         let action = median(|| key.act(&peer))?;

@@ -6,7 +6,7 @@ use std::hint::black_box;
 
 use isogenie::field::memcheck;
 use isogenie::theta::{Formulas, Gluing, ProductIsogeny, ProductOptions};
-use isogenie::{Backend, BigUint, Element, Field, IsogenyOptions, MontgomeryCurve, Point};
+use isogenie::{Backend, BigUint, Context, Element, Field, IsogenyOptions, MontgomeryCurve, Point};
 use isogenie_protocols::csidh::{Csidh, Options, Style};
 use isogenie_protocols::ctidh::Ctidh;
 use isogenie_protocols::insecure::sike::Sike;
@@ -23,8 +23,9 @@ fn planted_index(secret: u8) {
     black_box(black_box(&[0u8; 256])[usize::from(secret)]);
 }
 
-/// Generation marks the key as secret, and each action marks its points and coins.
-fn ctidh(name: &str, backend: Backend, keys: usize) -> Result<u8, Box<dyn Error>> {
+/// Generation marks the key as secret, and each action marks its points and coins. The job is the set's first action
+/// if it is `looped`, and else an unrolled one on so many keys.
+fn ctidh(name: &str, backend: Backend, job: &str) -> Result<u8, Box<dyn Error>> {
     let scheme = Ctidh::with_backend(name, backend)?;
     let key = scheme.private_key(scheme.generate()?.as_bytes())?;
     // A = 6 is supersingular. It is marked too, as a blinded key would be.
@@ -32,7 +33,15 @@ fn ctidh(name: &str, backend: Backend, keys: usize) -> Result<u8, Box<dyn Error>
     let mut bytes = field.element(BigUint::from(6u32) << (8 * field.byte_len())).to_bytes();
     memcheck::classify(&mut bytes);
     let peer = scheme.public_key(&bytes)?;
-    Ok(if keys == 1 { key.exchange(&peer)?[0] } else { key.act_many(&vec![peer; keys])?[0].to_bytes()[0] })
+    if job != "looped" {
+        // A set unrolls its loops once two actions were begun. These two are stopped at their first report.
+        let stopped = key.act_many_in(&[peer.clone(), peer.clone()], &Context::new().monitor(&|_| false));
+        assert!(stopped.is_err());
+    }
+    Ok(match job {
+        "looped" | "1" => key.exchange(&peer)?[0],
+        keys => key.act_many(&vec![peer; keys.parse()?])?[0].to_bytes()[0],
+    })
 }
 
 /// Two steps of a few primes, among them the largest, which takes √élu.
@@ -41,6 +50,10 @@ fn csidh(name: &str, backend: Backend, style: Style) -> Result<u8, Box<dyn Error
     let bounds: Vec<_> = (0..count).map(|k| if k < 5 || k == count - 1 { 2 } else { 0 }).collect();
     let scheme = Csidh::new(name, &Options::new().backend(backend).style(style).bounds(bounds))?;
     let key = scheme.private_key(&scheme.generate()?.to_bytes())?;
+    // The first two actions run in loops. One style checks those, and the others the unrolled programs.
+    if style != Style::DummyFree {
+        (0..2).try_for_each(|_| scheme.act_vartime(&BigUint::ZERO, &vec![0; count], None).map(drop))?;
+    }
     Ok(key.exchange(&scheme.base_curve(), None)?[0])
 }
 
@@ -55,7 +68,8 @@ fn sike(name: &str, backend: Backend) -> Result<u8, Box<dyn Error>> {
     let scheme = Sike::with_backend(name, backend)?;
     let (public, private) = scheme.keygen(Some(&secret_bytes(scheme.seed_len())))?;
     let (ciphertext, _) = scheme.encapsulate(&public, Some(&secret_bytes(scheme.secret_len())))?;
-    Ok(scheme.decapsulate(&private, &ciphertext)?[0])
+    // The first decapsulation takes a kernel from the ladder, and the second from the table.
+    Ok(scheme.decapsulate(&private, &ciphertext)?[0] ^ scheme.decapsulate(&private, &ciphertext)?[1])
 }
 
 /// Inverses, roots and the group law, in Fp and Fp².
@@ -124,12 +138,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     for job in arguments {
         let secret = match job
             .split_once(':')
-            .ok_or("a job is SET:KEYS, SET:STYLE, SET:sike, P:arithmetic or theta:8")?
+            .ok_or("a job is SET:looped, SET:KEYS, SET:STYLE, SET:sike, P:arithmetic or theta:8")?
         {
             ("theta", "8") => theta(backend)?,
             (p, "arithmetic") => arithmetic(p, backend)?,
             (name, "sike") => sike(name, backend)?,
-            (name, keys) if name.starts_with("ctidh") => ctidh(name, backend, keys.parse()?)?,
+            (name, keys) if name.starts_with("ctidh") => ctidh(name, backend, keys)?,
             (name, style) => csidh(name, backend, style.parse()?)?,
         };
         // They leak a byte of the result, so catching them shows that the marks survive the arithmetic.

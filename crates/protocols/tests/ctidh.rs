@@ -1,6 +1,6 @@
 //! CTIDH's batches against CSIDH's one prime at a time, on every backend.
 
-use isogenie::{Backend, BigUint};
+use isogenie::{Backend, BigUint, Context, Field};
 use isogenie_protocols::csidh::{Csidh, Options};
 use isogenie_protocols::ctidh::{Ctidh, Error};
 
@@ -42,6 +42,30 @@ fn keys_in_lockstep_on_eight_lanes_match_single_actions() {
     let singly: Vec<_> = curves.iter().map(|curve| key.act(curve).unwrap()).collect();
     let seven = |keys: &[_]| keys.iter().cycle().take(7).cloned().collect::<Vec<_>>();
     assert_eq!(in_lanes.unwrap().act_many(&seven(&curves)).unwrap(), seven(&singly));
+}
+
+#[test]
+fn looped_actions_match_unrolled_ones() {
+    let scheme = Ctidh::new("ctidh-511").unwrap();
+    let key = scheme.generate().unwrap();
+    let curves = [
+        scheme.base_curve(),
+        scheme
+            .public_key(&Field::new("ctidh-511").unwrap().element(BigUint::from(6u32) << 512u32).to_bytes())
+            .unwrap(),
+    ];
+    // A set's first two actions are looped.
+    let looped = key.act_many(&curves).unwrap();
+    assert_eq!(key.act_many(&curves).unwrap(), looped);
+}
+
+#[test]
+fn a_monitor_stops_an_action_of_either_tier() {
+    let key = Ctidh::new("ctidh-511").unwrap().generate().unwrap();
+    for _ in 0..3 {
+        let outcome = key.exchange_in(&key.scheme().base_curve(), &Context::new().monitor(&|_| false));
+        assert_eq!(outcome, Err(Error::Isogeny(isogenie::Error::Interrupted)));
+    }
 }
 
 #[test]

@@ -18,6 +18,7 @@ use zeroize::Zeroizing;
 
 /// The allocator overwrites so many bytes at the start of a freed block.
 const HEADER: usize = 16;
+const PAGE: usize = 4096;
 
 /// Repeatable bytes from Marsaglia's xorshift, which keeps no copy of them.
 struct Stream(u64);
@@ -62,8 +63,14 @@ impl Secrets {
     }
 }
 
-/// Does an exchange. Only if they are `wanted` does it copy the secrets.
-fn exchange(name: &str, backend: Backend, wanted: bool) -> Secrets {
+/// The last of so many results.
+fn last_of<T>(times: usize, work: impl Fn() -> T) -> T {
+    (1..times).for_each(|_| drop(work()));
+    work()
+}
+
+/// Does an exchange so many times. Only if they are `wanted` does it copy the secrets.
+fn exchange(name: &str, backend: Backend, times: usize, wanted: bool) -> Secrets {
     let field = Field::builder(name).backend(backend).build().unwrap();
     match name {
         "ctidh-511" => {
@@ -71,7 +78,7 @@ fn exchange(name: &str, backend: Backend, wanted: bool) -> Secrets {
             let unit = field.element(BigUint::from(1u32) << 512u32);
             let peer = scheme.public_key(&(field.element(6) * &unit).to_bytes()).unwrap();
             let key = scheme.generate_from(Stream(0x1234_5678_9abc)).unwrap();
-            let secret = key.exchange(&peer).unwrap();
+            let secret = last_of(times, || key.exchange(&peer).unwrap());
             let secrets = || {
                 let coefficient =
                     field.from_bytes(&key.act(&peer).unwrap().to_bytes()).unwrap() * unit.invert();
@@ -83,7 +90,7 @@ fn exchange(name: &str, backend: Backend, wanted: bool) -> Secrets {
             let scheme =
                 Csidh::new(name, &Options::new().backend(backend).style(Style::Oayt).bounds([1])).unwrap();
             let key = scheme.generate_from(Stream(0x1234_5678_9abc)).unwrap();
-            let secret = key.exchange(&scheme.base_curve(), None).unwrap();
+            let secret = last_of(times, || key.exchange(&scheme.base_curve(), None).unwrap());
             let secrets = || {
                 let coefficient = key.public_key().unwrap().coefficient_vartime();
                 Secrets::of_action(&field, coefficient, &key.to_bytes(), &secret)
@@ -96,7 +103,7 @@ fn exchange(name: &str, backend: Backend, wanted: bool) -> Secrets {
                 scheme.keygen(Some(&secret_bytes(0x1234_5678_9abc, scheme.seed_len()))).unwrap();
             let message = secret_bytes(0xfedc_ba98_7654, scheme.secret_len());
             let (ciphertext, _) = scheme.encapsulate(&public, Some(&message)).unwrap();
-            let secret = scheme.decapsulate(&private, &ciphertext).unwrap();
+            let secret = last_of(times, || scheme.decapsulate(&private, &ciphertext).unwrap());
             let secrets = || {
                 let (fallback, scalar) = private[..scheme.seed_len()].split_at(scheme.secret_len());
                 let sidh = scheme.sidh();
@@ -126,8 +133,10 @@ fn exchange(name: &str, backend: Backend, wanted: bool) -> Secrets {
 #[ignore = "the child process of the other test"]
 fn child() {
     let Ok(job) = std::env::var("ERASURE_JOB") else { return };
-    let [name, backend, keep] = job.split(' ').collect::<Vec<_>>()[..] else { panic!("{job} is no job") };
-    let secrets = exchange(name, backend.parse().unwrap(), keep == "true");
+    let [name, backend, times, keep] = job.split(' ').collect::<Vec<_>>()[..] else {
+        panic!("{job} is no job")
+    };
+    let secrets = exchange(name, backend.parse().unwrap(), times.parse().unwrap(), keep == "true");
     let stored = secrets.curve.as_ref().map(|curve| {
         let machine = curve.field().machine();
         [machine.scalar(), machine.widest()].map(|engine| engine.load(&curve.record()))
@@ -152,7 +161,11 @@ fn memory_after(job: String) -> Vec<u8> {
         if words[2].starts_with("rw") {
             let mut region = vec![0; (end - start) as usize];
             file.read_exact_at(&mut region, start).unwrap();
-            memory.extend(region);
+            // Most pages are empty. One of each run of them stays, for the secrets that end in zeros.
+            let pages = region.chunks(PAGE).zip([&[1][..]].into_iter().chain(region.chunks(PAGE)));
+            for (page, _) in pages.filter(|&(page, before)| page != [0; PAGE] || before != [0; PAGE]) {
+                memory.extend_from_slice(page);
+            }
         }
     }
     drop(child.stdin.take());
@@ -198,10 +211,13 @@ fn search(memory: &[u8], secrets: &Secrets) -> Vec<(&'static str, bool)> {
 fn no_secret_is_left_in_memory() {
     let default = Field::new(419).unwrap().backend();
     for name in ["ctidh-511", "csidh-512", "SIKEp751"] {
-        for backend in [default, Backend::Portable] {
-            let secrets = exchange(name, backend, true);
-            for keep in [true, false] {
-                for (what, found) in search(&memory_after(format!("{name} {backend} {keep}")), &secrets) {
+        // A scheme's first two uses and its later ones run different code.
+        for (backend, times) in [(default, 3), (Backend::Portable, 1)] {
+            let secrets = exchange(name, backend, 1, true);
+            for (times, keep) in [(1, true), (times, false)] {
+                for (what, found) in
+                    search(&memory_after(format!("{name} {backend} {times} {keep}")), &secrets)
+                {
                     assert_eq!(found, keep, "{name} on {backend}: {what}");
                 }
             }

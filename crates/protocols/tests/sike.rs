@@ -41,3 +41,14 @@ fn only_the_sets_own_fields_are_taken() {
         assert!(matches!(Sidh::with_field(&builder.build().unwrap()), Err(Error::UnknownSet(_))));
     }
 }
+
+#[test]
+fn the_ladder_of_the_first_keys_and_the_table_of_later_ones_agree() {
+    let sidh = Sidh::new("SIKEp434").unwrap();
+    for party in [Alice, Bob] {
+        let (first, secret) = sidh.keygen(party, None).unwrap();
+        for _ in 0..2 {
+            assert_eq!(sidh.keygen(party, Some(&secret)).unwrap().0, first);
+        }
+    }
+}

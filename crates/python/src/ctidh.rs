@@ -11,7 +11,7 @@ use crate::keys::generate;
 
 /// A parameter set: "ctidh-511", "ctidh-512", "ctidh-1024" or "ctidh-2048".
 ///
-/// It compiles its formulas on first use, so keep it. Threads may share it.
+/// From its third action on it compiles its formulas, so keep it. Threads may share it.
 #[pyclass(name = "CTIDH", module = "isogenie.ctidh", frozen)]
 pub struct PyCtidh(pub Ctidh);
 

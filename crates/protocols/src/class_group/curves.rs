@@ -1,11 +1,19 @@
 //! The field of a parameter set, and its small primes.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
 use isogenie::circuit::{Engine, Unit};
 use isogenie::velu::{Algorithm, Plan};
 use isogenie::{Backend, BigUint, Context, Field};
 
+use super::chains::PrimeChains;
 use super::error::Error;
 use super::multiplier::Multiplier;
+use super::tier::Tier;
+
+/// The actions that run in loops before a set compiles its formulas: those of one exchange with a new key.
+const LOOPED_ACTIONS: u64 = 2;
 
 /// The curves over one field, with p + 1 = `cofactor`·∏ `primes`.
 pub struct Curves {
@@ -14,10 +22,14 @@ pub struct Curves {
     unit: Unit,
     /// Distinct odd primes, in ascending order.
     pub primes: Vec<u32>,
+    /// The chains of each.
+    pub chains: Vec<Arc<PrimeChains>>,
     /// The multiplication by each.
     pub multipliers: Vec<Multiplier>,
     /// A multiple of 4.
     pub(super) cofactor: BigUint,
+    /// The actions that were begun.
+    actions: AtomicU64,
 }
 
 impl Curves {
@@ -33,14 +45,22 @@ impl Curves {
         // For each isogeny, an action multiplies one point and a pair of points by about six primes each.
         let typical = primes[primes.len() / 2].min(1 << 10) | 1;
         let cycles = |engine: Engine| {
-            let multiplier = Multiplier::new(vec![typical]);
+            let multiplier = Multiplier::new(vec![Arc::new(PrimeChains::new(typical))]);
             let plan =
                 Plan::best_on(engine, typical.into(), 2, Algorithm::Automatic).expect("the degree is odd");
-            6.0 * (multiplier.cycles(engine, 1) + multiplier.cycles(engine, 2)) + plan.cycles_on(engine, 2)
+            6.0 * (multiplier.cycles(engine, Tier::Looped, 1) + multiplier.cycles(engine, Tier::Looped, 2))
+                + plan.cycles_on(engine, 2)
         };
         let unit = field.machine().cheapest(cycles).unit();
-        let multipliers = primes.iter().map(|&prime| Multiplier::new(vec![prime])).collect();
-        Ok(Curves { field, unit, primes, multipliers, cofactor })
+        let chains: Vec<_> = primes.iter().copied().map(PrimeChains::new).map(Arc::new).collect();
+        let multipliers = chains.iter().map(|chains| Multiplier::new(vec![chains.clone()])).collect();
+        Ok(Curves { field, unit, primes, chains, multipliers, cofactor, actions: AtomicU64::new(0) })
+    }
+
+    /// Counts so many actions, and gives their tier. It depends on nothing but the count.
+    pub fn begin(&self, actions: usize) -> Tier {
+        let begun = self.actions.fetch_add(actions as u64, Relaxed) + actions as u64;
+        if begun <= LOOPED_ACTIONS { Tier::Looped } else { Tier::Unrolled }
     }
 
     /// The engine of all the set's programs and stored values.

@@ -1,17 +1,23 @@
 //! What CTIDH and CSIDH share: the supersingular curves y² = x³ + A·x² + x over Fp, for p + 1 a multiple of 4
 //! and of many small primes, on which the ideals above those primes act.
 
+mod chains;
 mod choice;
 mod curves;
 mod error;
 pub(crate) mod exponent;
+mod multiples;
 mod multiplier;
 mod random;
 mod sample;
+mod tier;
 mod validate;
 
+pub(crate) use chains::PrimeChains;
 pub(crate) use choice::select;
 pub(crate) use curves::{Curves, named_primes};
 pub use error::Error;
-pub(crate) use multiplier::{Multiples, Multiplier};
+pub(crate) use multiples::Multiples;
+pub(crate) use multiplier::Multiplier;
 pub(crate) use random::{Random, SystemRandom, read_secret, shake256};
+pub(crate) use tier::{Tier, compile_copies, fills_lanes};

@@ -1,211 +1,138 @@
-//! Multiplication of points of odd order by a small prime, which may be a secret choice among a few.
+//! The programs that multiply by a small prime, which may be a secret choice among a few.
 
-use isogenie::circuit::{Choice, Copies, Engine, Selector, Stored, View, Wire};
+use std::iter::once;
+use std::ops::Range;
+use std::sync::Arc;
+
+use isogenie::circuit::{Choice, Copies, Engine};
 use isogenie::curve::formula::{Curve, Xz};
-use isogenie::plan::differential::{DifferentialChain, Kind};
-use isogenie::{Context, Interrupted};
+use isogenie::field::Mask;
+use isogenie::plan::differential::Kind;
 use once_cell::race::OnceBox;
 
-use super::choice::select;
+use super::chains::{self, PrimeChains};
+use super::tier::{MAX_LANES, Tier, compile_copies, fills_lanes};
 
-/// The most lanes of a backend.
-const MAX_LANES: usize = 8;
+/// The most steps of a looped program.
+pub const RUN: usize = 4;
 
-/// A point, its curve and the prime ↦ the multiple.
-type Multiplication = Copies<(Xz, Curve, Choice), Xz>;
+/// A point, its curve and the prime.
+type Operands = (Xz, Curve, Choice);
+/// A chain's state, its curve, and for each of a few steps whether it turns and whether the chain has ended.
+type RunOperands = ([Xz; 3], Curve, Vec<(Mask, Mask)>);
+type RunProgram = Arc<Copies<RunOperands, [Xz; 3]>>;
 
-/// Its programs are compiled on first use, so it serves one engine.
+/// The copies of the program for the first of so many points, which may be more than there are. A differential
+/// addition is two products wide, so half as many points as lanes already fill them.
+pub fn copies(engine: Engine, points: usize) -> usize {
+    if fills_lanes(engine, points) { engine.lanes() } else { points.min(engine.lanes().div_ceil(2)) }
+}
+
+/// The kinds of chain that may be the fastest. A ladder has more products, but twice as many of them at a time.
+fn kinds(engine: Engine, copies: usize) -> impl Iterator<Item = Kind> {
+    once(Kind::ContinuedFraction).chain((2 * copies < engine.lanes()).then_some(Kind::Ladder))
+}
+
+/// A few steps of any chain. If it `opens` the chain, only the first point of the state is read.
+fn run_program(engine: Engine, kind: Kind, copies: usize, steps: usize, opens: bool) -> RunProgram {
+    engine.remember((kind, copies, steps, opens), |engine, &(kind, copies, steps, opens)| {
+        compile_copies::<RunOperands, [Xz; 3]>(engine, copies, &[steps], |_, (state, curve, flags)| {
+            let state = if opens { chains::start(kind, curve, state[0]) } else { state };
+            flags.into_iter().fold(state, |state, (turns, ended)| {
+                let [a, b, sum] =
+                    chains::step(kind, curve, state, |[first, second]| first.select(second, turns));
+                let [.., result] = state;
+                [a, b, sum.select(result, ended)]
+            })
+        })
+    })
+}
+
+/// With one candidate it ignores the choice. Its unrolled programs are compiled on first use, so it serves one engine.
 pub struct Multiplier {
-    candidates: Vec<u32>,
-    /// For one point and more. A differential addition is two products wide, so the last fills the lanes.
-    repeated: [OnceBox<Multiplication>; MAX_LANES / 2],
-    /// For one point in each lane.
-    in_lanes: OnceBox<Multiplication>,
+    candidates: Vec<Arc<PrimeChains>>,
+    /// By their copies, less one.
+    unrolled: [OnceBox<Copies<Operands, Xz>>; MAX_LANES],
+}
+
+/// A multiplier's chains of one kind, as a loop.
+pub struct LoopedChains<'m> {
+    multiplier: &'m Multiplier,
+    kind: Kind,
+    /// The doubling, and the steps that whole runs leave over.
+    opening: RunProgram,
+    run: RunProgram,
 }
 
 impl Multiplier {
-    pub fn new(candidates: Vec<u32>) -> Self {
-        Multiplier { candidates, repeated: Default::default(), in_lanes: OnceBox::new() }
+    pub fn new(candidates: Vec<Arc<PrimeChains>>) -> Self {
+        Multiplier { candidates, unrolled: Default::default() }
     }
 
-    fn chains(&self, find: fn(u32) -> Option<DifferentialChain>) -> Vec<DifferentialChain> {
-        self.candidates.iter().map(|&prime| find(prime).expect("an odd prime")).collect()
+    /// The steps of the longest chain.
+    fn steps(&self, kind: Kind) -> usize {
+        self.candidates.iter().map(|chains| chains.turns(kind).len()).max().unwrap_or(0)
     }
 
-    /// The program for the first of so many points. It may have more copies than that.
-    fn program(&self, engine: Engine, points: usize) -> &Multiplication {
-        let lanes = engine.lanes();
-        if lanes > 1 && 4 * points >= 3 * lanes {
-            return self.in_lanes.get_or_init(|| {
-                let chains = self.chains(DifferentialChain::shortest);
-                let program = engine.compile_in_lanes::<(Xz, Curve, Choice), Xz>(
-                    lanes,
-                    &[],
-                    |_, (point, curve, choice)| multiple(&chains, choice, curve, point),
-                );
-                Box::new(program.expect("the engine has so many lanes"))
-            });
-        }
-        let count = points.min(lanes.div_ceil(2));
-        self.repeated[count - 1].get_or_init(|| {
-            let compile = |find| {
-                let chains = self.chains(find);
-                engine.compile_repeated::<(Xz, Curve, Choice), Xz>(count, &[], |_, (point, curve, choice)| {
-                    multiple(&chains, choice, curve, point)
+    /// The whole multiplication, for a number of [`copies`].
+    pub fn unrolled(&self, engine: Engine, copies: usize) -> &Copies<Operands, Xz> {
+        self.unrolled[copies - 1].get_or_init(|| {
+            let compile = |kind| {
+                let turns: Vec<_> = self.candidates.iter().map(|chains| chains.turns(kind)).collect();
+                compile_copies::<Operands, Xz>(engine, copies, &[], |_, (point, curve, choice)| {
+                    chains::multiple(kind, &turns, choice, curve, point)
                 })
             };
-            // The ladder has more products than the shortest chain, but twice as many of them at a time.
-            let ladder = (2 * count < lanes).then(|| compile(DifferentialChain::ladder));
-            Box::new(compile(DifferentialChain::shortest).or_cheaper(ladder))
+            let cheapest =
+                kinds(engine, copies).map(compile).reduce(|best, other| best.or_cheaper(Some(other)));
+            Box::new(cheapest.expect("there is a kind"))
         })
     }
 
+    /// The cheaper kind in a loop, with its cycles. The doubling counts as a step.
+    fn looped_kind(&self, engine: Engine, copies: usize) -> (Kind, f64) {
+        let rated = |kind| {
+            let runs = (self.steps(kind) + 1) as f64 / RUN as f64;
+            (kind, runs * run_program(engine, kind, copies, RUN, false).cycles())
+        };
+        kinds(engine, copies).map(rated).min_by(|a, b| a.1.total_cmp(&b.1)).expect("there is a kind")
+    }
+
+    /// The multiplication as a loop, for a number of [`copies`].
+    pub fn looped(&self, engine: Engine, copies: usize) -> LoopedChains<'_> {
+        let (kind, _) = self.looped_kind(engine, copies);
+        let opening = run_program(engine, kind, copies, self.steps(kind) % RUN, true);
+        LoopedChains { multiplier: self, kind, opening, run: run_program(engine, kind, copies, RUN, false) }
+    }
+
     /// The estimated cycles for so many points.
-    pub fn cycles(&self, engine: Engine, points: usize) -> f64 {
+    pub fn cycles(&self, engine: Engine, tier: Tier, points: usize) -> f64 {
         if points == 0 {
             return 0.0;
         }
-        let program = self.program(engine, points);
-        program.cycles() + self.cycles(engine, points.saturating_sub(program.copies()))
+        let copies = copies(engine, points);
+        let first = match tier {
+            Tier::Looped => self.looped_kind(engine, copies).1,
+            Tier::Unrolled => self.unrolled(engine, copies).cycles(),
+        };
+        first + self.cycles(engine, tier, points.saturating_sub(copies))
     }
 }
 
-/// Points on several curves, as many on each, while they are multiplied. It keeps its memory between uses.
-pub struct Multiples<'m> {
-    engine: Engine<'m>,
-    curves: Stored<Vec<Curve>>,
-    points: Stored<Vec<Xz>>,
-    /// The points of one curve.
-    width: usize,
-}
-
-impl<'m> Multiples<'m> {
-    pub fn new(engine: Engine<'m>) -> Self {
-        Multiples { engine, curves: engine.list(0), points: engine.list(0), width: 0 }
+impl LoopedChains<'_> {
+    /// Two words with a bit for each step of the chosen chain: whether it turns, and whether the chain has ended.
+    /// The chain of a prime below 2^32 has fewer than 64 steps.
+    pub fn pattern(&self, choice: Choice) -> [u64; 2] {
+        let choice = if self.multiplier.candidates.len() == 1 { Choice::default() } else { choice };
+        let chains = self.multiplier.candidates.iter().map(|chains| chains.turns(self.kind));
+        let bits = |turns: &[bool]| turns.iter().rfold(0, |bits, &turn| bits << 1 | u64::from(turn));
+        [choice.of(chains.clone().map(bits)), choice.of(chains.map(|turns| u64::MAX << turns.len()))]
     }
 
-    /// Takes each curve with its points.
-    pub fn set<'a>(&mut self, groups: impl IntoIterator<Item = (View<'a, Curve>, View<'a, Vec<Xz>>)>) {
-        self.curves.resize(0);
-        self.points.resize(0);
-        for (curve, points) in groups {
-            self.curves.push(curve);
-            self.points.extend(points);
-            self.width = points.len();
-        }
-    }
-
-    /// The points of one curve.
-    pub fn of(&self, curve: usize) -> View<'_, Vec<Xz>> {
-        self.points.slice(curve * self.width..(curve + 1) * self.width)
-    }
-
-    /// Replaces each point by a generator of the group that its multiple generates. `choice` gives each
-    /// curve's candidate.
-    ///
-    /// A chain for ℓ degenerates to (0 : 0) only if one of its differences is infinity. Then the point's
-    /// order is below ℓ, hence prime to it, and the point itself is such a generator.
-    pub fn multiply(
-        &mut self,
-        multiplier: &Multiplier,
-        choice: impl Fn(usize) -> Choice,
-        context: &Context,
-    ) -> Result<(), Interrupted> {
-        let count = self.points.len();
-        let mut start = 0;
-        while start < count {
-            let program = multiplier.program(self.engine, count - start);
-            context.advance(program.cycles())?;
-            let multiples = program.run(|copy| {
-                // Spare lanes repeat the last point.
-                let point = (start + copy).min(count - 1);
-                let curve = point / self.width;
-                (self.points.get(point), self.curves.get(curve), choice(curve))
-            });
-            for (copy, point) in (0..program.copies()).zip(start..count) {
-                let multiple = multiples.get(copy);
-                // No point of odd order has X = 0.
-                let degenerate = self.engine.is_zero(multiple.part(|multiple| multiple.x));
-                self.points.get_mut(point).assign_if(multiple, !degenerate);
-            }
-            start += program.copies();
-        }
-        Ok(())
-    }
-}
-
-/// The point times the chosen chain's value. All chains run for the length of the longest, and are of one kind.
-fn multiple<'t>(
-    chains: &[DifferentialChain],
-    choice: Selector<'t>,
-    curve: Curve<Wire<'t>>,
-    point: Xz<Wire<'t>>,
-) -> Xz<Wire<'t>> {
-    let select = |wants: &dyn Fn(&[bool]) -> Option<bool>, options: [Xz<Wire<'t>>; 2]| {
-        Xz::from(select(choice, chains, |chain| wants(chain.turns()), options.map(Xz::into_array)))
-    };
-    let kind = chains[0].kind();
-    let double = curve.double(point);
-    // `Kind` describes the two states: (a, b, a + b) from (1, 1, 2), and the ladder's (a, sum) from (2, 1).
-    let [mut a, mut b, mut sum] =
-        if kind == Kind::Ladder { [double, point, point] } else { [point, point, double] };
-    let mut result = point;
-    for step in 0..chains.iter().map(|chain| chain.turns().len()).max().unwrap_or(0) {
-        let turns = |turns: &[bool]| turns.get(step).copied();
-        let exchanged =
-            |[first, second]: [_; 2]| [select(&turns, [first, second]), select(&turns, [second, first])];
-        match kind {
-            Kind::ContinuedFraction => {
-                let [difference, kept] = exchanged([a, b]);
-                [a, b, sum] = [kept, sum, sum.add(kept, difference)];
-            }
-            Kind::Ladder => {
-                let [doubled, other] = exchanged([a, sum]);
-                [a, sum] = curve.double_and_add(doubled, other, point);
-            }
-        }
-        // A chain that ends here takes the sum, one that has ended keeps its result, and a longer one may do either.
-        result = select(&|turns| (turns.len() <= step + 1).then_some(turns.len() > step), [result, sum]);
-    }
-    result
-}
-
-#[cfg(test)]
-mod tests {
-    use isogenie::field::Mask;
-    use isogenie::{Backend, Field, MontgomeryCurve};
-
-    use super::*;
-
-    /// Every abscissa of odd order for p = 4·3·5·7 − 1, so that chains degenerate in every way.
-    #[test]
-    fn multiples_have_the_right_order_even_where_a_chain_degenerates() {
-        let candidates = vec![3, 5, 7, 11, 13, 29, 101];
-        for backend in [Backend::Portable, Backend::IfmaModel] {
-            let field = Field::builder(419).backend(backend).build().unwrap();
-            let engine = field.machine().widest();
-            let curve = MontgomeryCurve::new(&field.zero()).unwrap();
-            let stored = engine.load(&curve.record());
-            let multiplier = Multiplier::new(candidates.clone());
-            for (x, (index, &prime)) in (0..419).zip(candidates.iter().enumerate().cycle()) {
-                let point = curve.x_point(&field.element(x)).unwrap().multiply(&4u32.into());
-                let copies = engine.load_list(&vec![point.record(); 1 + x % 11]);
-                let choice = Choice::first((0..7).map(|k| Mask::from(k == index)));
-                let mut multiples = Multiples::new(engine);
-                multiples.set([(stored.view(), copies.view())]);
-                multiples.multiply(&multiplier, |_| choice, &Context::new()).unwrap();
-                let order = [1u32, 3, 5, 7, 15, 21, 35, 105]
-                    .into_iter()
-                    .find(|&n| point.multiply(&n.into()).is_zero().declassify());
-                for xz in field.read_list(multiples.of(0)) {
-                    let found = curve.projective_x_point(&xz.into_array()).unwrap();
-                    let kept = found == point && order.unwrap() < prime;
-                    assert!(
-                        kept || found == point.multiply(&prime.into()),
-                        "{backend}: {prime} times x = {x}"
-                    );
-                }
-            }
-        }
+    /// Each program, with the steps that it takes.
+    pub fn runs(&self) -> impl Iterator<Item = (Range<usize>, &RunProgram)> {
+        let steps = self.multiplier.steps(self.kind);
+        let runs = (steps % RUN..steps).step_by(RUN).map(|start| (start..start + RUN, &self.run));
+        once((0..steps % RUN, &self.opening)).chain(runs)
     }
 }

@@ -55,6 +55,7 @@ impl Action<'_> {
         let pricing = Pricing {
             sides: if matches!(self.style, Some(Style::DummyFree | Style::Oayt)) { 2 } else { 1 },
             dummies: matches!(self.style, Some(Style::Oayt | Style::Mcr)),
+            tier: self.curves.begin(1),
         };
         let cycles = pricing.action_cycles(self.curves, &counts, context)?;
         let mut rounds = Rounds {
@@ -142,14 +143,15 @@ impl Rounds<'_> {
         let multipliers = || primes.iter().map(|&index| &self.curves.multipliers[index]);
         let curve = engine.load(&self.curve.record());
         let multiply = |points: View<Vec<Xz>>, context: &Context| {
-            let mut multiples = Multiples::new(engine);
+            let mut multiples = Multiples::new(engine, self.pricing.tier);
             multiples.set([(curve.view(), points)]);
             multipliers()
                 .try_for_each(|multiplier| multiples.multiply(multiplier, |_| Choice::default(), context))?;
             Ok::<_, Interrupted>(multiples.of(0).to_stored())
         };
         let threads = context.thread_limit()?.min(points.len());
-        let cycles = || multipliers().map(|multiplier| multiplier.cycles(engine, 1)).sum::<f64>();
+        let cycles =
+            || multipliers().map(|multiplier| multiplier.cycles(engine, self.pricing.tier, 1)).sum::<f64>();
         if threads < 2 || cycles() * ((points.len() / threads) as f64) < THREAD_CYCLES {
             return Ok(multiply(points, context)?);
         }
@@ -183,6 +185,8 @@ impl Walker for Rounds<'_> {
 
     /// Tries one isogeny, and takes its prime from the order of every point on the stack.
     fn isogeny(&mut self, stop: Stop, context: &Context) -> Result<(), Error> {
+        // The last step may have compiled, which takes far longer than its cycles say.
+        context.poll()?;
         let Curves { field, primes, .. } = self.curves;
         let engine = self.curves.engine();
         let prime = self.order[stop.index];

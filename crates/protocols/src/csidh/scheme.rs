@@ -56,7 +56,7 @@ impl Options {
     }
 }
 
-/// A parameter set. It compiles its formulas on first use, so keep it; clones and threads share them.
+/// A parameter set. It keeps the formulas that it compiles, so keep it; clones and threads share them.
 #[derive(Clone)]
 pub struct Csidh(Arc<Parameters>);
 

@@ -7,7 +7,7 @@ use isogenie::plan::strategy::{CurveChain, Strategy};
 use isogenie::velu::{Algorithm, Plan};
 use isogenie::{Context, Error};
 
-use crate::class_group::Curves;
+use crate::class_group::{Curves, Tier};
 
 /// What the price of a step depends on, besides its prime.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -16,6 +16,7 @@ pub struct Pricing {
     pub sides: usize,
     /// Whether an isogeny may be a dummy.
     pub dummies: bool,
+    pub tier: Tier,
 }
 
 /// A strategy for a round's primes, in ascending or in descending order.
@@ -45,7 +46,7 @@ impl Pricing {
     /// The cycles of multiplying one entry of the stack by a prime, and of pushing it through that prime's step.
     fn step_cycles(self, curves: &Curves, prime: usize) -> [f64; 2] {
         let [_, image] = isogeny_cycles(curves.field.machine(), curves.primes[prime]);
-        let multiply = curves.multipliers[prime].cycles(curves.engine(), self.sides);
+        let multiply = curves.multipliers[prime].cycles(curves.engine(), self.tier, self.sides);
         // A real isogeny takes its prime from the orders on the kernel's side. The other points are multiplied.
         let cleared = self.sides - usize::from(!self.dummies);
         [multiply, image * self.sides as f64 + multiply * cleared as f64 / self.sides as f64]
@@ -91,7 +92,7 @@ impl Pricing {
             for (prime, &count) in counts.iter().enumerate().filter(|_| rounds > 0.0) {
                 // Planning a prime may take a millisecond.
                 context.advance(1e6)?;
-                cycles += rounds * curves.multipliers[prime].cycles(curves.engine(), self.sides);
+                cycles += rounds * curves.multipliers[prime].cycles(curves.engine(), self.tier, self.sides);
                 if count > 0 {
                     let [codomain, _] = isogeny_cycles(curves.field.machine(), curves.primes[prime]);
                     let [multiply, push] = self.step_cycles(curves, prime);

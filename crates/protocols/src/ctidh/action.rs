@@ -15,8 +15,9 @@ use zeroize::Zeroizing;
 use super::batch::Batch;
 use super::parameters::Parameters;
 use super::strategy::{self, MAX_PUSHED};
+use super::velu;
 use crate::class_group::exponent::{after_step, is_negative, is_zero};
-use crate::class_group::{self, Multiples, Multiplier, Random};
+use crate::class_group::{self, Multiples, Multiplier, Random, Tier, fills_lanes};
 
 /// How far the action on one curve has come.
 struct CurveState {
@@ -51,7 +52,8 @@ pub fn act(
         })
     };
     let mut all = coefficients.iter().map(start).collect::<Result<Vec<_>, Error>>()?;
-    let mut multiples = Multiples::new(engine);
+    let tier = curves.begin(coefficients.len());
+    let mut multiples = Multiples::new(engine, tier);
     let mut random = Random::new()?;
     context.open_task(|context| {
         loop {
@@ -60,7 +62,7 @@ pub fn act(
             if states.is_empty() {
                 return Ok::<_, Error>(());
             }
-            Round { set, states, order: Vec::new(), multiples: &mut multiples, random: &mut random }
+            Round { set, tier, states, order: Vec::new(), multiples: &mut multiples, random: &mut random }
                 .run(context)?;
         }
     })?;
@@ -100,6 +102,7 @@ impl CurveState {
 
 struct Round<'r, 's> {
     set: &'s Parameters,
+    tier: Tier,
     /// Their stacks all have one length.
     states: Vec<&'r mut CurveState>,
     /// The batch of each step of the strategy.
@@ -110,6 +113,8 @@ struct Round<'r, 's> {
 
 impl<'s> Round<'_, 's> {
     fn run(mut self, context: &Context) -> Result<(), Error> {
+        // The last round may have compiled, which takes far longer than its cycles say.
+        context.poll()?;
         let Parameters { curves, batches, .. } = self.set;
         let unfinished = |batch: &&Batch| self.states.iter().any(|state| state.left[batch.index] > 0);
         let targets: Vec<_> = batches.iter().filter(unfinished).collect();
@@ -132,11 +137,11 @@ impl<'s> Round<'_, 's> {
         self.multiply_from(0, None, unused, context)?;
 
         let targeted: u32 = targets.iter().map(|batch| 1 << batch.index).sum();
-        let key = (self.set.name, targeted, self.states.len());
+        let key = (self.set.name, self.tier, targeted, self.states.len());
         let engine = curves.engine();
         let Ok(schedule) =
-            engine.try_remember((engine, &targets), key, |(engine, targets), &(_, _, curves)| {
-                let prices: Vec<_> = targets.iter().map(|batch| batch.prices(engine, curves)).collect();
+            engine.try_remember((engine, &targets), key, |(engine, targets), &(_, tier, _, curves)| {
+                let prices: Vec<_> = targets.iter().map(|batch| batch.prices(engine, tier, curves)).collect();
                 Ok::<_, Infallible>(strategy::plan(&prices))
             });
         self.order = schedule.order.iter().map(|&place| targets[place]).collect();
@@ -209,10 +214,18 @@ impl Walker for Round<'_, '_> {
         };
         let trying = (0..self.states.len()).filter(|&k| self.states[k].left[batch.index] > 0);
         let lucky: Vec<_> = trying.filter(succeeds).collect();
+        if self.tier == Tier::Looped {
+            for k in lucky {
+                let state = &mut self.states[k];
+                let domain = (state.curve.view(), kernels.get(k), state.stack.view());
+                let (codomain, images) =
+                    velu::isogeny(engine, &batch.primes, state.choices[batch.index], domain, context)?;
+                state.advance(batch, codomain.view(), images.view());
+            }
+            return Ok(());
+        }
         for group in lucky.chunks(engine.lanes()) {
-            // A formula of its own for each curve fills the lanes too, but transposes every product.
-            let in_lanes = engine.lanes() > 1 && 4 * group.len() >= 3 * engine.lanes();
-            let program = batch.isogeny(engine, self.height(), in_lanes);
+            let program = batch.isogeny(engine, self.height(), fills_lanes(engine, group.len()));
             for part in group.chunks(program.copies()) {
                 context.advance(program.cycles())?;
                 let results = program.run(|copy| {

@@ -15,7 +15,7 @@ use crate::class_group::{Error, SystemRandom, shake256};
 /// The public keys that [`PrivateKey::act_many`] computes together.
 pub const LOCKSTEP: usize = 8;
 
-/// A parameter set. It compiles its formulas on first use, so keep it; clones and threads share them.
+/// A parameter set. From its third action on it compiles its formulas, so keep it; clones and threads share them.
 #[derive(Clone)]
 pub struct Ctidh(Arc<Parameters>);
 

@@ -17,9 +17,11 @@ mod action;
 mod batch;
 mod exponents;
 mod keys;
+mod matryoshka;
 mod parameters;
 mod sets;
 mod strategy;
+mod velu;
 
 #[doc(hidden)]
 pub use keys::LOCKSTEP;

@@ -27,7 +27,7 @@ impl Parameters {
         let mut end = 0;
         let batch = |(index, (&size, &bound)): (usize, (&u8, &u8))| {
             end += usize::from(size);
-            Batch::new(index, &curves.primes, end - usize::from(size)..end, bound)
+            Batch::new(index, &curves.primes, &curves.chains, end - usize::from(size)..end, bound)
         };
         let batches = set.sizes.iter().zip(set.bounds).enumerate().map(batch).collect();
         let radix = curves.field.element(BigUint::from(1u32) << (8 * curves.field.byte_len()));

@@ -77,19 +77,15 @@ impl Torsion {
             }
             let x = field.pair(c, u32::from(even))?;
             c += 1;
-            let Some(y) = (&x * (&x * (&x + field.element(6)) + field.one())).sqrt_vartime() else {
-                continue;
-            };
-            let coefficients = y.coefficients();
+            let square = &x * (&x * (&x + field.element(6)) + field.one());
             // A point of full order lies above (0, 0) exactly if its abscissa is a square.
-            let is_q = if even { x.is_square_vartime() } else { coefficients[0] == BigUint::ZERO };
-            if found[usize::from(is_q)].is_none() {
-                let is_odd = coefficients.iter().find(|c| c.bits() > 0).is_some_and(|c| c.bit(0));
-                let point = curve.point(&x, &if is_odd { -y } else { y })?.multiply(&cofactor);
-                let [Xz { z, .. }] =
-                    self.multiply(curve.record(), [point.x_point().record()], self.exponent - 1);
-                found[usize::from(is_q)] = (!z.is_zero().declassify()).then_some(point);
-            }
+            let is_q = if even { x.is_square_vartime() } else { !square.components()[0].is_square_vartime() };
+            let wanted = found[usize::from(is_q)].is_none() && square.is_square_vartime();
+            let Some(y) = wanted.then(|| square.sqrt_vartime()).flatten() else { continue };
+            let is_odd = y.coefficients().iter().find(|c| c.bits() > 0).is_some_and(|c| c.bit(0));
+            let point = curve.point(&x, &if is_odd { -y } else { y })?.multiply(&cofactor);
+            let [Xz { z, .. }] = self.multiply(curve.record(), [point.x_point().record()], self.exponent - 1);
+            found[usize::from(is_q)] = (!z.is_zero().declassify()).then_some(point);
         }
     }
 }

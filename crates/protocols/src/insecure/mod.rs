@@ -9,6 +9,7 @@ mod bytes;
 mod comb;
 mod error;
 mod sets;
+mod side;
 pub mod sidh;
 pub mod sike;
 

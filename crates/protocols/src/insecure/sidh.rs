@@ -18,30 +18,15 @@ use std::fmt;
 
 use isogenie::circuit::Secret;
 use isogenie::curve::formula::Xz;
-use isogenie::curve::three_point_ladder;
-use isogenie::smooth::Plan;
 use isogenie::{Backend, Context, Element, Field, MontgomeryCurve};
 use zeroize::Zeroizing;
 
-use super::basis::{Basis, Torsion, abscissas, curve_through};
+use super::basis::{Basis, curve_through};
 use super::bytes::{given_or_random, sized};
-use super::comb::Comb;
 use super::error::Error;
 pub use super::sets::Party;
 use super::sets::{SETS, Set};
-
-/// What one party computes with.
-struct Side {
-    torsion: Torsion,
-    /// A scalar is below 2^`bits`, the largest power of 2 that is at most the degree.
-    bits: usize,
-    basis: Basis,
-    comb: Comb,
-    /// The chain that maps the other party's basis.
-    with_images: Plan,
-    /// The chain that maps nothing.
-    bare: Plan,
-}
+use super::side::Side;
 
 /// A public key whose points are known to be a basis: the abscissas of the images of the other party's P, Q and
 /// P − Q.
@@ -88,16 +73,7 @@ impl Sidh {
         };
         let set = SETS.into_iter().find(fits).ok_or_else(|| Error::UnknownSet(field.to_string()))?;
         let start = MontgomeryCurve::new(&field.element(6))?;
-        let side = |prime, exponent| -> Result<_, Error> {
-            let torsion = Torsion { prime, exponent };
-            let bits = torsion.order().bits() as usize - 1;
-            let plan = |points| Plan::new(field, torsion.order(), points);
-            let generators = torsion.public_basis(&start)?;
-            let basis = abscissas(&generators)?;
-            let comb = Comb::new(&generators, bits)?;
-            Ok(Side { torsion, bits, basis, comb, with_images: plan(3)?, bare: plan(0)? })
-        };
-        let sides = [side(2, set.exponents[0])?, side(3, set.exponents[1])?];
+        let sides = [Side::new(&start, 2, set.exponents[0])?, Side::new(&start, 3, set.exponents[1])?];
         Ok(Sidh { set, start, sides })
     }
 
@@ -197,9 +173,9 @@ impl Sidh {
         let side = self.side(party);
         let basis = self.side(party.other()).basis.each_ref().map(Xz::each_ref);
         self.limbs(party, secret)?.expose(|limbs| {
-            let kernel = side.comb.sum(limbs);
+            let kernel = side.public_kernel(limbs)?;
             let images = side
-                .with_images
+                .chain(basis.len())?
                 .walk(self.start.record(), kernel.each_ref(), &basis, &Context::new())?
                 .images;
             let mut inverses: Vec<_> = images.iter().map(|image| image.z.clone()).collect();
@@ -222,13 +198,10 @@ impl Sidh {
     ) -> Result<Zeroizing<Vec<u8>>, Error> {
         let side = self.side(party);
         let curve = curve_through(points);
-        let points = points.each_ref().map(Xz::each_ref);
         self.limbs(party, secret)?.expose(|limbs| {
-            let kernel = Context::uninterrupted(|context| {
-                three_point_ladder(curve.each_ref(), points, limbs, side.bits, context)
-            });
+            let kernel = side.kernel(curve.each_ref(), points, limbs);
             let mut codomain =
-                side.bare.walk(curve.each_ref(), kernel.each_ref(), &[], &Context::new())?.codomain;
+                side.chain(0)?.walk(curve.each_ref(), kernel.each_ref(), &[], &Context::new())?.codomain;
             // A refusal of the singular curve would tell something of the secret to whoever chose the points.
             let singular = codomain.a.is_zero() | codomain.d.is_zero() | codomain.a.equals(&codomain.d);
             codomain.a.assign_if(self.start.record().a, singular);

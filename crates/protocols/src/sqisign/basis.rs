@@ -1,6 +1,6 @@
 //! The torsion bases that a signer and a verifier must agree on.
 
-use isogenie::circuit::{Compiled, Engine, Value, Wire};
+use isogenie::circuit::{Compiled, Engine, Value};
 use isogenie::curve::formula::{Curve, Xz};
 use isogenie::{BigUint, Element, Error, XPoint};
 
@@ -11,15 +11,21 @@ use super::parameters::Parameters;
 pub(super) type Abscissa = Xz<Element>;
 
 /// The doublings in one program.
-const FUSED: usize = 8;
+const FUSED: usize = 4;
 
-/// Points and (A + 2)/4 ↦ factor·2^doublings times each point.
-fn multiplication<const N: usize>(
-    engine: Engine,
-    factor: u32,
-    doublings: usize,
-) -> Compiled<([Xz; N], Value), [Xz; N]> {
-    engine.program((factor, doublings), &[], |t, (points, a24): ([Xz<_>; N], Wire), &(factor, doublings)| {
+/// Points and (A + 2)/4 ↦ their multiples.
+type Multiplication<const N: usize> = Compiled<([Xz; N], Value), [Xz; N]>;
+
+/// The multiplication by 2^count.
+fn doublings<const N: usize>(engine: Engine, count: usize) -> Multiplication<N> {
+    engine.program::<([Xz; N], Value), [Xz; N], _>(count, &[], |_, (points, a24), &count| {
+        points.map(|point| (0..count).fold(point, |point, _| point.double_affine(a24)))
+    })
+}
+
+/// The multiplication by a small factor, of points whose abscissas are not 0.
+fn ladder<const N: usize>(engine: Engine, factor: u32) -> Multiplication<N> {
+    engine.program::<([Xz; N], Value), [Xz; N], _>(factor, &[], |t, (points, a24), &factor| {
         // (a : d) = (A + 2 : A − 2), scaled so that a − d = 1.
         let curve = Curve { a: a24, d: a24 - t.constant(1) };
         points.map(|point| {
@@ -32,7 +38,7 @@ fn multiplication<const N: usize>(
                     [low, high] = curve.double_and_add(low, high, point);
                 }
             }
-            (0..doublings).fold(low, |point, _| point.double_affine(a24))
+            low
         })
     })
 }
@@ -49,23 +55,31 @@ impl HintedCurve {
         &self.curve.edwards()[0] * field.element((field.characteristic() + 1u32) >> 2)
     }
 
-    /// factor·2^doublings times each point. The factor is small, and the abscissas are not 0 if it exceeds 1.
+    /// factor·2^count times each point. The factor is small, and the abscissas are not 0 if it exceeds 1.
     pub fn multiples<const N: usize>(
         &self,
         points: [Xz<&Element>; N],
         factor: u32,
-        doublings: usize,
+        count: usize,
     ) -> [Abscissa; N] {
         let field = self.coefficient.field();
-        let engine = field.machine().cheapest(|engine| multiplication::<N>(engine, 1, FUSED).cycles());
+        // The points go in and come out, and (A + 2)/4 goes in.
+        let cycles = |engine: Engine| {
+            count as f64 * doublings::<N>(engine, 1).cycles() + engine.conversion_cycles(4 * N + 1)
+        };
+        let engine = field.machine().cheapest(cycles);
         let a24 = engine.load(&self.a24());
-        let first = multiplication::<N>(engine, factor, doublings % FUSED);
-        let mut points = first.run((&points, &a24)).get().to_stored();
-        let fused = multiplication::<N>(engine, 1, FUSED);
-        for _ in 0..doublings / FUSED {
-            let multiples = fused.run((&points, &a24));
-            points.assign(multiples.get());
-        }
+        let mut points = engine.load(&points);
+        let mut repeat = |times: usize, program: &dyn Fn() -> Multiplication<N>| {
+            let Some(program) = (times > 0).then(program) else { return };
+            for _ in 0..times {
+                let multiples = program.run((&points, &a24));
+                points.assign(multiples.get());
+            }
+        };
+        repeat((factor > 1).into(), &|| ladder(engine, factor));
+        repeat(count % FUSED, &|| doublings(engine, 1));
+        repeat(count / FUSED, &|| doublings(engine, FUSED));
         field.read(&points)
     }
 
@@ -94,24 +108,18 @@ impl HintedCurve {
 
     /// The abscissas of P + Q or P − Q, whichever [`sqrt`] chooses.
     fn difference(&self, p: &Abscissa, q: &Abscissa) -> Option<Abscissa> {
-        let field = self.coefficient.field();
-        let quadratic: Compiled<([Xz; 2], Value), [Value; 3]> =
-            field.machine().program((), &[], |_, ([p, q], a): ([Xz<Wire>; 2], Wire), ()| {
-                let xx = p.x * q.x;
-                let zz = p.z * q.z;
-                let xz = p.x * q.z;
-                let zx = p.z * q.x;
-                // x(P ± Q) are the roots of b₂x² − 2b₁x + b₀. Scaling by the conjugate of b₂ makes the choice of root
-                // independent of how P and Q are scaled.
-                let b0 = (xx - zz).square();
-                let b1 = (xx + zz) * (xz + zx) + a.times(2) * (xx * zz);
-                let b2 = (xz - zx).square();
-                let conjugate = b2.coefficient(0) - b2.coefficient(1).times_generator();
-                let [b0, b1, b2] = [b0, b1, b2].map(|b| b * conjugate);
-                [b1, b2, b1.square() - b0 * b2]
-            });
-        let [b1, b2, discriminant] =
-            field.read(quadratic.run((&[p.each_ref(), q.each_ref()], &self.coefficient)).get());
+        let xx = &p.x * &q.x;
+        let zz = &p.z * &q.z;
+        let xz = &p.x * &q.z;
+        let zx = &p.z * &q.x;
+        // x(P ± Q) are the roots of b₂x² − 2b₁x + b₀. Scaling by the conjugate of b₂ makes the choice of root
+        // independent of how P and Q are scaled.
+        let b0 = (&xx - &zz).square();
+        let b2 = (&xz - &zx).square();
+        let b1 = (&xx + &zz) * (xz + zx) + (&self.coefficient + &self.coefficient) * xx * zz;
+        let conjugate = b2.conjugate();
+        let [b0, b1, b2] = [b0, b1, b2].map(|b| b * &conjugate);
+        let discriminant = b1.square() - b0 * &b2;
         Some(Xz { x: b1 - sqrt(&discriminant)?, z: b2 })
     }
 

@@ -108,7 +108,10 @@ fn at(square: &Square, corner: Corner) -> View<'_, Xz> {
 pub(super) fn combine(a24: &Element, basis: &[Abscissa; 3], pairs: &[[BigUint; 2]; 2]) -> [Abscissa; 2] {
     let field = a24.field();
     let add: Compiled<[Xz; 3], Xz> =
-        field.machine().program((), &[], |_, [p, q, difference]: [Xz<Wire>; 3], ()| p.add(q, difference));
+        field
+            .machine()
+            .scalar()
+            .program((), &[], |_, [p, q, difference]: [Xz<Wire>; 3], ()| p.add(q, difference));
     let sum = field.read(add.run(basis).get());
     let [p, q, difference] = basis;
     let points = [p, q, &sum, difference];

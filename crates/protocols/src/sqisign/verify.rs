@@ -1,7 +1,7 @@
 //! The challenge curve, the response's chain, and the hash.
 
-use isogenie::circuit::{Compiled, Value, Wire};
 use isogenie::curve::formula::Xz;
+use isogenie::curve::three_point_ladder;
 use isogenie::theta::product_null;
 use isogenie::{BigUint, Context, Element, Error};
 use shake::Shake256;
@@ -15,17 +15,14 @@ use super::parameters::Parameters;
 
 /// The largest of the six Montgomery coefficients of a curve, by imaginary and then real part. The curve is given
 /// by a theta null point, or by a point of order 4 that does not lie above (0, 0).
-fn largest_model(point: [&Element; 2]) -> Option<Element> {
-    let field = point[0].field();
+fn largest_model([a, b]: [&Element; 2]) -> Option<Element> {
+    let field = a.field();
     // Up to sign they are 2(a⁴ + b⁴)/(a⁴ − b⁴), for the point (a : b) and for two of its symplectic transforms.
-    let fractions: Compiled<[Value; 2], [[Value; 3]; 2]> =
-        field.machine().program((), &[], |_, [a, b]: [Wire; 2], ()| {
-            let ib = b.times_generator();
-            let fourth_powers = [[a, b], [a + b, a - b], [a + ib, a - ib]]
-                .map(|pair| pair.map(Wire::square).map(Wire::square));
-            [fourth_powers.map(|[a, b]| (a + b).times(2)), fourth_powers.map(|[a, b]| a - b)]
-        });
-    let [numerators, mut denominators] = field.read(fractions.run(&point).get());
+    let ib = b * field.pair(0, 1).ok()?;
+    let transforms = [[a.clone(), b.clone()], [a + b, a - b], [a + &ib, a - &ib]];
+    let fourth_powers = transforms.map(|pair| pair.map(|coordinate| coordinate.square().square()));
+    let numerators = fourth_powers.each_ref().map(|[a, b]| a + b + a + b);
+    let mut denominators = fourth_powers.map(|[a, b]| a - b);
     if denominators.iter().any(|denominator| denominator.is_zero().declassify()) {
         return None;
     }
@@ -41,10 +38,19 @@ fn challenge_curve(
     basis: &[Abscissa; 3],
     challenge: &[u8],
 ) -> Option<Element> {
-    let [p, q, difference] = basis.each_ref().map(|point| key.point(point).ok());
-    let generator =
-        key.curve.three_point_ladder([&p?, &q?, &difference?], &BigUint::from_bytes_le(challenge)).ok()?;
-    let generator = generator.record();
+    let scalar = BigUint::from_bytes_le(challenge);
+    let basis = basis.each_ref().map(Xz::each_ref);
+    // It degenerates to (0 : 0) only if the points are no basis, and the test of the order below then fails.
+    let generator = Context::uninterrupted(|context| {
+        three_point_ladder(
+            key.curve.record(),
+            basis,
+            &scalar.to_u64_digits(),
+            scalar.bits() as usize,
+            context,
+        )
+    });
+    let generator = generator.each_ref();
     let [kernel] = key.multiples([generator], 1, 2);
     let walked = parameters
         .challenge
