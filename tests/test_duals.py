@@ -69,11 +69,8 @@ def isogenies(E):
     for kernel in map(E.x_point, all_elements(E.base_field())):
         N = kernel.order(count * (2 * q + 2 - count))
         if not any(phi.degree() == N and phi(kernel).is_zero() for phi in found):
-            try:
-                found.append(E.isogeny(kernel, N))
-            except iso.NoMontgomeryFormError:
-                continue
-    return found
+            found.append(E.isogeny(kernel, N))
+    return [phi for phi in found if not isinstance(phi.codomain(), iso.EllipticCurve)]
 
 
 @pytest.mark.parametrize(("p", "degree"), FIELDS)

@@ -64,25 +64,14 @@ def test_every_isogeny_of_tiny_curves(p, degree):
         abscissas = [E.x_point(x) for x in all_elements(E.base_field())]
         for kernel in rng.sample(abscissas, min(len(abscissas), 20)):
             N = kernel.order(size)
-            try:
-                phi = E.isogeny(kernel, N)
-            except iso.NoMontgomeryFormError:
-                continue
-            if phi.is_twisted():
-                with pytest.raises(iso.NoMontgomeryFormError, match="twist"):
-                    phi(points[1])
-                continue
+            phi = E.isogeny(kernel, N)
             image = dict(zip(points, phi.map(points), strict=True))
             assert E.isogeny(kernel, N, points=points).images == tuple(image.values())
             assert all(
                 image[P + Q] == image[P] + image[Q] for P, Q in product(points, rng.choices(points, k=2))
             )
             assert all(R.is_zero() or phi.codomain()(*R.xy()) == R for R in image.values())
-            try:
-                dual = phi.dual()
-            except iso.NotSupersingularError:
-                assert not supersingular and 4 % N, (E, kernel, N)
-                continue
+            dual = phi.dual()
             duals += 1
             assert dual.map(image.values()) == [N * P for P in points]
             assert (dual * phi).map(abscissas) == [N * X for X in abscissas]

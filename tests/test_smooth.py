@@ -74,9 +74,8 @@ def test_the_codomain_has_as_many_points_unless_it_is_twisted(p):
         E, trace = iso.MontgomeryCurve(F, A), pari.ellinit([0, A, 0, 1, 0], p).ellap()
         for kernel in map(E.x_point, range(p)):
             degree = next(n for n in range(1, 2 * p) if (n * kernel).is_zero())
-            try:
-                phi = E.isogeny(kernel, degree)
-            except iso.NoMontgomeryFormError:
+            phi = E.isogeny(kernel, degree)
+            if isinstance(phi.codomain(), iso.EllipticCurve):
                 seen.add("none")
                 continue
             seen.add(phi.is_twisted())

@@ -73,7 +73,9 @@ if TYPE_CHECKING:
     from ._plan import IsogenyCost, IsogenyPlan, OddStep, isogeny_cost, plan
     from ._pmns import PMNSBasis, pmns_bases
     from ._primes import KernelShape, SmoothPrime, primes, rank_primes
+    from ._rational import RationalFunction
     from ._sage import from_sage, to_sage
+    from ._twisted import TwistedMontgomeryCurve, TwistedPoint
 else:
     __getattr__, __dir__ = _on_demand(
         globals(),
@@ -83,7 +85,9 @@ else:
             "_plan": ["IsogenyCost", "IsogenyPlan", "OddStep", "isogeny_cost", "plan"],
             "_pmns": ["PMNSBasis", "pmns_bases"],
             "_primes": ["KernelShape", "SmoothPrime", "primes", "rank_primes"],
+            "_rational": ["RationalFunction"],
             "_sage": ["from_sage", "to_sage"],
+            "_twisted": ["TwistedMontgomeryCurve", "TwistedPoint"],
         },
     )
 
@@ -129,11 +133,14 @@ __all__ = [
     "PolynomialRing",
     "ProductIsogeny",
     "RandomSourceError",
+    "RationalFunction",
     "SingularCurveError",
     "SmoothPrime",
     "SplitError",
     "Strategy",
     "TorsionError",
+    "TwistedMontgomeryCurve",
+    "TwistedPoint",
     "UnknownOrderError",
     "XPoint",
     "__version__",

@@ -81,7 +81,13 @@ def _point(curve: MontgomeryCurve, coordinates: Any) -> Any:
     return curve.zero() if coordinates == (None, None) else curve(*coordinates)
 
 
+def _check_montgomery(f: Isogeny | Morphism) -> None:
+    if not f._is_montgomery():
+        raise InputTypeError("only maps made from single points of Montgomery curves pickle")
+
+
 def _isogeny_data(phi: Isogeny) -> Any:
+    _check_montgomery(phi)
     images = tuple(_coordinates(image) for image in phi.images)
     kernel = _coordinates(phi.kernel_point())
     return _curve_data(phi.domain()), kernel, phi.degree(), phi.codomain().A.coefficients(), images
@@ -102,6 +108,11 @@ def _factor_data(factor: Isogeny | Morphism) -> Any:
         _curve_data(factor.domain()),
         *(x.coefficients() for x in factor._parameters() or ()),
     )
+
+
+def _morphism_data(f: Morphism) -> Any:
+    _check_montgomery(f)
+    return tuple(_factor_data(factor) for factor in f.factors())
 
 
 def _morphism(*factors: Any) -> Any:
@@ -212,11 +223,11 @@ _register(MontgomeryCurve, "curve", _curve_data)
 _register(Point, "point", lambda P: (_curve_data(P.curve()), _coordinates(P)))
 _register(XPoint, "point", lambda P: (_curve_data(P.curve()), _coordinates(P)))
 _register(Isogeny, "isogeny", _isogeny_data)
-_register(Morphism, "morphism", lambda f: tuple(_factor_data(factor) for factor in f.factors()))
 copyreg.pickle(ProductIsogeny, _reduce_product)
 _register(Jacobian, "jacobian", lambda J: (J.base_field(), J.theta_null_point()))
 _register(KummerPoint, "kummer point", lambda P: (P.jacobian(), P.coordinates()))
 _register(JacobianIsogeny, "jacobian isogeny", lambda f: (f.domain(), *f._arguments()))
+_register(Morphism, "morphism", _morphism_data)
 _register(AdditionChain, "chain", lambda c: (c.exponent, tuple((op, tuple(rest)) for op, *rest in c.program)))
 for _class in CSIDH, *_SCHEMES.values():
     _register(_class, "scheme", _scheme_data)

@@ -114,6 +114,26 @@ pub enum Error {
     TwistedCodomain,
     #[error("{0}")]
     MapLimit(&'static str),
+    #[error(
+        "the polynomial is no kernel polynomial: its roots are not the abscissas of a subgroup, once each"
+    )]
+    NotAKernel,
+    #[error(
+        "the subgroup is not rational: Frobenius moves it, so its isogeny is not defined over the curve's field"
+    )]
+    KernelNotRational,
+    #[error("no {}isogeny of degree {degree} links the curves", if *normalised { "normalised " } else { "" })]
+    NotLinked { degree: u64, normalised: bool },
+    #[error("the degree {0} is not prime")]
+    DegreeNotPrime(u64),
+    #[error("only maps between the same curves can be added")]
+    NotAddable,
+    #[error(
+        "several embeddings take the curve to the point's, so that curve must be made by a base change of this one"
+    )]
+    AmbiguousEmbedding,
+    #[error("the zero map has no {0}")]
+    ZeroMap(&'static str),
     #[error("the computation was interrupted")]
     Interrupted,
 }

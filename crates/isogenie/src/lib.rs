@@ -41,7 +41,9 @@ pub use isogenie_context::{Context, Interrupted, Monitor};
 pub use isogenie_field::{self as field, Backend, Element, Field, circuit};
 pub use isogenie_plan as plan;
 pub use isogeny::Isogeny;
-pub use morphism::{Factor, Isomorphism, Morphism};
+#[doc(hidden)]
+pub use morphism::Piece;
+pub use morphism::{EllipticMorphism, Factor, Isomorphism, Morphism, RationalMaps};
 pub use num_bigint::{BigInt, BigUint};
 pub use options::IsogenyOptions;
 pub use torsion::{Logarithm, Order, Pairing, log_vartime};

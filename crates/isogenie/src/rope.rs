@@ -66,6 +66,15 @@ impl<T> Rope<T> {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.leaves().map(Rope::first)
+    }
+
+    /// Each item as a list of its own.
+    pub fn singles(&self) -> impl Iterator<Item = Self> {
+        self.leaves().cloned()
+    }
+
+    fn leaves(&self) -> impl Iterator<Item = &Self> {
         let mut next = Some(self);
         let mut pending = vec![];
         std::iter::from_fn(move || {
@@ -74,7 +83,7 @@ impl<T> Rope<T> {
                 pending.push(right);
                 rope = left;
             }
-            Some(rope.first())
+            Some(rope)
         })
     }
 }

@@ -80,6 +80,8 @@ impl Refusal for Error {
             NotSupersingular(_) => "NotSupersingularError",
             NoCurveWithJ | NoMontgomeryForm | TwistedCodomain => "NoMontgomeryFormError",
             MapLimit(_) => "LimitError",
+            NotAKernel | KernelNotRational | NotLinked { .. } => "KernelError",
+            NotAddable | AmbiguousEmbedding => "MismatchError",
             OrderTooLarge(_) | OrderNotSmooth => "LimitError",
             GeneratorOrder(_) | KernelOrder(_) => "KernelError",
             DependentGenerators => "DependentGeneratorsError",

@@ -1,10 +1,9 @@
 //! Lists that mix full and x-only points.
 
-use isogenie::{Error, Monitor, Point, XPoint};
+use isogenie::{Context, Error, Point, XPoint};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::convert::items;
 use crate::curve::{PyXPoint, x_point};
 use crate::interrupt::interruptible;
 use crate::point::PyPoint;
@@ -30,15 +29,9 @@ impl Points {
         Ok(())
     }
 
-    pub fn one(value: &Bound<PyAny>) -> PyResult<Self> {
+    pub fn new(what: &str, values: &[Bound<PyAny>]) -> PyResult<Self> {
         let mut points = Points::default();
-        points.push("the argument", value).map(|()| points)
-    }
-
-    pub fn list(list: Option<&Bound<PyAny>>) -> PyResult<Self> {
-        let points = std::cell::RefCell::new(Points::default());
-        items("points", list, |value| points.borrow_mut().push("each of points", value))?;
-        Ok(points.into_inner())
+        values.iter().try_for_each(|value| points.push(what, value)).map(|()| points)
     }
 
     /// The list, after the points `first`.
@@ -56,12 +49,12 @@ impl Points {
     pub fn map(
         self,
         py: Python,
-        abscissas: impl FnOnce(&[XPoint], Option<&dyn Monitor>) -> Result<Vec<XPoint>, Error> + Send,
-        full: impl FnOnce(&[Point], Option<&dyn Monitor>) -> Result<Vec<Point>, Error> + Send,
+        abscissas: impl FnOnce(&[XPoint], &Context) -> Result<Vec<XPoint>, Error> + Send,
+        full: impl FnOnce(&[Point], &Context) -> Result<Vec<Point>, Error> + Send,
     ) -> PyResult<Vec<Py<PyAny>>> {
-        let images = |monitor: &isogenie::Context| -> Result<_, Error> {
-            let abscissas = abscissas(&self.abscissas, Some(monitor))?;
-            Ok(Points { abscissas, full: full(&self.full, Some(monitor))?, places: self.places })
+        let images = |context: &Context| -> Result<_, Error> {
+            let abscissas = abscissas(&self.abscissas, context)?;
+            Ok(Points { abscissas, full: full(&self.full, context)?, places: self.places })
         };
         interruptible(py, None, images)?.to_python(py, &[])
     }

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 
 use crate::curve::PyXPoint;
 use crate::error::{OrRaise, exception};
-use crate::isogeny::PyIsogeny;
+use crate::maps::PyIsogeny;
 
 /// The order of a chain's multiplications and steps, from `plan` or `Isogeny.strategy`. Printing it shows each.
 ///
@@ -83,21 +83,23 @@ impl Strategy {
 
 #[pymethods]
 impl PyIsogeny {
-    /// The strategy that computed it, or None if it was a single step of odd degree.
+    /// The strategy that computed it, or None if it was a single step of odd degree or not made from one
+    /// point of a MontgomeryCurve.
     fn strategy(&self) -> Option<Strategy> {
-        self.0.chain().cloned().map(Strategy)
+        self.montgomery()?.chain().cloned().map(Strategy)
     }
 
     /// The degree and the kernel's generator of each step. Each generator lies on the codomain of the step
     /// before.
     fn steps(&self) -> PyResult<Vec<(u64, PyXPoint)>> {
-        Ok(self
-            .0
-            .steps()
-            .or_raise()?
-            .into_iter()
-            .map(|(degree, kernel)| (degree, PyXPoint(kernel)))
-            .collect())
+        let refusal = || {
+            exception(
+                "InputError",
+                "only an isogeny between Montgomery curves from one point has steps; see factors()",
+            )
+        };
+        let steps = self.montgomery().ok_or_else(refusal)?.steps().or_raise()?;
+        Ok(steps.into_iter().map(|(degree, kernel)| (degree, PyXPoint(kernel))).collect())
     }
 }
 

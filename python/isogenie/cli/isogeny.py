@@ -4,7 +4,7 @@ from typing import BinaryIO
 
 import click
 
-from .. import MontgomeryCurve
+from .. import EllipticCurve, MontgomeryCurve, NoMontgomeryFormError
 from .cases import Answer, Case, backend_option, json_option, run_cases
 from .progress import progress_bar
 
@@ -53,6 +53,10 @@ def isogeny(file: BinaryIO, as_json: bool, backend: str | None, threads: int, me
                 progress=progress,
             )
         codomain, twisted = phi.codomain(), {"twisted": True} if phi.is_twisted() else {}
+        if isinstance(codomain, EllipticCurve):
+            raise NoMontgomeryFormError(
+                "the codomain has no Montgomery form over this field; it has one over the quadratic extension"
+            )
         return {
             "codomain": {"A": codomain.A, "j": codomain.j_invariant(), **twisted},
             "images": [image.x() for image in phi.images],

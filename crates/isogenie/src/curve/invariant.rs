@@ -38,11 +38,6 @@ impl MontgomeryCurve {
     }
 
     /// The abscissas of the rational points of order 2, first 0.
-    pub(crate) fn two_torsion(&self) -> Vec<Element> {
-        Context::uninterrupted(|context| self.two_torsion_in(context))
-    }
-
-    /// [`MontgomeryCurve::two_torsion`], which the context can stop.
     pub(crate) fn two_torsion_in(&self, context: &Context) -> Result<Vec<Element>, Interrupted> {
         let field = self.field();
         let half = self.coefficient() * field.element(2).invert_vartime();

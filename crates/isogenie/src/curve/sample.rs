@@ -1,5 +1,7 @@
 //! Reproducible pseudorandom elements and points.
 
+use std::hash::{BuildHasher, RandomState};
+
 use isogenie_field::{Element, Field, Mask};
 use num_bigint::BigUint;
 use shake::digest::{ExtendableOutput, Update, XofReader};
@@ -15,6 +17,11 @@ pub(crate) struct Sampler(Shake256Reader);
 impl Sampler {
     pub fn new(seed: &[u8]) -> Self {
         Sampler(Shake256::default().chain(seed).finalize_xof())
+    }
+
+    /// A sequence that nobody can predict, for tests whose error bounds must hold on chosen input too.
+    pub fn fresh() -> Self {
+        Sampler::new(&[0, 1].map(|k| RandomState::new().hash_one(k).to_le_bytes()).concat())
     }
 
     /// Each coefficient is 16 bytes longer than p before it is reduced.

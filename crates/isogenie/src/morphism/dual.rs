@@ -10,7 +10,8 @@ use crate::{Context, Error, Isogeny, Monitor};
 impl Morphism {
     /// The dual: the map whose composition with this one is the multiplication by the degree.
     ///
-    /// The curves must be supersingular, unless the degree of each factor divides 4.
+    /// The curves must be supersingular, unless the degree of each factor divides 4, and no factor may be twisted.
+    /// Every other dual is that of [`Morphism::weierstrass_vartime`], as its kernel may have no rational abscissa.
     pub fn dual_vartime(&self, monitor: Option<&dyn Monitor>) -> Result<Morphism, Error> {
         let ordinary = Error::NotSupersingular("the dual of an isogeny whose degree does not divide 4");
         Context::from(monitor).open_task(|context| {
@@ -33,9 +34,9 @@ impl Isogeny {
     /// The dual of an isogeny that is not twisted, if its kernel has generators with rational abscissas.
     pub(crate) fn montgomery_dual(&self, context: &Context) -> Result<Option<Morphism>, Error> {
         let Some(chain) = dual_chain(self, context)? else { return Ok(None) };
-        let mut germ = self.velu(context)?.1;
+        let mut germ = self.germ(context)?;
         for map in &chain {
-            germ = germ.then(&map.velu(context)?.1);
+            germ = germ.then(&map.germ(context)?);
         }
         let ending = germ.inverse().then(&Germ::of_multiplication(&self.domain().into(), self.degree()));
         let ending = Isomorphism::new(chain.last().unwrap_or(self).codomain(), &ending.u, &ending.r)?;

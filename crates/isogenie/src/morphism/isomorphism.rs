@@ -2,8 +2,7 @@
 
 use isogenie_field::Element;
 
-use crate::quotient::Germ;
-use crate::{Error, MontgomeryCurve, Point, XPoint};
+use crate::{Context, Error, MontgomeryCurve, Point, XPoint};
 
 /// The map (x, y) ↦ ((x − r)/u², y/u³), where r is a root of the domain's cubic f and u⁴ = f′(r). It ends on
 /// A′ = (3r + A)/u². Every isomorphism of Montgomery curves has this form.
@@ -25,7 +24,8 @@ fn derivatives(curve: &MontgomeryCurve, r: &Element) -> [Element; 2] {
 impl Isomorphism {
     /// The isomorphism with these u and r.
     pub fn new(domain: &MontgomeryCurve, u: &Element, r: &Element) -> Result<Self, Error> {
-        let (u, r) = (domain.field().coerce(u)?, domain.field().coerce(r)?);
+        let u = domain.field().coerce(u)?;
+        let r = domain.field().coerce(r)?;
         let [first, second] = derivatives(domain, &r);
         // Public: it is always set for an isomorphism.
         if !(domain.cubic(&r).is_zero() & u.square().square().equals(&first)).declassify() {
@@ -51,10 +51,6 @@ impl Isomorphism {
         [&self.u, &self.r]
     }
 
-    pub(crate) fn germ(&self) -> Germ {
-        Germ { u: self.u.clone(), r: self.r.clone() }
-    }
-
     /// The inverse.
     pub fn inverse(&self) -> Isomorphism {
         let u = self.u.invert();
@@ -74,7 +70,8 @@ impl Isomorphism {
 
     pub(super) fn map(&self, point: &Point) -> Result<Point, Error> {
         let point = self.domain.own_point(point)?;
-        let ([x, y, z], u) = (point.projective(), &self.u);
+        let [x, y, z] = point.projective();
+        let u = &self.u;
         Ok(self.codomain.full_point_unchecked([(x - &self.r * z) * u, y.clone(), u.square() * u * z]))
     }
 }
@@ -83,17 +80,29 @@ impl MontgomeryCurve {
     /// All isomorphisms onto `other` over the field, in a fixed order that starts with the identity if the
     /// curves are equal. There are none for quadratic twists.
     pub fn isomorphisms_vartime(&self, other: &MontgomeryCurve) -> Result<Vec<Isomorphism>, Error> {
-        let (target, j) =
-            (self.field().coerce(&other.coefficient())?, self.field().coerce(&other.j_invariant())?);
-        if self.j_invariant() != j {
+        self.isomorphisms_vartime_in(other, &Context::new())
+    }
+
+    /// [`MontgomeryCurve::isomorphisms_vartime`], which the context can stop.
+    pub fn isomorphisms_vartime_in(
+        &self,
+        other: &MontgomeryCurve,
+        context: &Context,
+    ) -> Result<Vec<Isomorphism>, Error> {
+        let target = self.field().coerce(&other.coefficient())?;
+        if self.j_invariant() != self.field().coerce(&other.j_invariant())? {
             return Ok(vec![]);
         }
-        let roots = |square: &Element| square.sqrt_vartime().into_iter().flat_map(|root| [-&root, root]);
+        let roots = |square: &Element| {
+            square.sqrt_vartime_in(context).map(|root| root.into_iter().flat_map(|root| [-&root, root]))
+        };
         let mut found = vec![];
-        for r in self.two_torsion() {
+        for r in self.two_torsion_in(context)? {
             let [first, second] = derivatives(self, &r);
-            for u in roots(&first).filter(|scale| scale * &target == second).flat_map(|scale| roots(&scale)) {
-                found.push(Isomorphism::new(self, &u, &r)?);
+            for scale in roots(&first)?.filter(|scale| scale * &target == second) {
+                for u in roots(&scale)? {
+                    found.push(Isomorphism::new(self, &u, &r)?);
+                }
             }
         }
         Ok(found)

@@ -1,20 +1,20 @@
 //! Isogenies as maps: on full points, composed with each other and with isomorphisms, and dualised.
 
 mod dual;
+mod elliptic;
 mod isomorphism;
-mod lift;
-mod structure;
 
 use std::fmt;
-use std::sync::{Arc, OnceLock};
 
 use num_bigint::BigUint;
+use once_cell::race::OnceBox;
 
+pub use elliptic::{EllipticMorphism, Piece, RationalMaps};
 pub use isomorphism::Isomorphism;
-pub(crate) use lift::Anchor;
 
+use crate::isogeny::{BATCH, image_bytes};
 use crate::rope::{Rope, balanced_product};
-use crate::{Error, Isogeny, Monitor, MontgomeryCurve, Point, XPoint};
+use crate::{Context, Error, Isogeny, Monitor, MontgomeryCurve, Point, XPoint};
 
 /// One map of a [`Morphism`].
 #[derive(Clone, Debug)]
@@ -48,11 +48,16 @@ impl Factor {
 /// assert_eq!(twelve.evaluate_points(&[point.clone()], None)?, [point.multiply(&12u32.into())]);
 /// # Ok::<(), isogenie::Error>(())
 /// ```
-#[derive(Clone)]
 pub struct Morphism {
     list: Rope<Factor>,
     /// The list in one piece, once [`Morphism::factors`] has been called.
-    factors: OnceLock<Arc<[Factor]>>,
+    factors: OnceBox<Vec<Factor>>,
+}
+
+impl Clone for Morphism {
+    fn clone(&self) -> Self {
+        Morphism::new(self.list.clone())
+    }
 }
 
 impl From<Isogeny> for Morphism {
@@ -70,12 +75,12 @@ impl From<Isomorphism> for Morphism {
 
 impl Morphism {
     fn new(list: Rope<Factor>) -> Self {
-        Morphism { list, factors: OnceLock::new() }
+        Morphism { list, factors: OnceBox::new() }
     }
 
     /// The maps, at least one, in the order they are applied.
     pub fn factors(&self) -> &[Factor] {
-        self.factors.get_or_init(|| self.list.iter().cloned().collect())
+        self.factors.get_or_init(|| Box::new(self.list.iter().cloned().collect()))
     }
 
     /// The curve it starts from.
@@ -111,10 +116,7 @@ impl Morphism {
         points: &[XPoint],
         monitor: Option<&dyn Monitor>,
     ) -> Result<Vec<XPoint>, Error> {
-        self.list.iter().try_fold(points.to_vec(), |points, factor| match factor {
-            Factor::Isogeny(map) => map.evaluate_all(&points, monitor),
-            Factor::Isomorphism(map) => points.iter().map(|point| map.map_x(point)).collect(),
-        })
+        self.images(points, monitor, Isogeny::evaluate_all_in, Isomorphism::map_x)
     }
 
     /// The images of full points.
@@ -123,9 +125,56 @@ impl Morphism {
         points: &[Point],
         monitor: Option<&dyn Monitor>,
     ) -> Result<Vec<Point>, Error> {
-        self.list.iter().try_fold(points.to_vec(), |points, factor| match factor {
-            Factor::Isogeny(map) => map.evaluate_points(&points, monitor),
-            Factor::Isomorphism(map) => points.iter().map(|point| map.map(point)).collect(),
+        self.images(points, monitor, Isogeny::evaluate_points_in, Isomorphism::map)
+    }
+
+    /// The points go through all factors in batches, so that only the result grows with their number.
+    fn images<P: Clone>(
+        &self,
+        points: &[P],
+        monitor: Option<&dyn Monitor>,
+        isogeny: impl Fn(&Isogeny, &[P], &Context) -> Result<Vec<P>, Error>,
+        isomorphism: impl Fn(&Isomorphism, &P) -> Result<P, Error>,
+    ) -> Result<Vec<P>, Error> {
+        let field = self.domain().field();
+        Context::from(monitor).reserve(2 * image_bytes(field, points.len()))?.open_task(|context| {
+            let moved = |map, point: &P| {
+                context.advance(20.0 * field.product_cycles())?;
+                isomorphism(map, point)
+            };
+            let mut images = Vec::with_capacity(points.len());
+            for batch in points.chunks(BATCH) {
+                images.extend(self.list.iter().try_fold(batch.to_vec(), |points, factor| match factor {
+                    Factor::Isogeny(map) => isogeny(map, &points, context),
+                    Factor::Isomorphism(map) => points.iter().map(|point| moved(map, point)).collect(),
+                })?);
+            }
+            Ok(images)
+        })
+    }
+
+    /// Whether two maps are equal. That is decided exactly, on every field, by their kernels and their action on the
+    /// invariant differential, and not by the images of points.
+    pub fn agrees_with_vartime(
+        &self,
+        other: &Morphism,
+        monitor: Option<&dyn Monitor>,
+    ) -> Result<bool, Error> {
+        if self.domain() != other.domain()
+            || self.codomain() != other.codomain()
+            || self.degree() != other.degree()
+        {
+            return Ok(false);
+        }
+        if let (Some(Factor::Isogeny(ours)), Some(Factor::Isogeny(theirs))) =
+            (self.list.only(), other.list.only())
+        {
+            // The kernel determines a single isogeny, with its sign.
+            let image = ours.evaluate_all(std::slice::from_ref(theirs.kernel()), monitor)?;
+            return Ok(image[0].is_zero().declassify());
+        }
+        Context::from(monitor).open_task(|context| {
+            self.weierstrass_vartime(context)?.equals_vartime(&other.weierstrass_vartime(context)?, context)
         })
     }
 }

@@ -1,14 +1,12 @@
 //! A Montgomery isogeny, seen as Vélu's isogeny between other models of its curves.
 
-use std::sync::OnceLock;
-
 use isogenie_field::Element;
+use num_bigint::BigUint;
 
-use super::cubic::{Abscissa, Affine, affine, invert_all};
-use super::leading;
+use super::cubic::{Abscissa, Affine, affine, invert_all, is_zero};
 use super::line::{Cubic, Ratio, Ring};
-use super::step::Step;
-use crate::{Context, Error, Isogeny, XPoint};
+use super::{algebra, leading};
+use crate::{Context, Error, Isogeny, IsogenyOptions, MontgomeryCurve, XPoint};
 
 /// Vélu's map on abscissas is `entry`, the isogeny, and the inverse of `exit`. Either change may twist.
 pub(crate) struct Chain {
@@ -17,8 +15,6 @@ pub(crate) struct Chain {
     pub isogeny: Isogeny,
     pub entry: Affine,
     pub exit: Affine,
-    /// Found when more than the map on abscissas is needed.
-    steps: OnceLock<Vec<Step>>,
 }
 
 /// A step of the isogeny, with the leading coefficient of its map.
@@ -29,10 +25,17 @@ struct Link {
 }
 
 fn links(isogeny: &Isogeny, context: &Context) -> Result<Vec<Link>, Error> {
-    let link = |(degree, kernel): (u64, XPoint)| {
-        Ok(Link { degree, leading: leading::coefficient(&kernel, degree, context)?, kernel })
+    let link = |(index, (degree, kernel)): (usize, (u64, XPoint))| {
+        let leading = if degree < leading::LINEAR_DEGREES {
+            leading::coefficient(&kernel, degree, context)?
+        } else {
+            let field = kernel.curve().field();
+            let values = isogeny.kernel_values(index, &[[field.one(), field.zero()]], context)?;
+            Ratio { x: values[0][0].square(), z: values[0][1].square() }
+        };
+        Ok(Link { degree, kernel, leading })
     };
-    isogeny.steps()?.into_iter().filter(|step| step.0 > 1).map(link).collect()
+    isogeny.steps()?.into_iter().enumerate().filter(|(_, step)| step.0 > 1).map(link).collect()
 }
 
 fn is_ternary(curve: &Cubic) -> bool {
@@ -50,7 +53,46 @@ fn shifted(entry: &Affine, links: &[Link], context: &Context) -> Result<Vec<Affi
     Ok(frames)
 }
 
+/// A Montgomery curve that is `curve` or its twist, with the change to it: x ↦ (x − r)/√f′(r) for a root r.
+pub(super) fn model(
+    curve: &Cubic,
+    known_root: Option<&Element>,
+    context: &Context,
+) -> Result<Option<(MontgomeryCurve, Affine)>, Error> {
+    let at = |root: &Element| -> Result<_, Error> {
+        let [_, first, half_second] = curve.taylor(root);
+        let Some(scale) = first.sqrt_vartime_in(context)? else { return Ok(None) };
+        let two = scale.scaled(2);
+        let model = MontgomeryCurve::from_edwards([&half_second + &two, half_second - two])?;
+        Ok(Some((model, Affine { scale, root: root.clone() })))
+    };
+    let origin = is_zero(&curve.a6).then_some(&curve.a6);
+    if let Some(found) = known_root.into_iter().chain(origin).find_map(|root| at(root).transpose()) {
+        return found.map(Some);
+    }
+    algebra::roots(&curve.polynomial(), context)?.iter().find_map(|root| at(root).transpose()).transpose()
+}
+
 impl Chain {
+    /// The isogeny whose kernel the point `x` of this order generates, run on a [`model`]. The order is checked, and
+    /// must not be twice an odd number.
+    pub fn from_point(
+        domain: &Cubic,
+        (curve, entry): (MontgomeryCurve, Affine),
+        x: &Ratio,
+        degree: BigUint,
+        context: &Context,
+    ) -> Result<Chain, Error> {
+        let Ratio { x, z } = entry.image(x);
+        let options = IsogenyOptions::new().context(*context);
+        Chain::new(
+            domain,
+            entry,
+            curve.isogeny(&curve.point_unchecked([x, z]), degree, &[], &options)?,
+            context,
+        )
+    }
+
     /// The isogeny on `domain`, which `entry` takes to the isogeny's own.
     pub fn new(domain: &Cubic, entry: Affine, isogeny: Isogeny, context: &Context) -> Result<Chain, Error> {
         let links = links(&isogeny, context)?;
@@ -72,7 +114,7 @@ impl Chain {
             Affine { root: (&last.a2 * &scale - &domain.a2) * below * inverse, scale }
         };
         let codomain = last.moved(&exit.inverse());
-        Ok(Chain { domain: domain.clone(), codomain, isogeny, entry, exit, steps: OnceLock::new() })
+        Ok(Chain { domain: domain.clone(), codomain, isogeny, entry, exit })
     }
 
     /// The same isogeny, after the same change of coordinates on both curves.
@@ -84,7 +126,6 @@ impl Chain {
             isogeny: self.isogeny.clone(),
             entry: back.then(&self.entry),
             exit: back.then(&self.exit),
-            steps: OnceLock::new(),
         }
     }
 
@@ -97,26 +138,17 @@ impl Chain {
             Ok(curve.point_unchecked([x, z]))
         };
         let points = points.into_iter().map(enter).collect::<Result<Vec<_>, _>>()?;
-        let images = self.isogeny.evaluate_all(&points, Some(&|_| context.poll().is_ok()))?;
+        let images = self.isogeny.evaluate_all(&points, Some(context))?;
         let images = affine(images.iter().map(|image| image.projective().into()).collect(), context)?;
         Ok(images.into_iter().map(|x| x.map(|x| self.exit.preimage(&x))).collect())
     }
 
-    /// The same map as a list of Vélu's steps.
-    pub fn steps(&self, context: &Context) -> Result<&[Step], Error> {
-        if let Some(steps) = self.steps.get() {
-            return Ok(steps);
-        }
+    /// The degree of each step, and the abscissa that generates its kernel on Vélu's model of its domain.
+    pub fn kernels(&self, context: &Context) -> Result<Vec<(u64, Element)>, Error> {
         let links = links(&self.isogeny, context)?;
-        let mut steps: Vec<Step> = Vec::with_capacity(links.len());
-        for (link, x) in links.iter().zip(self.generators(&links, context)?) {
-            let curve = steps.last().map_or(&self.domain, |step| &step.codomain);
-            steps.push(Step::from_point(curve, &x, link.degree, context)?);
-        }
-        Ok(self.steps.get_or_init(|| steps))
+        Ok(links.iter().map(|link| link.degree).zip(self.generators(&links, context)?).collect())
     }
 
-    /// The abscissa of each link's kernel, on Vélu's model of its domain.
     fn generators(&self, links: &[Link], context: &Context) -> Result<Vec<Element>, Error> {
         let denominators = |link: &Link| {
             let [a, d] = link.kernel.curve().edwards();

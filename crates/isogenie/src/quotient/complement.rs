@@ -14,7 +14,7 @@ use super::walk::walk;
 use crate::curve::Sampler;
 use crate::factors::{Factors, product};
 use crate::torsion::{full_order, supersingular_exponent};
-use crate::{Context, Error, Isogeny, IsogenyOptions, Monitor, MontgomeryCurve, XPoint, factors};
+use crate::{Context, Error, Isogeny, IsogenyOptions, MontgomeryCurve, XPoint, factors};
 
 /// On a supersingular curve each try succeeds with probability about 1/4 or more.
 const TRIES: usize = 512;
@@ -22,9 +22,8 @@ const TRIES: usize = 512;
 /// Isogenies, none of them twisted, whose composition has the kernel of the dual of `map`. They are found on every
 /// supersingular curve, and on others for a degree that divides 4, unless `map` is twisted.
 pub(crate) fn dual_chain(map: &Isogeny, context: &Context) -> Result<Option<Vec<Isogeny>>, Error> {
-    let monitor = &|_| context.poll().is_ok();
-    let mut search = Search { map, context, monitor, sampler: Sampler::new(b"dual") };
-    let factors = factors::factor(map.degree(), Some(monitor))?;
+    let mut search = Search { map, context, sampler: Sampler::new(b"dual") };
+    let factors = factors::factor(map.degree(), Some(context))?;
     let (even, odd) = factors.split_at(usize::from(map.degree().is_even()));
     if even.is_empty() || map.domain().field().degree() == 2 {
         let found = search.complete(vec![], factors.clone())?;
@@ -44,14 +43,13 @@ fn is_on_twist(point: &XPoint) -> bool {
 struct Search<'a> {
     map: &'a Isogeny,
     context: &'a Context<'a>,
-    monitor: &'a dyn Monitor,
     sampler: Sampler,
 }
 
 impl Search<'_> {
     /// The isogeny, unless it has no Montgomery codomain.
     fn isogeny(&self, kernel: &XPoint, degree: BigUint) -> Result<Option<Isogeny>, Error> {
-        match kernel.curve().isogeny(kernel, degree, &[], &IsogenyOptions::new().monitor(self.monitor)) {
+        match kernel.curve().isogeny(kernel, degree, &[], &IsogenyOptions::new().context(*self.context)) {
             Err(Error::NoMontgomeryForm) => Ok(None),
             map => map.map(|map| (!map.is_twisted()).then_some(map)),
         }
@@ -69,9 +67,9 @@ impl Search<'_> {
         let curve = self.map.domain();
         let identity = Affine::identity(curve.field());
         let whole = Chain::new(&curve.into(), identity.clone(), self.map.clone(), context)?;
-        let odd_kernel = self.map.kernel().multiply(&(BigUint::from(1u32) << exponent));
+        let odd_kernel = self.map.kernel().multiply_in(&(BigUint::from(1u32) << exponent), self.context)?;
         let first =
-            curve.isogeny(&odd_kernel, odd.clone(), &[], &IsogenyOptions::new().monitor(self.monitor))?;
+            curve.isogeny(&odd_kernel, odd.clone(), &[], &IsogenyOptions::new().context(*self.context))?;
         let first = Chain::new(&whole.domain, identity, first, context)?;
         let Some(x) = first.images(vec![self.map.kernel().x()], context)?.swap_remove(0) else {
             return Ok(None);
@@ -79,7 +77,7 @@ impl Search<'_> {
         let mut points: Vec<_> =
             candidates.iter().map(|point| point.x().map(|x| whole.exit.preimage(&x))).collect();
         for step in walk(&first.codomain, &x, &vec![2; exponent as usize], context)?.iter().rev() {
-            let back = Step::from_point(&step.codomain, &step.dual_root(), 2, context)?;
+            let back = Step::from_point(&step.codomain, &step.dual_root(context)?, 2, context)?;
             let ending = Germ::of_multiplication(&step.domain, &2u32.into()).affine().inverse();
             points =
                 back.images(points, context)?.into_iter().map(|x| x.map(|x| ending.preimage(&x))).collect();
@@ -91,7 +89,7 @@ impl Search<'_> {
     fn candidates(&mut self, exponent: u32) -> Result<Vec<XPoint>, Error> {
         let curve = self.map.codomain();
         let field = curve.field();
-        let roots = curve.two_torsion();
+        let roots = curve.two_torsion_in(self.context)?;
         if exponent == 1 {
             return roots.iter().map(|root| curve.x_point(root)).collect();
         }
@@ -100,11 +98,12 @@ impl Search<'_> {
             // The halves of (t, 0) have x = t ± √f′(t), and f′(t) is t² − 1 unless t = 0.
             for t in &roots {
                 let gap = if t.is_zero().declassify() { field.one() } else { t.square() - field.one() };
-                for half in gap.sqrt_vartime().into_iter().flat_map(|gap| [t + &gap, t - gap]) {
+                for half in gap.sqrt_vartime_in(self.context)?.into_iter().flat_map(|gap| [t + &gap, t - gap])
+                {
                     generators.push(curve.x_point(&half)?);
                 }
             }
-        } else if field.degree() == 1 && curve.is_supersingular_vartime() {
+        } else if field.degree() == 1 && curve.is_supersingular_vartime_in(self.context)? {
             // The kernel and the dual's lie on opposite twists. The group there is cyclic or Z/2 × cyclic, so
             // its subgroups of this order differ by a point of order 2.
             let twist = !is_on_twist(self.map.kernel());
@@ -112,9 +111,9 @@ impl Search<'_> {
             let two_part = BigUint::from(1u32) << size.trailing_zeros().unwrap_or(0);
             for _ in 0..TRIES {
                 let Some(point) = self.point(curve, twist)? else { continue };
-                let point = point.multiply(&(&size / &two_part));
-                let cofactor = point.order_vartime(&two_part, Some(self.monitor))? >> exponent;
-                if let Some(x) = point.multiply(&cofactor).x() {
+                let point = point.multiply_in(&(&size / &two_part), self.context)?;
+                let cofactor = point.order_vartime(&two_part, Some(self.context))? >> exponent;
+                if let Some(x) = point.multiply_in(&cofactor, self.context)?.x() {
                     let translate = |t: &Element| match t.is_zero().declassify() {
                         true => [field.one(), x.clone()],
                         false => [t * &x - field.one(), &x - t],
@@ -159,17 +158,19 @@ impl Search<'_> {
                 break;
             }
             let Some(point) = self.point(curve, twist)? else { continue };
-            let point = point.multiply(&(&exponent / &order));
-            if !point.multiply(&order).is_zero().declassify() {
+            let point = point.multiply_in(&(&exponent / &order), self.context)?;
+            if !point.multiply_in(&order, self.context)?.is_zero().declassify() {
                 break;
             }
             let mut image = vec![point];
             for map in std::iter::once(self.map).chain(&chain) {
-                image = map.evaluate_all(&image, Some(self.monitor))?;
+                image = map.evaluate_all(&image, Some(self.context))?;
             }
-            let [found, rest] = full_order(&image[0], &missing, &Some(self.monitor).into())?;
+            let [found, rest] = full_order(&image[0], &missing, self.context)?;
             if !found.is_empty() {
-                let Some(next) = self.isogeny(&image[0].multiply(&product(&rest)), product(&found))? else {
+                let Some(next) =
+                    self.isogeny(&image[0].multiply_in(&product(&rest), self.context)?, product(&found))?
+                else {
                     break;
                 };
                 chain.push(next);

@@ -1,22 +1,30 @@
 //! Curves y² = f(x) over a field, and the changes of coordinates between them.
 
-use isogenie_field::{Element, Field};
+use isogenie_field::{Element, Field, Polynomial};
 use num_bigint::BigUint;
 
 use super::line::{Cubic, Ratio, Ring};
 use crate::factors::{Factors, product};
-use crate::{Context, Error, MontgomeryCurve};
+use crate::weierstrass::half;
+use crate::{Context, EllipticCurve, Error, MontgomeryCurve};
 
 /// An abscissa, or `None` at infinity.
 pub(crate) type Abscissa = Option<Element>;
+
+/// A finite point, with its ordinate if that is wanted.
+#[derive(Clone)]
+pub(crate) struct Finite {
+    pub x: Element,
+    pub y: Option<Element>,
+}
 
 pub(crate) fn is_zero(x: &Element) -> bool {
     x.is_zero().declassify()
 }
 
-/// The rough cycles of so many products of elements, with their additions.
+/// The rough cycles of so many products of elements.
 pub(crate) fn cycles(field: &Field, products: usize) -> f64 {
-    products as f64 * (field.machine().scalar().costs().dot(1) + 200.0)
+    products as f64 * field.product_cycles()
 }
 
 /// Inverts each element. Zeros stay zero.
@@ -65,7 +73,78 @@ impl From<&MontgomeryCurve> for Cubic {
     }
 }
 
+/// The curve in x and y + (a₁x + a₃)/2.
+impl From<&EllipticCurve> for Cubic {
+    fn from(curve: &EllipticCurve) -> Self {
+        let [a1, a2, a3, a4, a6] = curve.a_invariants();
+        if is_zero(a1) && is_zero(a3) {
+            return Cubic { a2: a2.clone(), a4: a4.clone(), a6: a6.clone() };
+        }
+        let [b2, b4, b6, _] = curve.b_invariants();
+        let half = half(curve.field());
+        let quarter = half.square();
+        Cubic { a2: b2 * &quarter, a4: b4 * half, a6: b6 * quarter }
+    }
+}
+
+impl<T> Cubic<T> {
+    /// The curve with each coefficient replaced.
+    pub fn map<U>(&self, replace: impl Fn(&T) -> U) -> Cubic<U> {
+        Cubic { a2: replace(&self.a2), a4: replace(&self.a4), a6: replace(&self.a6) }
+    }
+}
+
 impl Cubic {
+    /// The model that has the a₁ and a₃ of `other`.
+    pub fn like(&self, other: &EllipticCurve) -> Result<EllipticCurve, Error> {
+        let [a1, _, a3, ..] = other.a_invariants();
+        let Cubic { mut a2, mut a4, mut a6 } = self.clone();
+        if !is_zero(a1) || !is_zero(a3) {
+            let half = half(self.field());
+            let slope = a1 * &half;
+            let offset = a3 * half;
+            a2 -= &slope.square();
+            a4 -= &(slope * a3);
+            a6 -= &offset.square();
+        }
+        EllipticCurve::new(&[a1.clone(), a2, a3.clone(), a4, a6])
+    }
+
+    /// f.
+    pub fn polynomial(&self) -> Polynomial {
+        Polynomial::new(
+            self.field(),
+            vec![self.a6.clone(), self.a4.clone(), self.a2.clone(), self.field().one()],
+        )
+    }
+
+    /// The Hasse invariant: the coefficient of x^(p−1) in f^m for m = (p − 1)/2. It takes about 4p products.
+    pub fn hasse_invariant(&self, context: &Context) -> Result<Element, Error> {
+        let field = self.field();
+        let too_large =
+            Error::MapLimit("the Hasse invariant of an ordinary curve is computed for p below 2^32");
+        let m = u32::try_from(field.characteristic()).map_err(|_| too_large)? / 2;
+        // It is g(m) for the coefficients g of F^m, where F is f reversed. From F·(F^m)′ = m·F′·F^m follows
+        // k·g(k) = −Σ (k − i/2)·F(i)·g(k − i). The last three are kept times k!, which is inverted once.
+        let half = half(field);
+        let mut last = [field.one(), field.zero(), field.zero()];
+        let mut k = field.zero();
+        let mut factorial = field.one();
+        for _ in 0..m {
+            context.advance(cycles(field, 9))?;
+            k += &field.one();
+            let mut weight = -&k;
+            let mut next = field.zero();
+            for (coefficient, earlier) in [&self.a2, &self.a4, &self.a6].into_iter().zip(&last) {
+                weight += &half;
+                next += &(coefficient * earlier * &weight);
+            }
+            last = [next, &last[0] * &k, &last[1] * &k];
+            factorial *= &k;
+        }
+        Ok(factorial.invert_vartime() * &last[0])
+    }
+
     pub fn field(&self) -> &Field {
         self.a2.field()
     }
@@ -96,8 +175,18 @@ impl Cubic {
         if is_zero(&point.z) {
             return Ok(point.clone());
         }
-        let step = cycles(self.field(), 26);
-        self.ladder(point, n, || Ok(context.advance(step)?))
+        // A few rungs do not repay the way to the curve's program.
+        if n.bits() <= 4 {
+            context.advance(cycles(self.field(), 25 * n.bits() as usize))?;
+            return Ok(self.ladder(point, n));
+        }
+        let Cubic { a2, a4, a6 } = self.clone();
+        let curve = EllipticCurve::new(&[self.field().zero(), a2, self.field().zero(), a4, a6])?;
+        Ok(curve
+            .x_point_unchecked([point.x.clone(), point.z.clone()])
+            .multiply_in(n, context)?
+            .projective()
+            .into())
     }
 
     /// The factors of a point's order, or `None` if that does not divide the product of `factors`.
@@ -169,6 +258,21 @@ pub(crate) struct Germ {
 }
 
 impl Germ {
+    pub fn identity(field: &Field) -> Self {
+        Germ { u: field.one(), r: field.zero() }
+    }
+
+    /// The isomorphism with this u between two curves, which in characteristic 3 must be ordinary.
+    pub fn between(domain: &Cubic, codomain: &Cubic, u: Element) -> Self {
+        let scale = u.square();
+        let three = u.field().element(3);
+        let r = match is_zero(&three) {
+            false => (scale * &codomain.a2 - &domain.a2) * three.invert_vartime(),
+            true => (scale.square() * &codomain.a4 - &domain.a4) * domain.a2.scaled(2).invert_vartime(),
+        };
+        Germ { u, r }
+    }
+
     /// That of the multiplication by an n that the characteristic does not divide: u = n and r = a₂·(n² − 1)/3.
     pub fn of_multiplication(curve: &Cubic, n: &BigUint) -> Self {
         let field = curve.field();

@@ -6,6 +6,9 @@ use super::cubic::{cycles, is_zero};
 use super::line::{Ratio, Ring};
 use crate::{Context, Error, XPoint};
 
+/// From this degree on, √élu finds α sooner than a pass over the kernel does.
+pub(super) const LINEAR_DEGREES: u64 = 100;
+
 /// Calls `visit` with P, 2P, …, n·P for a point of odd order 2n + 1.
 fn half_kernel(
     kernel: &XPoint,

@@ -3,8 +3,6 @@
 use isogenie_field::Element;
 use num_bigint::BigUint;
 
-use crate::Error;
-
 /// What the formulas need of field elements, polynomials or power series.
 pub(crate) trait Ring: Clone {
     fn plus(self, other: &Self) -> Self;
@@ -86,20 +84,18 @@ impl<T: Ring> Cubic<T> {
         }
     }
 
+    /// The division polynomial of 2n + 1 at x, from n·P and (n + 1)·P for P = (x : 1).
+    pub fn odd_division(low: &Ratio<T>, high: &Ratio<T>) -> T {
+        low.x.times(&high.z).minus(&high.x.times(&low.z))
+    }
+
     /// n·P for a finite P and n ≥ 1. For P = (x : 1) the denominator is the square of the division polynomial.
-    /// `tick` is called before each step, and can stop the work.
-    pub fn ladder(
-        &self,
-        point: &Ratio<T>,
-        n: &BigUint,
-        mut tick: impl FnMut() -> Result<(), Error>,
-    ) -> Result<Ratio<T>, Error> {
+    pub fn ladder(&self, point: &Ratio<T>, n: &BigUint) -> Ratio<T> {
         let zeros = n.trailing_zeros().unwrap_or(0);
         let mut low = point.clone();
         if n.bits() > zeros + 1 {
             let mut high = self.double(point);
             for bit in (zeros + 1..n.bits() - 1).rev() {
-                tick()?;
                 let sum = self.add(&low, &high, point);
                 if n.bit(bit) {
                     high = self.double(&high);
@@ -112,9 +108,8 @@ impl<T: Ring> Cubic<T> {
             low = self.add(&low, &high, point);
         }
         for _ in 0..zeros {
-            tick()?;
             low = self.double(&low);
         }
-        Ok(low)
+        low
     }
 }

@@ -9,6 +9,7 @@ use super::programs::Departure;
 use super::step::StepKind;
 use super::walk::{Convoy, Detour, SmoothWalk, Trail};
 use crate::curve::formula::{Curve, Xz};
+use crate::velu::OddIsogeny;
 use crate::{Error, IsogenyOptions};
 
 /// The steps of an isogeny, and for an even degree a last change of model.
@@ -70,6 +71,14 @@ impl SmoothIsogeny {
     /// Whether the true codomain has only models B·y² = x³ + A·x² + x in which B is no square.
     pub fn is_twisted(&self) -> bool {
         self.twisted
+    }
+
+    /// The step with this index, whose degree must be a prime above 31.
+    pub fn large_step(&self, index: usize) -> &OddIsogeny {
+        match self.trail.detours.iter().find(|(at, _)| *at == index) {
+            Some((_, Detour::Odd(map))) => map,
+            _ => unreachable!("a step of a large prime degree is a detour"),
+        }
     }
 
     /// [r, s] of each change of model x ↦ (x − r)/s that follows the last step.

@@ -133,6 +133,21 @@ impl OddIsogeny {
         Ok(context.task(cycles, |context| context.parallel(threads, all))?.into_iter().flatten().collect())
     }
 
+    /// The pairs of [`KernelValues::points`](super::formula::KernelValues) for the points of one pass. They are
+    /// homogeneous in each point, with a factor that all points share.
+    pub fn kernel_values(
+        &self,
+        points: &[Xz<&Element>],
+        context: &Context,
+    ) -> Result<Vec<[Element; 2]>, Error> {
+        let context = &context.reserve(self.plan.memory(self.field(), points.len()))?;
+        let prepared = self.kernel.is_none().then(|| self.prepare(&self.plan, context)).transpose()?;
+        let kernel = self.kernel.as_ref().or(prepared.as_ref()).expect("one of the two is there");
+        let engine = self.engine();
+        let values = Stages { engine, context }.values(kernel, false, engine.load_list(points).view())?;
+        Ok(self.field().read_list(&values))
+    }
+
     /// The estimated cycles of [`OddIsogeny::images`].
     pub fn image_cycles(&self, points: usize) -> f64 {
         points.div_ceil(PASS) as f64 * self.plan.cycles_on(self.engine(), points.min(PASS))

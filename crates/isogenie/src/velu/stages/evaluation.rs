@@ -187,6 +187,20 @@ impl Stages<'_> {
         })
     }
 
+    /// The values of the whole kernel.
+    pub fn values(
+        self,
+        kernel: &Kernel,
+        codomain: bool,
+        points: View<Vec<Xz>>,
+    ) -> Result<Values, Interrupted> {
+        let (parts, linear) = self.context.join(
+            || self.giant(kernel, codomain, points),
+            || self.linear(kernel.rest.view(), codomain, points),
+        )?;
+        parts.into_iter().try_fold(linear, |product, part| self.times((product, part)))
+    }
+
     /// The codomain if it is asked for, and the images.
     pub fn evaluate(
         self,
@@ -194,11 +208,7 @@ impl Stages<'_> {
         codomain: bool,
         points: View<Vec<Xz>>,
     ) -> Result<StoredMapped, Interrupted> {
-        let (parts, linear) = self.context.join(
-            || self.giant(kernel, codomain, points),
-            || self.linear(kernel.rest.view(), codomain, points),
-        )?;
-        let values = parts.into_iter().try_fold(linear, |product, part| self.times((product, part)))?;
+        let values = self.values(kernel, codomain, points)?;
         let [for_codomain, for_points] = values.view().split_at(codomain.into());
         type Inputs = (Curve, Vec<Xz>, Option<[Value; 2]>, Vec<[Value; 2]>);
         let finish: Compiled<Inputs, Mapped> = self.engine.program(

@@ -1,13 +1,18 @@
 //! An isogeny given by a generator of its kernel.
 
+mod lift;
+
 use std::fmt;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
+use once_cell::race::OnceBox;
+
+use lift::Anchor;
+pub(crate) use lift::anchor_candidates;
 
 use crate::curve::formula::{Curve, Xz};
-use crate::morphism::Anchor;
 use crate::smooth::{self, SmoothIsogeny};
 use crate::velu::{OddIsogeny, Plan};
 use crate::{
@@ -15,7 +20,7 @@ use crate::{
 };
 
 /// The points that are mapped together. Only their images, and not the work on them, then grow with a longer list.
-const BATCH: usize = 1024;
+pub(crate) const BATCH: usize = 1024;
 
 /// A separable isogeny with a cyclic kernel. For an odd degree it fixes x = 0, 1 and infinity.
 #[derive(Clone)]
@@ -27,7 +32,7 @@ pub struct Isogeny {
     threads: usize,
     map: Arc<Map>,
     /// Found when the first full point is mapped.
-    pub(crate) anchor: OnceLock<Option<Box<Anchor>>>,
+    anchor: Arc<OnceBox<Option<Anchor>>>,
 }
 
 enum Map {
@@ -83,7 +88,7 @@ impl MontgomeryCurve {
                 images: vec![],
                 threads,
                 map: Arc::new(map),
-                anchor: OnceLock::new(),
+                anchor: Arc::default(),
             };
             let mut all = Vec::with_capacity(points.len());
             all.extend(images.into_iter().map(|xz| isogeny.codomain.point_unchecked(xz.into_array())));
@@ -208,6 +213,21 @@ impl Isogeny {
             ))
         };
         chain.plan().degrees().into_iter().enumerate().map(step).collect()
+    }
+
+    /// For the step with this index, of an odd degree above 31: the pair (h(1/x)·xⁿ, h(x)) at each of a few points,
+    /// where h is its kernel polynomial and n the degree of that. Both are homogenised, and have one unknown factor.
+    pub(crate) fn kernel_values(
+        &self,
+        index: usize,
+        points: &[[Element; 2]],
+        context: &Context,
+    ) -> Result<Vec<[Element; 2]>, Error> {
+        let step = match &*self.map {
+            Map::Odd(map) => map,
+            Map::Chain(chain) => chain.large_step(index),
+        };
+        step.kernel_values(&points.iter().map(|point| point.each_ref().into()).collect::<Vec<_>>(), context)
     }
 
     /// [r, s] of each change of model x ↦ (x − r)/s that follows the last step.

@@ -1,0 +1,168 @@
+//! The dual of Vélu's isogeny φ of degree N, for every kernel.
+//!
+//! If the characteristic does not divide N, it is Vélu's isogeny with the kernel φ(E\[N\]), and then the germ of
+//! the multiplication by N. That kernel comes from a point where one has a rational abscissa, and else from the
+//! division polynomial.
+
+use isogenie_field::{Element, Polynomial};
+use num_bigint::BigUint;
+use num_integer::Integer;
+
+use super::algebra::{self, Algebra, Term};
+use super::chain::Chain;
+use super::complement::dual_chain;
+use super::cubic::{Germ, is_zero};
+use super::line::{Cubic, Ratio, Ring};
+use super::step::Step;
+use super::{Kernel, Part, Quotient};
+use crate::curve::Sampler;
+use crate::{Context, Error, factors};
+
+/// The highest degree of a step whose dual comes from the division polynomial, in time about quadratic.
+const MAX_SERIES_DEGREE: u64 = 1 << 13;
+
+/// From about this degree on, the division polynomial costs more than the search for a point.
+const SEARCH_DEGREE: u64 = 40;
+
+/// One map of a dual.
+pub(crate) enum Move {
+    Velu(Quotient),
+    Isomorphism(Germ),
+    /// (x, y) ↦ (x^p, y^p).
+    Frobenius,
+}
+
+impl Quotient {
+    /// The maps of the dual, in the order they are applied. The last is an isomorphism.
+    pub fn dual(&self, context: &Context) -> Result<Vec<Move>, Error> {
+        let mut moves = vec![];
+        for part in self.parts.iter().rev() {
+            let found = match part {
+                Part::Chain(fast) => chain_dual(&fast.chain, &mut moves, context)?,
+                Part::Step(_) => false,
+            };
+            if !found {
+                part.steps(context)?
+                    .iter()
+                    .rev()
+                    .try_for_each(|step| step_dual(step, &mut moves, context))?;
+            }
+        }
+        Ok(moves)
+    }
+}
+
+/// Appends the dual if it runs on Montgomery chains too.
+fn chain_dual(chain: &Chain, moves: &mut Vec<Move>, context: &Context) -> Result<bool, Error> {
+    let Some(isogenies) = dual_chain(&chain.isogeny, context)? else { return Ok(false) };
+    let mut curve = chain.codomain.clone();
+    let mut entry = chain.exit.clone();
+    for isogeny in isogenies {
+        let next = Chain::new(&curve, entry, isogeny, context)?;
+        curve = next.codomain.clone();
+        entry = next.exit.clone();
+        moves.push(Move::Velu(Quotient::from_chain(next, context)?));
+    }
+    moves.push(Move::Isomorphism(Germ::of_multiplication(&chain.domain, chain.isogeny.degree())));
+    Ok(true)
+}
+
+fn step_dual(step: &Step, moves: &mut Vec<Move>, context: &Context) -> Result<(), Error> {
+    context.poll()?;
+    let field = step.domain.field();
+    if let Some(p) = u64::try_from(field.characteristic()).ok().filter(|p| step.degree % p == 0) {
+        if let Some([first, rest]) = step.split(p, context)? {
+            step_dual(&rest, moves, context)?;
+            return step_dual(&first, moves, context);
+        }
+        // The step is an isomorphism and then the Verschiebung, which multiplies the differential by the Hasse
+        // invariant. So its dual is Frobenius and the inverse of that isomorphism.
+        let conjugate = step.codomain.map(|a| algebra::frobenius(a, 1));
+        let germ = Germ::between(&conjugate, &step.domain, step.codomain.hasse_invariant(context)?);
+        moves.extend([Move::Frobenius, Move::Isomorphism(germ)]);
+        return Ok(());
+    }
+    let kernel = match generator(step, context)? {
+        Some(generator) => Kernel::Cyclic { generator, order: vec![(step.degree, 1)] },
+        None => Kernel::Polynomial(polynomial(step, context)?),
+    };
+    moves.push(Move::Velu(Quotient::new(&step.codomain, kernel, context)?));
+    moves.push(Move::Isomorphism(Germ::of_multiplication(&step.domain, &step.degree.into())));
+    Ok(())
+}
+
+/// A generator of the dual's kernel: for the degree 2, and for a larger prime that divides the exponent of a
+/// supersingular curve's group or of its twist's.
+fn generator(step: &Step, context: &Context) -> Result<Option<Element>, Error> {
+    let prime = BigUint::from(step.degree);
+    if step.degree == 2 {
+        return step.dual_root(context).map(Some);
+    } else if step.degree < SEARCH_DEGREE || factors::factor(&prime, None)? != [(step.degree, 1)] {
+        return Ok(None);
+    }
+    let curve = &step.domain;
+    let field = curve.field();
+    // The exponents are q + 1 if the field's size q is no square, and else √q ± 1.
+    let size = field.characteristic().pow(field.degree() as u32);
+    let multiple = if field.degree() % 2 == 0 { size - 1u32 } else { size + 1u32 };
+    if !multiple.is_multiple_of(&prime) {
+        return Ok(None);
+    }
+    let mut sampler = Sampler::new(b"dual");
+    // Half of the abscissas lie on the right twist.
+    for _ in 0..64 {
+        let point =
+            curve.multiply(&Ratio::finite(&sampler.element(field)), &(&multiple / &prime), context)?;
+        if !is_zero(&curve.multiply(&point, &prime, context)?.z) {
+            break;
+        } else if let Some(image) = step.images(vec![point.abscissa()], context)?.swap_remove(0) {
+            return Ok(Some(image));
+        }
+    }
+    Ok(None)
+}
+
+/// The kernel polynomial ĥ of the dual.
+///
+/// E\[N\] is the preimage of the dual's kernel, so for an odd N the division polynomial is N·h^N·ĥ(X). For an even N
+/// the same holds for its square, with N² and the denominators of the two maps in place of h and ĥ. Since
+/// X = x + O(1/x), the leading coefficients determine ĥ, and nothing is divided by an integer but N.
+fn polynomial(step: &Step, context: &Context) -> Result<Polynomial, Error> {
+    if step.degree > MAX_SERIES_DEGREE {
+        return Err(Error::MapLimit(
+            "a dual whose kernel has no rational abscissa needs steps of degree up to 2^13",
+        ));
+    }
+    let field = step.domain.field();
+    let odd = step.degree % 2 == 1;
+    let map = step.fraction(context)?;
+    let h = if odd { step.polynomial(context)? } else { map.z.clone() };
+    // All series are in t = 1/x, and stand for polynomials divided by the power of x that is their degree.
+    let len = h.coefficients().len();
+    let ring = Algebra::series(len, context);
+    let reversed = |f: &Polynomial| ring.term(&f.reverse(f.coefficients().len()));
+    let inverse = |series: Term| Ok::<_, Error>(ring.term(&series.finish()?.inverse_series(len, context)?));
+    let term = |a: &Element, k: usize| ring.term(&Polynomial::constant(a.clone()).shift(k));
+    let curve =
+        Cubic { a2: term(&step.domain.a2, 1), a4: term(&step.domain.a4, 2), a6: term(&step.domain.a6, 3) };
+    let one = term(&field.one(), 0);
+    let multiple = |n: u64| curve.ladder(&Ratio { x: one.clone(), z: one.clone() }, &n.into());
+    let division = match odd {
+        true => Cubic::odd_division(&multiple(step.degree / 2), &multiple(step.degree / 2 + 1)),
+        false => multiple(step.degree).z,
+    };
+    let ratio = reversed(&map.x).times(&inverse(reversed(&map.z))?);
+    let scale = reversed(&h).power(step.degree).times(&ratio.power(len as u64 - 1));
+    // That leaves ĥ(X)/X^(len − 1), a polynomial in 1/X = t/ratio, whose coefficients come off one by one.
+    let mut rest = division.times(&inverse(scale)?).finish()?;
+    let ratio = ratio.finish()?;
+    let mut coefficients = vec![];
+    for left in (0..len).rev() {
+        coefficients.push(rest.coefficient(0));
+        let higher = Polynomial::new(field, rest.coefficients().iter().skip(1).cloned().collect());
+        rest = higher.mul_in(&ratio.truncate(left), context)?.truncate(left);
+    }
+    coefficients.reverse();
+    let found = Polynomial::new(field, coefficients).monic();
+    Ok(if odd { found } else { found.radical(context)? })
+}

@@ -1,0 +1,19 @@
+//! Maps between curves of every kind: the classes `Isogeny` and `Morphism`, and the methods of curves that make them.
+
+mod construct;
+mod curves;
+mod form;
+mod isogeny;
+mod map;
+mod methods;
+mod morphism;
+mod pieces;
+
+use pyo3::prelude::*;
+
+pub use isogeny::PyIsogeny;
+
+pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
+    module.add_class::<PyIsogeny>()?;
+    module.add_class::<morphism::PyMorphism>()
+}

@@ -1,0 +1,63 @@
+"""Rebuilds a map from the plain pieces that its `_pieces()` gives. Each piece is checked like any other input."""
+
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import add
+from typing import Any
+
+from ._core import EllipticCurve, Isogeny, MontgomeryCurve, Morphism
+from .errors import InputError
+
+Pieces = Sequence[Sequence[Any]]
+
+
+def _montgomery(curve: EllipticCurve, A: Any, x: Any, degree: int, twisted: bool) -> Isogeny | None:
+    line = MontgomeryCurve(curve.base_field(), A)
+    phi = line.isogeny(line.x_point(x), degree)
+    return phi._twist() if twisted else phi
+
+
+def _verschiebung(curve: EllipticCurve, n: int) -> Morphism:
+    conjugate = curve.frobenius_isogeny(-n % curve.base_field().degree()).codomain()
+    return conjugate.frobenius_isogeny(n).dual()
+
+
+_BUILDERS: dict[str, Any] = {
+    "point": lambda curve, x, degree: curve.isogeny(curve.x_point(x), degree),
+    "polynomial": lambda curve, coefficients: curve.isogeny(coefficients),
+    "isomorphism": lambda curve, parameters: curve.isomorphism(*parameters),
+    "montgomery": _montgomery,
+    "multiplication": EllipticCurve.scalar_multiplication,
+    "frobenius": EllipticCurve.frobenius_isogeny,
+    "verschiebung": _verschiebung,
+    "sum": lambda curve, terms: reduce(add, (_compose(curve, term) for term in terms)),
+}
+
+
+def _weierstrass(curve: Any) -> EllipticCurve:
+    model = getattr(curve, "_isogenie_model", curve)
+    return EllipticCurve(model.base_field(), model.a_invariants())
+
+
+def _compose(curve: EllipticCurve, pieces: Pieces) -> Isogeny | Morphism:
+    whole = None
+    for kind, *data in pieces:
+        if kind not in _BUILDERS:
+            raise InputError(f"a map has no piece of the kind {kind!r}")
+        piece = _BUILDERS[kind](curve, *data)
+        curve = _weierstrass(piece.codomain())
+        whole = piece if whole is None else piece * whole
+    if whole is None:
+        raise InputError("a map has at least one piece")
+    return whole
+
+
+def assemble(domain: Any, codomain: Any, pieces: Pieces, images: Iterable[Any] | None = None) -> Any:
+    """The map with these pieces between these curves. It is an Isogeny if it is given its images, even none.
+
+    >>> E = EllipticCurve(GF(103), [18, 11])
+    >>> f = E.isogeny(E(49, 35)).dual()
+    >>> assemble(f.domain(), f.codomain(), f._pieces()) == f
+    True
+    """
+    return _compose(_weierstrass(domain), pieces)._between(domain, codomain, images)

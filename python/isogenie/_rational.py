@@ -1,0 +1,77 @@
+"""The coordinates of a map's images, as functions of a point's."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from ._core import FieldElement, Polynomial
+from .errors import DivisionByZeroError, InputError
+
+
+@dataclass(frozen=True, repr=False)
+class CurvePolynomial:
+    """The function constant(x) + linear(x)*y on a curve."""
+
+    constant: Polynomial
+    linear: Polynomial
+
+    def list(self) -> list[Polynomial]:
+        """Its coefficients as a polynomial in y, lowest first."""
+        return [self.constant, self.linear]
+
+    def __call__(self, x: Any, y: Any) -> FieldElement:
+        value: FieldElement = self.constant(x) + self.linear(x) * y
+        return value
+
+    def __repr__(self) -> str:
+        return f"({self.linear})*y" + (f" + {self.constant}" if self.constant else "")
+
+
+class RationalFunction:
+    """One coordinate of an image, in lowest terms and with a monic denominator. Call it with x, or with x and y.
+
+    >>> E = EllipticCurve(GF(103), [1, 0])
+    >>> X = E.isogeny(E(0, 0)).x_rational_map()
+    >>> X, X.denominator().list(), X(2)
+    ((x^2 + 1)/(x), [0, 1], 54)
+    """
+
+    __slots__ = ("_denominator", "_numerator")
+
+    def __init__(self, numerator: Polynomial | CurvePolynomial, denominator: Polynomial) -> None:
+        self._numerator = numerator
+        self._denominator = denominator
+
+    def numerator(self) -> Polynomial | CurvePolynomial:
+        """A polynomial in x for an abscissa, and one in x and y for an ordinate."""
+        return self._numerator
+
+    def denominator(self) -> Polynomial:
+        """A monic polynomial in x."""
+        return self._denominator
+
+    def __call__(self, x: Any, y: Any = None) -> FieldElement:
+        below = self._denominator(x)
+        if not below:
+            raise DivisionByZeroError("the function has a pole there: the point lies in the kernel")
+        if isinstance(self._numerator, Polynomial):
+            value: FieldElement = self._numerator(x) / below
+            return value
+        if y is None:
+            raise InputError("the ordinate of an image depends on both x and y")
+        return self._numerator(x, y) / below
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, RationalFunction):
+            return NotImplemented
+        return (self._numerator, self._denominator) == (other._numerator, other._denominator)
+
+    def __hash__(self) -> int:
+        return hash((self._numerator, self._denominator))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return RationalFunction, (self._numerator, self._denominator)
+
+    def __repr__(self) -> str:
+        if self._denominator.degree() == 0:
+            return repr(self._numerator)
+        return f"({self._numerator})/({self._denominator})"
