@@ -16,7 +16,7 @@ impl Factor {
         let coefficient = self.curve.coefficient();
         let [shift, scale] = self.line.clone().unwrap_or_else(|| [field.zero(), field.one()]);
         let mut models = vec![self.clone()];
-        for root in self.curve.two_torsion() {
+        for root in self.curve.two_torsion_in(context)? {
             // Around a root, the cubic is t³ + (3r + A)·t² + f′(r)·t. With t = v·x and v² = f′(r), that is a
             // multiple of Montgomery's.
             let quadratic = &root + &root + &root + &coefficient;
