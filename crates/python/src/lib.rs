@@ -7,6 +7,7 @@ mod convert;
 mod csidh;
 mod ctidh;
 mod curve;
+mod derived;
 mod element;
 mod embedding;
 mod error;
