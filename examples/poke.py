@@ -1,8 +1,9 @@
 """Public-key encryption in the style of POKE, by Basso and Maino. It is a sketch, and not safe to use.
 
-Alice's secret phi: E0 -> EA has the degree q(2^a - q), which nobody else knows. Bob takes an isogeny of degree
-3^b from E0, and the parallel one from EA. That closes a square, whose fourth side phi': EB -> EAB has the degree
-of phi. Only Alice can unmask its images on the 2^a-torsion, and so evaluate it on points of order 5^c.
+Alice's secret phi: E0 -> EA has the degree q(2^a - q), which nobody else knows. Bob takes an isogeny of
+degree 3^b from E0, and the parallel one from EA. That closes a square, whose fourth side phi': EB -> EAB has
+the degree of phi. Only Alice can unmask its images on the 2^a-torsion, and so evaluate it on points of
+order 5^c.
 """
 
 import hashlib

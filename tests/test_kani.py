@@ -1,4 +1,4 @@
-"""Isogenies between products as homomorphisms: signs, the order of factors, duals, equality and special kernels."""
+"""Product isogenies as homomorphisms: signs, the order of factors, duals, equality and special kernels."""
 
 import pickle
 import random
@@ -11,7 +11,7 @@ import isogenie as iso
 
 
 def kani(field, n, d, rng):
-    """f of degree d and g of degree 2^n - d from one curve, and their images of a basis of its 2^(n+2)-torsion."""
+    """f of degree d and g of degree 2^n - d from one curve E, and their images of a basis of E[2^(n+2)]."""
     E = iso.MontgomeryCurve(field, 6)
     E = E.isogeny(cyclic_kernel(E, 3, rng), 3).codomain()
     f, g = (E.isogeny(cyclic_kernel(E, degree, rng), degree) for degree in (d, 2**n - d))
@@ -112,7 +112,7 @@ def test_weierstrass_curves(diamond):
 
 
 def special_kernel(E, n, rng):
-    """Generators of order 2^(n+2) on E x E, whose chain starts with steps between products or stays among them."""
+    """Generators of order 2^(n+2) on E x E, whose chain starts among products, or stays there."""
     P, Q = E.torsion_basis(2 ** (n + 2))
     while True:
         u, v = ([rng.randrange(4) << rng.choice([0, 0, 0, 1, 3, n + 2]) for _ in range(4)] for _ in range(2))
@@ -217,7 +217,7 @@ def test_pickles_keep_the_models_and_the_signs(diamond):
 def test_fields_of_higher_degree(p, degree):
     """A diamond of degrees 1 + 7 on a supersingular curve."""
     field = iso.GF(p, degree)
-    E = next(E for A in range(3, p - 2) if (E := iso.MontgomeryCurve(field, A)).is_supersingular())
+    E = iso.MontgomeryCurve(field, 6 if p % 4 == 3 else field(3).sqrt())
     g, R = E.isogeny(E.torsion_basis(7)[0], 7), E.random_point(1)
     for order in 8, 32:
         kernel = [(P, g(P)) for P in E.torsion_basis(order)]
@@ -237,11 +237,13 @@ def test_a_twisted_factor_lifts_in_its_true_model():
             Phi = iso.ProductIsogeny(*arguments)
         except (iso.TorsionError, iso.NotRationalError, StopIteration):
             continue
+        if g.codomain().j_invariant() == E.j_invariant():
+            continue  # Either factor may then come first.
         pairs = [(P, g(P)) for P in points]
         try:
             seen["plain"] += bool(Phi.map(pairs, lift=True))
         except iso.NoMontgomeryFormError:
             seen["twisted"] += 1
         images = iso.ProductIsogeny(*arguments, codomain=(E, g.codomain())).map(pairs, lift=True)
-        assert [R for R, _ in images] in ([4 * P for P in points], [-4 * P for P in points])
+        assert [R for R, _ in images] in [(4 * f).map(points) for f in E.automorphisms()]
     assert seen["plain"] and seen["twisted"]

@@ -24,6 +24,7 @@ from ._core import (
     Isogeny,
     Jacobian,
     JacobianIsogeny,
+    KaniIsogeny,
     KummerPoint,
     MontgomeryCurve,
     Morphism,
@@ -191,6 +192,7 @@ _LOADERS: dict[str, Callable[..., Any]] = {
     "product": _product,
     "general product": _general_product,
     "dual product": ProductIsogeny.dual,
+    "kani isogeny": KaniIsogeny,
     "jacobian": Jacobian,
     "kummer point": Jacobian.__call__,
     "jacobian isogeny": Jacobian.isogeny,
@@ -224,6 +226,7 @@ _register(Point, "point", lambda P: (_curve_data(P.curve()), _coordinates(P)))
 _register(XPoint, "point", lambda P: (_curve_data(P.curve()), _coordinates(P)))
 _register(Isogeny, "isogeny", _isogeny_data)
 copyreg.pickle(ProductIsogeny, _reduce_product)
+_register(KaniIsogeny, "kani isogeny", lambda f: (f.degree(), f.basis, f.images, f.auxiliary_images))
 _register(Jacobian, "jacobian", lambda J: (J.base_field(), J.theta_null_point()))
 _register(KummerPoint, "kummer point", lambda P: (P.jacobian(), P.coordinates()))
 _register(JacobianIsogeny, "jacobian isogeny", lambda f: (f.domain(), *f._arguments()))

@@ -5,7 +5,7 @@ from functools import reduce
 from operator import add
 from typing import Any
 
-from ._core import EllipticCurve, Isogeny, MontgomeryCurve, Morphism
+from ._core import EllipticCurve, Isogeny, KaniIsogeny, MontgomeryCurve, Morphism
 from .errors import InputError
 
 Pieces = Sequence[Sequence[Any]]
@@ -15,6 +15,16 @@ def _montgomery(curve: EllipticCurve, A: Any, x: Any, degree: int, twisted: bool
     line = MontgomeryCurve(curve.base_field(), A)
     phi = line.isogeny(line.x_point(x), degree)
     return phi._twist() if twisted else phi
+
+
+def _kani(curve: EllipticCurve, degree: int, data: Any, is_dual: bool) -> Morphism:
+    def pair(A: Any, x: Any, y: Any, u: Any, v: Any) -> Any:
+        line = MontgomeryCurve(curve.base_field(), A)
+        return line(x, y), line(u, v)
+
+    basis, images, auxiliary = (pair(*values) for values in data)
+    phi = KaniIsogeny(degree, basis, images, auxiliary)
+    return phi.dual() if is_dual else phi
 
 
 def _verschiebung(curve: EllipticCurve, n: int) -> Morphism:
@@ -27,6 +37,7 @@ _BUILDERS: dict[str, Any] = {
     "polynomial": lambda curve, coefficients: curve.isogeny(coefficients),
     "isomorphism": lambda curve, parameters: curve.isomorphism(*parameters),
     "montgomery": _montgomery,
+    "kani": _kani,
     "multiplication": EllipticCurve.scalar_multiplication,
     "frobenius": EllipticCurve.frobenius_isogeny,
     "verschiebung": _verschiebung,

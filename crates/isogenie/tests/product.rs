@@ -1,7 +1,10 @@
 //! Isogenies between products of curves, against the isogenies of curves that Kani's lemma embeds in them.
 
-use isogenie::theta::{KaniIsogeny, ProductIsogeny, ProductOptions};
-use isogenie::{Backend, BigUint, Context, Error, Field, IsogenyOptions, MontgomeryCurve, Morphism, Point};
+use isogenie::theta::{ProductIsogeny, ProductOptions};
+use isogenie::{
+    Backend, BigUint, Context, EllipticMorphism, Error, Field, IsogenyOptions, MontgomeryCurve, Morphism,
+    Point,
+};
 
 /// 2^N = 3^4 + 5^2·7.
 const N: usize = 8;
@@ -76,25 +79,31 @@ fn torsion_images_give_the_isogeny_and_its_dual_with_their_signs() {
     let context = &Context::new();
     let ([f, _], generators) = diamond(Backend::available()[0]);
     let basis = f.domain().torsion_basis_vartime(&(4u32 << N).into(), None).unwrap();
-    let points = [f.domain().random_point(b"point"), f.domain().zero()];
+    let whole = f.weierstrass_vartime(context).unwrap();
+    let points = [f.domain().random_point(b"point"), f.domain().zero()].map(|point| point.weierstrass());
     for cofactor in [1u32, 2, 4] {
-        let basis = basis.each_ref().map(|point| point.multiply(&cofactor.into()));
+        let basis = basis.each_ref().map(|point| point.multiply(&cofactor.into()).weierstrass());
         let [[p, r], [q, s]] = times(&generators, cofactor);
         let build = |degree: u32, images: [&Point; 2]| {
-            let images = images.map(Point::clone);
-            KaniIsogeny::new_vartime(&degree.into(), &basis, &images, &[r.clone(), s.clone()], N, context)
+            let [images, auxiliary] = [images, [&r, &s]].map(|pair| pair.map(Point::weierstrass));
+            EllipticMorphism::from_torsion_images_vartime(
+                &degree.into(),
+                &basis,
+                &images,
+                &auxiliary,
+                context,
+            )
         };
-        let images = f.evaluate_points(&points, None).unwrap();
         let phi = build(81, [&p, &q]).unwrap();
-        assert_eq!(phi.evaluate_points(&points, context).unwrap(), images);
         assert_eq!(
-            phi.dual().evaluate_points(&images, context).unwrap()[0],
-            points[0].multiply(&81u32.into())
+            phi.evaluate_points_vartime(&points, context),
+            whole.evaluate_points_vartime(&points, context)
         );
-        assert_eq!(
-            build(81, [&-&p, &-&q]).unwrap().evaluate_points(&points, context).unwrap()[0],
-            -&images[0]
-        );
+        let norm = whole.then(&phi.dual_vartime(context).unwrap()).unwrap();
+        assert_eq!(norm.equals_vartime(&whole.domain().scalar_multiplication(81), context), Ok(true));
+        let negative = build(81, [&-&p, &-&q]).unwrap();
+        assert_eq!(negative.equals_vartime(&whole, context), Ok(false));
+        assert_eq!((-negative).equals_vartime(&whole, context), Ok(true));
         for (degree, images) in [(175, [&p, &q]), (81, [&p, &-&q]), (81, [&p, &(&p + &q)]), (81, [&p, &p])] {
             assert!(matches!(build(degree, images), Err(Error::NoIsogeny(_))));
         }

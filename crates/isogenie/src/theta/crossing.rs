@@ -41,7 +41,7 @@ impl<'a> Course<'a> {
 #[derive(Clone)]
 pub(super) struct Crossing {
     /// For each step, the inverse of its dual null point, and whether that starts with 1.
-    inverses: Stored<Vec<Theta>>,
+    pub inverses: Stored<Vec<Theta>>,
     normalised: Vec<bool>,
     /// The dual null point of the last surface.
     pub null: Stored<Theta>,

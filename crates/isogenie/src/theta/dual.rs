@@ -23,7 +23,7 @@ const COMPARISONS: usize = 64;
 pub(super) type Sample = ([Point; 2], Point);
 
 /// Whether points of order 2^exponent are a basis of that torsion.
-pub(super) fn is_basis<const N: usize>(
+fn is_basis<const N: usize>(
     points: [&[Point; N]; 2],
     exponent: usize,
     context: &Context,

@@ -4,8 +4,8 @@
 //! the end. That chain stops at any zero that would spoil it. A walk that is right on every surface then goes on
 //! until the fast path applies again, or names what is wrong with the kernel.
 //!
-//! [`KaniIsogeny`] is an isogeny of curves that two such chains evaluate. A chain that does not split ends on a
-//! [`Jacobian`], from which a [`JacobianIsogeny`] goes on.
+//! Two such chains evaluate the isogeny of curves that [`crate::EllipticMorphism::from_torsion_images_vartime`] gives.
+//! A chain that does not split ends on a [`Jacobian`], from which a [`JacobianIsogeny`] goes on.
 
 mod coordinates;
 mod count;
@@ -21,6 +21,7 @@ mod invariants;
 mod isogeny;
 mod jacobian;
 mod jacobian_isogeny;
+mod jet;
 mod kani;
 mod kummer;
 mod ladder;
@@ -41,7 +42,7 @@ pub use count::block_counts;
 pub use isogeny::ProductIsogeny;
 pub use jacobian::{Jacobian, KummerPoint};
 pub use jacobian_isogeny::JacobianIsogeny;
-pub use kani::KaniIsogeny;
+pub(crate) use kani::KaniIsogeny;
 pub use null::{ProductNull, product_null};
 pub use options::{Formulas, Gluing, ProductOptions};
 pub use plan::Plan;

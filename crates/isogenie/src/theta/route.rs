@@ -9,6 +9,7 @@ use super::coordinates::{Theta, ThetaPoint};
 use super::crossing::Course;
 use super::fast::{Attempt, attempt};
 use super::general::{Link, Product, Rebased, Surface, SurfaceWalker, map_cycles};
+use super::jet::{Jet, constant};
 use super::kummer::Kummer;
 use super::options::ProductOptions;
 use super::plan::Plan;
@@ -212,6 +213,20 @@ impl Route {
         let factors = self.factors()?;
         let read = |image| factors.each_ref().map(|factor| factor.abscissa(&image));
         self.evaluate(factors[0].curve.field(), points, read, context)
+    }
+
+    /// The derivative at x of the map on abscissas from the first curve to the first factor. The image must be finite.
+    pub fn slope_vartime(&self, x: &Element, context: &Context) -> Result<Element, Error> {
+        let field = x.field();
+        let sides = [[x.clone(), field.one()], [field.one(), field.zero()]];
+        let mut point = constant(&Kummer::from_sides(sides, field.zero()));
+        point.coordinates.0[0].slope = field.one();
+        let image: Kummer<Jet> =
+            self.links.iter().try_fold(point, |point, link| link.tangent_vartime(point, context))?;
+        let factor = &self.factors()?[0];
+        let [x, z] = image.side(factor.source);
+        let scale = factor.line.iter().fold(z.value.square(), |scale, [_, v]| scale * v);
+        Ok((x.slope * z.value - x.value * z.slope) * scale.invert_vartime())
     }
 
     /// Takes points through all the links, in constant time, and hands each image to `read`.

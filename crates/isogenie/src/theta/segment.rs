@@ -4,9 +4,10 @@ use isogenie_context::{Context, Interrupted};
 use isogenie_field::circuit::Stored;
 use isogenie_field::{Element, Field};
 
-use super::coordinates::Theta;
+use super::coordinates::{Coordinate, Theta, ThetaPoint};
 use super::crossing::Crossing;
 use super::gluing::{self, Glue};
+use super::jet::{Jet, constant};
 use super::kummer::Kummer;
 use super::programs::{chain_engine, push_dual};
 use super::splitting::is_jacobian;
@@ -18,6 +19,15 @@ pub(super) struct Segment {
     /// C·C′, if the gluing was made from Edwards points. Their x/u is C·y/2, and stands for y.
     pub scale: Option<Element>,
     pub crossing: Crossing,
+}
+
+/// Multiplies w by a quarter of `scale`.
+fn rescale<T: Coordinate>(point: &mut Kummer<T>, scale: T) {
+    // Doubling X and Z multiplies the quadratics by 4, which divides w by it.
+    for coordinate in &mut point.coordinates.0[..2] {
+        *coordinate = coordinate.clone() + coordinate.clone();
+    }
+    point.w = point.w.clone() * scale;
 }
 
 impl Segment {
@@ -38,13 +48,7 @@ impl Segment {
         let evaluation = gluing::evaluation(engine, false);
         let mut images = engine.list(points.len());
         for point in &mut *points {
-            if let Some(scale) = &self.scale {
-                // Doubling X and Z multiplies the quadratics by 4, which divides w by it.
-                point.coordinates.0[..2]
-                    .iter_mut()
-                    .for_each(|coordinate| *coordinate = &*coordinate + &*coordinate);
-                point.w *= scale;
-            }
+            self.scale.iter().for_each(|scale| rescale(point, scale.clone()));
             images.push(evaluation.run_in((&*point, &self.glue), context)?.get());
         }
         self.crossing.push(engine, &mut images, context)?;
@@ -52,6 +56,18 @@ impl Segment {
             point.coordinates = field.read(image);
         }
         Ok(())
+    }
+
+    /// The image of a point with a tangent vector.
+    pub fn tangent(&self, mut point: Kummer<Jet>, context: &Context) -> Result<Kummer<Jet>, Interrupted> {
+        let field = point.w.value.field().clone();
+        self.scale.iter().for_each(|scale| rescale(&mut point, constant(scale)));
+        point.coordinates = constant(&field.read(&self.glue)).image(&point, 0);
+        for inverse in self.crossing.inverses.view().iter() {
+            context.advance(30.0 * field.product_cycles())?;
+            point.coordinates = point.coordinates.squares_from_dual().image(constant(&field.read(inverse)));
+        }
+        Ok(point)
     }
 
     /// The steps up to the last Jacobian, and its dual null point; or `None` if every step ends on a product.

@@ -11,6 +11,7 @@ use isogenie_field::circuit::{Choice, Compiled, Engine, Value};
 use isogenie_field::{Element, Field, Mask};
 
 use super::coordinates::{Coordinate, Theta, ThetaPoint, butterfly};
+use super::jet::{Jet, constant};
 use crate::{Error, MontgomeryCurve};
 
 /// (s, χ) for each of the [`arrangements`].
@@ -124,9 +125,13 @@ impl Splitting {
         Ok(Some(Splitting { quadric, i, curves: [first?, second?], nulls }))
     }
 
+    fn index_vartime(&self) -> usize {
+        (0..CHARACTERISTICS.len()).find(|&k| self.quadric.is(k).declassify()).unwrap_or(0)
+    }
+
     /// The (s, χ) of the vanishing quadric.
     pub fn characteristic_vartime(&self) -> (u8, u8) {
-        CHARACTERISTICS[(0..CHARACTERISTICS.len()).find(|&k| self.quadric.is(k).declassify()).unwrap_or(0)]
+        CHARACTERISTICS[self.index_vartime()]
     }
 
     /// The abscissas (X, Z) of a point, and their scale as in [`factors`].
@@ -134,12 +139,25 @@ impl Splitting {
         let field = self.i.field();
         let program = arrangement(field.machine().scalar());
         let (factors, scale) = factors(field.read(program.run((point, &self.i, self.quadric)).get()));
-        let abscissa = |side: usize| {
-            // The null point goes to infinity, and (a : −b) to (0, 0).
-            let [a, b] = &self.nulls[side];
-            let [u, v] = &factors[side];
-            butterfly(a * v, b * u)
-        };
-        (from_fn(abscissa), scale)
+        (abscissas(self.nulls.clone(), factors), scale)
     }
+
+    /// [`Splitting::abscissas`] with a tangent vector.
+    pub fn tangent_vartime(&self, point: &Theta<Jet>) -> ([[Jet; 2]; 2], Jet) {
+        let matrix = arrangements(point, &constant(&self.i))[self.index_vartime()].clone();
+        // The row and the column of the first entry that is not zero.
+        let pivot = matrix.iter().position(|entry| !entry.value.is_zero().declassify()).unwrap_or(0);
+        let factors =
+            [[pivot & 2, pivot | 1], [pivot & 1, pivot | 2]].map(|line| line.map(|k| matrix[k].clone()));
+        (abscissas(constant(&self.nulls), factors), matrix[pivot].clone())
+    }
+}
+
+/// From theta coordinates on two curves to (X, Z). The null point (a : b) goes to infinity, and (a : −b) to (0, 0).
+fn abscissas<T: Coordinate>(nulls: [[T; 2]; 2], points: [[T; 2]; 2]) -> [[T; 2]; 2] {
+    from_fn(|side| {
+        let [a, b] = nulls[side].clone();
+        let [u, v] = points[side].clone();
+        butterfly(a * v, b * u)
+    })
 }

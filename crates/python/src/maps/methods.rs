@@ -18,7 +18,7 @@ use crate::interrupt::interruptible;
 use crate::polynomial::PyPolynomial;
 use crate::weierstrass::any_point;
 
-fn map_of<'a>(value: &'a Bound<PyAny>) -> Option<&'a Map> {
+pub fn map_of<'a>(value: &'a Bound<PyAny>) -> Option<&'a Map> {
     let composite = value.cast::<PyMorphism>().map(|map| &map.get().0);
     composite.or_else(|_| value.cast::<PyIsogeny>().map(|map| &map.get().0)).ok()
 }
@@ -36,7 +36,7 @@ fn stretched(f: &Polynomial, stretch: Option<&Element>) -> Polynomial {
     Polynomial::new(f.field(), f.coefficients().iter().zip(powers).map(|(a, power)| power * a).collect())
 }
 
-fn basis(what: &str, list: &Bound<PyAny>) -> PyResult<[EllipticPoint; 2]> {
+pub fn basis(what: &str, list: &Bound<PyAny>) -> PyResult<[EllipticPoint; 2]> {
     let points = items(what, Some(list), |point| any_point("each point of a basis", &unwrapped(point)?))?;
     points.try_into().map_err(|_| exception("InputError", format!("{what} must be two points")))
 }

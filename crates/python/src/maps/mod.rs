@@ -4,6 +4,7 @@ mod construct;
 mod curves;
 mod form;
 mod isogeny;
+mod kani;
 mod map;
 mod methods;
 mod morphism;
@@ -15,5 +16,6 @@ pub use isogeny::PyIsogeny;
 
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<PyIsogeny>()?;
-    module.add_class::<morphism::PyMorphism>()
+    module.add_class::<morphism::PyMorphism>()?;
+    module.add_class::<kani::PyKaniIsogeny>()
 }

@@ -18,7 +18,7 @@ use crate::error::exception;
 /// >>> phi = E.isogeny(E.torsion_basis(12)[0], 12)
 /// >>> phi.dual() * phi == E.scalar_multiplication(12)
 /// True
-#[pyclass(name = "Morphism", module = "isogenie", frozen)]
+#[pyclass(name = "Morphism", module = "isogenie", frozen, subclass)]
 pub struct PyMorphism(pub Map);
 
 #[pymethods]

@@ -1,6 +1,6 @@
 //! Maps taken apart: into their factors, and into plain data.
 
-use isogenie::{Element, EllipticMorphism, Error, Piece};
+use isogenie::{Element, EllipticMorphism, Error, Piece, Point};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
@@ -66,6 +66,17 @@ pub fn pieces(py: Python, map: &EllipticMorphism) -> PyResult<Vec<Py<PyAny>>> {
                 twisted,
             )
                 .into_py_any(py)
+        }
+        Piece::Kani(degree, data, is_dual) => {
+            let pair = |pair: &[Point; 2]| {
+                let coordinates = pair.iter().filter_map(Point::affine).flatten();
+                [pair[0].curve().coefficient()]
+                    .into_iter()
+                    .chain(coordinates)
+                    .map(PyElement)
+                    .collect::<Vec<_>>()
+            };
+            ("kani", to_python(py, degree)?, data.each_ref().map(pair), is_dual).into_py_any(py)
         }
         Piece::Multiplication(n) => {
             let size = to_python(py, n.magnitude())?;

@@ -39,7 +39,9 @@ impl EllipticCurve {
             0 => return Err(Error::DegreeNotPositive),
             1..=MAX_DEGREE => {}
             _ => {
-                return Err(Error::MapLimit("an isogeny is found from its two curves for degrees up to 2^13"));
+                return Err(Error::MapLimit(
+                    "an isogeny is found from its two curves for degrees up to 2^13",
+                ));
             }
         }
         let finish =

@@ -109,6 +109,7 @@ impl Link {
             Kind::Velu(quotient) => quotient.degree.clone(),
             Kind::Isomorphism(_) => 1u32.into(),
             Kind::Montgomery(map) => map.isogeny.degree().clone(),
+            Kind::Kani(map) => map.degree().clone(),
             Kind::Multiplication(n) => n.magnitude().pow(2),
             Kind::Frobenius(n) | Kind::Verschiebung(n) => self.domain.field().characteristic().pow(*n),
             Kind::Sum(sum) if exact => {

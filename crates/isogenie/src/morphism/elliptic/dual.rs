@@ -53,6 +53,7 @@ impl Link {
                     context,
                 )?);
             }
+            Kind::Kani(map) => Kind::Kani(map.dual()),
             Kind::Multiplication(n) => Kind::Multiplication(n.clone()),
             Kind::Frobenius(n) => Kind::Verschiebung(*n),
             Kind::Verschiebung(n) => Kind::Frobenius(*n),

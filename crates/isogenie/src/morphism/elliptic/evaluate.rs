@@ -72,6 +72,13 @@ impl Argument for EllipticPoint {
                         .collect(),
                 ))
             }
+            Kind::Kani(map) => {
+                let own = |point: &Self| map.domain().full_point_unchecked(point.projective().clone());
+                let images = map.evaluate_points(&points.iter().map(own).collect::<Vec<_>>(), context)?;
+                Ok(Some(
+                    images.iter().map(|image| Self::new(&link.codomain, image.projective().into())).collect(),
+                ))
+            }
             Kind::Sum(sum) => {
                 let mut totals = vec![link.codomain.zero(); points.len()];
                 for term in sum.terms.iter() {
@@ -130,6 +137,13 @@ impl Argument for EllipticXPoint {
                         .iter()
                         .map(|image| link.codomain.x_point_unchecked(image.projective().clone()))
                         .collect(),
+                ))
+            }
+            Kind::Kani(map) => {
+                let own = |point: &Self| map.domain().point_unchecked(point.projective().clone());
+                let images = map.evaluate_all(&points.iter().map(own).collect::<Vec<_>>(), context)?;
+                Ok(Some(
+                    images.iter().map(|image| Self::new(&link.codomain, image.projective().into())).collect(),
                 ))
             }
             Kind::Sum(_) => points

@@ -10,6 +10,7 @@ use super::EllipticMorphism;
 use super::montgomery::Embedded;
 use crate::quotient::{Cubic, Germ, Quotient, algebra};
 use crate::rope::Rope;
+use crate::theta::KaniIsogeny;
 use crate::{Context, CoordinateChange, EllipticCurve, Error};
 
 pub(super) struct Link {
@@ -23,6 +24,8 @@ pub(super) enum Kind {
     Velu(Quotient),
     Isomorphism(Germ),
     Montgomery(Box<Embedded>),
+    /// Between Montgomery curves, by its images on torsion.
+    Kani(KaniIsogeny),
     Multiplication(BigInt),
     /// (x, y) ↦ (x^(p^n), y^(p^n)) for a positive n.
     Frobenius(u32),
@@ -78,6 +81,7 @@ impl Link {
                 let velu = EllipticMorphism::velu(&domain, quotient.base_change(embedding, context)?)?;
                 return velu.then(&EllipticMorphism::isomorphism(velu.codomain(), moved(germ), &codomain));
             }
+            Kind::Kani(map) => Kind::Kani(map.base_change_vartime(embedding, context)?),
             Kind::Multiplication(n) => Kind::Multiplication(n.clone()),
             Kind::Frobenius(n) => Kind::Frobenius(*n),
             Kind::Verschiebung(n) => Kind::Verschiebung(*n),
@@ -94,6 +98,7 @@ impl Link {
             Kind::Velu(_) => field.one(),
             Kind::Isomorphism(germ) => germ.u.clone(),
             Kind::Montgomery(map) => map.velu(&self.domain, context)?.1.u.clone(),
+            Kind::Kani(map) => map.differential_vartime(context)?,
             Kind::Multiplication(n) => field.element(n.clone()),
             Kind::Frobenius(_) => field.zero(),
             Kind::Verschiebung(_) if self.domain.is_supersingular_vartime_in(context)? => field.zero(),

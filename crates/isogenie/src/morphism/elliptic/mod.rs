@@ -7,6 +7,8 @@ mod equality;
 mod evaluate;
 mod fraction;
 mod generators;
+mod images;
+mod interpolation;
 mod kernel;
 mod link;
 mod montgomery;

@@ -6,7 +6,7 @@ use num_bigint::{BigInt, BigUint};
 use super::EllipticMorphism;
 use super::link::Kind;
 use crate::quotient::Kernel;
-use crate::{Context, CoordinateChange, Isogeny};
+use crate::{Context, CoordinateChange, Isogeny, Point};
 
 /// What makes a map that is no composition, given its domain.
 #[doc(hidden)]
@@ -19,6 +19,8 @@ pub enum Piece<'a> {
     Isomorphism(CoordinateChange),
     /// With whether it starts from the twist of its domain.
     Montgomery(&'a Isogeny, bool),
+    /// By its degree, a basis with its images and auxiliary images, and whether it is the dual of that.
+    Kani(&'a BigUint, &'a [[Point; 2]; 3], bool),
     Multiplication(&'a BigInt),
     Frobenius(u32),
     /// The dual of that power of Frobenius from the codomain.
@@ -38,6 +40,7 @@ impl EllipticMorphism {
             },
             Kind::Isomorphism(germ) => Piece::Isomorphism(link.change(germ)),
             Kind::Montgomery(map) => Piece::Montgomery(&map.isogeny, map.twisted),
+            Kind::Kani(map) => Piece::Kani(map.degree(), map.data(), map.is_dual),
             Kind::Multiplication(n) => Piece::Multiplication(n),
             Kind::Frobenius(n) => Piece::Frobenius(*n),
             Kind::Verschiebung(n) => Piece::Verschiebung(*n),

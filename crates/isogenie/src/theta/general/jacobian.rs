@@ -10,7 +10,8 @@ use isogenie_field::circuit::Engine;
 
 use super::arrival::{Arrival, sqrt};
 use crate::Error;
-use crate::theta::coordinates::{Theta, ThetaPoint, butterfly};
+use crate::theta::coordinates::{Coordinate, Theta, ThetaPoint, butterfly};
+use crate::theta::jet::{Jet, constant};
 use crate::theta::kummer::Kummer;
 use crate::theta::splitting::imaginary_unit;
 
@@ -87,10 +88,18 @@ pub(in crate::theta) struct Quotient {
 impl Quotient {
     /// The dual coordinates of the image. If the codomain is a product, w is that of the coordinates before.
     pub fn map(&self, point: &Kummer<Element>) -> Kummer<Element> {
-        let theta = self.basis.apply(point.coordinates.clone());
-        let [a, b, c, d] = &theta.0;
-        Kummer { w: a * b * c * d, coordinates: theta.squares().image(self.inverse.clone()) }
+        quotient(self.basis.apply(point.coordinates.clone()), self.inverse.clone())
     }
+
+    /// [`Quotient::map`] with a tangent vector.
+    pub(super) fn tangent(&self, point: &Kummer<Jet>) -> Kummer<Jet> {
+        quotient(point.coordinates.linear(|theta| self.basis.apply(theta)), constant(&self.inverse))
+    }
+}
+
+fn quotient<T: Coordinate>(point: Theta<T>, inverse: Theta<T>) -> Kummer<T> {
+    let [a, b, c, d] = point.0.clone();
+    Kummer { w: a * b * c * d, coordinates: point.squares().image(inverse) }
 }
 
 impl Rebased {

@@ -4,20 +4,17 @@ use std::array::from_fn;
 
 use isogenie_context::{Context, Interrupted};
 use isogenie_field::Element;
-use isogenie_field::circuit::{Engine, Value, Wire, record};
+use isogenie_field::circuit::{Engine, Value, record};
 
 use super::arrival::{Arrival, sqrt};
 use super::cubic::{Cubic, Mapped};
-use crate::theta::coordinates::Theta;
+use crate::theta::coordinates::{Coordinate, Theta, butterfly};
 use crate::theta::gluing::{Glue, Quadratics};
 use crate::theta::kummer::Kummer;
 use crate::theta::splitting::imaginary_unit;
 use crate::{Error, MontgomeryCurve};
 
-fn each_side<'t>(
-    point: Kummer<Wire<'t>>,
-    map: impl Fn(usize, [Wire<'t>; 2]) -> Mapped<Wire<'t>>,
-) -> Kummer<Wire<'t>> {
+fn each_side<T: Coordinate>(point: Kummer<T>, map: impl Fn(usize, [T; 2]) -> Mapped<T>) -> Kummer<T> {
     let [(first, factor), (second, other)] = from_fn(|side| map(side, point.side(side)));
     Kummer::from_sides([first, second], factor * other * point.w)
 }
@@ -32,16 +29,21 @@ pub(in crate::theta) struct Diagonal<T = Value> {
 }
 record!(Diagonal { roots, cubics });
 
+impl<T: Coordinate> Diagonal<T> {
+    pub(super) fn image(&self, point: Kummer<T>) -> Kummer<T> {
+        each_side(point, |side, [x, z]| {
+            self.cubics[side].isogeny([x - self.roots[side].clone() * z.clone(), z])
+        })
+    }
+}
+
 impl Diagonal<Element> {
+    /// [`Diagonal::image`] by a program.
     pub fn map(&self, point: &Kummer<Element>) -> Kummer<Element> {
         let field = point.w.field();
-        let program = field.machine().scalar().program::<(Kummer, Diagonal), Kummer, _>(
-            (),
-            &[],
-            |_, (point, map), ()| {
-                each_side(point, |side, [x, z]| map.cubics[side].isogeny([x - map.roots[side] * z, z]))
-            },
-        );
+        let engine = field.machine().scalar();
+        let program =
+            engine.program::<(Kummer, Diagonal), Kummer, _>((), &[], |_, (point, map), ()| map.image(point));
         field.read(program.run((point, self)).get())
     }
 }
@@ -50,13 +52,18 @@ impl Diagonal<Element> {
 ///
 /// The codomain is a product only if the map is (P, Q) ↦ (P + Q, P − Q) through an isomorphism. The new w then
 /// vanishes where 2P = ±2Q, and so is a multiple of (q₁q′₂)² − (q₂q′₁)².
+pub(super) fn glued_image<T: Coordinate>(glue: &Glue<T>, point: &Kummer<T>) -> Kummer<T> {
+    let [[q1, q2, _], [r1, r2, _]] = [0, 1].map(|side| glue.quadratics[side].at(point.side(side)));
+    let [sum, difference] = butterfly(q1 * r2, q2 * r1);
+    Kummer { coordinates: glue.image(point, 0), w: sum * difference }
+}
+
+/// [`glued_image`] by a program.
 pub(super) fn glued(glue: &Glue<Element>, point: &Kummer<Element>) -> Kummer<Element> {
     let field = point.w.field();
-    let program =
-        field.machine().scalar().program::<(Kummer, Glue), Kummer, _>((), &[], |_, (point, glue), ()| {
-            let [[q1, q2, _], [r1, r2, _]] = [0, 1].map(|side| glue.quadratics[side].at(point.side(side)));
-            Kummer { coordinates: glue.image(&point, 0), w: (q1 * r2).square() - (q2 * r1).square() }
-        });
+    let engine = field.machine().scalar();
+    let program = engine
+        .program::<(Kummer, Glue), Kummer, _>((), &[], |_, (point, glue), ()| glued_image(&glue, &point));
     field.read(program.run((point, glue)).get())
 }
 

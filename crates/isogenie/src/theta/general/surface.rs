@@ -5,9 +5,10 @@ use isogenie_field::Element;
 
 use super::arrival::Arrival;
 use super::jacobian::{Basis, Quotient, Rebased};
-use super::product::{Diagonal, Product, ProductStep, glued};
+use super::product::{Diagonal, Product, ProductStep, glued, glued_image};
 use crate::Error;
 use crate::theta::gluing::Glue;
+use crate::theta::jet::{Jet, constant};
 use crate::theta::kummer::Kummer;
 use crate::theta::programs::{FUSED, chain_engine};
 use crate::theta::segment::Segment;
@@ -56,6 +57,24 @@ impl Link {
             };
         }
         Ok(())
+    }
+
+    /// The image of a point with a tangent vector.
+    pub fn tangent_vartime(&self, point: Kummer<Jet>, context: &Context) -> Result<Kummer<Jet>, Interrupted> {
+        context.poll()?;
+        Ok(match self {
+            Link::Diagonal(diagonal) => constant(&**diagonal).image(point),
+            Link::Glue(glue) => glued_image(&constant(&**glue), &point),
+            Link::Fast(segment) => segment.tangent(point, context)?,
+            Link::Isogeny(quotient) => quotient.tangent(&point),
+            Link::Rebase(basis) => {
+                Kummer { coordinates: point.coordinates.linear(|theta| basis.apply(theta)), ..point }
+            }
+            Link::Split(splitting) => {
+                let (sides, scale) = splitting.tangent_vartime(&point.coordinates);
+                Kummer::from_sides(sides, scale.clone() * scale * point.w)
+            }
+        })
     }
 }
 
