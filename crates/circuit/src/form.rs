@@ -38,8 +38,14 @@ impl Form {
     #[inline]
     pub fn load(&self, out: &mut [u64], ring: &Ring, element: &[u64]) {
         assert!(self.ring.stores_like(ring), "the operands belong to different fields; use Field::coerce");
-        let Some(lanes) = &self.lanes else { return out.copy_from_slice(element) };
-        let parts = element.chunks_exact(self.ring.scalar.words());
+        self.load_coefficients(out, element);
+    }
+
+    /// Sets the start of `out` to some coefficients, given in the scalar form.
+    #[inline]
+    pub fn load_coefficients(&self, out: &mut [u64], words: &[u64]) {
+        let Some(lanes) = &self.lanes else { return out[..words.len()].copy_from_slice(words) };
+        let parts = words.chunks_exact(self.ring.scalar.words());
         for (out, part) in out.chunks_exact_mut(lanes.geometry().stride).zip(parts) {
             lanes.load(out, part);
         }

@@ -25,8 +25,11 @@ pub mod costs;
 mod form;
 mod machine;
 mod ntt;
+#[doc(hidden)]
+pub mod poly;
 mod program;
 mod ring;
+mod routines;
 mod scratch;
 mod trace;
 mod typed;

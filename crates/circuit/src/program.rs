@@ -5,11 +5,13 @@ use std::sync::Arc;
 use isogenie_kernels::{Count, Mask};
 
 use crate::cache::Footprint;
+use crate::compile::whole::{self, Operation, Routine};
 use crate::compile::{Code, Layout, Translation, packed, rows, scalar};
 use crate::costs::table;
 use crate::form::Form;
 use crate::scratch::Scratch;
-use crate::trace::{Test, Tracer};
+use crate::trace::graph::Node;
+use crate::trace::{Grain, Test, Tracer};
 
 /// The length of each list among a program's inputs, and among its outputs. Copies have the same.
 pub(crate) struct Lengths {
@@ -28,14 +30,41 @@ pub(crate) struct Program {
 }
 
 impl Program {
-    /// Traces and compiles a formula, which takes its inputs and gives its outputs. With `rows`, it runs in each of
-    /// so many lanes, and the values stay transposed.
-    pub fn new(
+    /// A formula in an extension of a degree above 2 as calls of routines on whole elements, or `None` if it is small
+    /// enough to be lowered, or if it needs to be since it takes elements apart.
+    pub fn whole(
+        form: &Arc<Form>,
+        formula: &mut dyn FnMut(&Tracer) -> Lengths,
+        routine: &dyn Fn(Operation) -> Arc<dyn Routine>,
+    ) -> Option<Program> {
+        let k = Some(form.costs.degree).filter(|&k| k > 2)?;
+        let tracer = Tracer::new(form, Grain::Elements);
+        let lengths = formula(&tracer);
+        if tracer.takes_apart() {
+            return None;
+        }
+        let (graph, secrets, tests) = tracer.finish();
+        let circuit = graph.finish();
+        let size = |(id, node)| match node {
+            Node::Products { .. } => circuit.graph.operands(id).len() / 2 * k * k,
+            _ => k,
+        };
+        if circuit.live().map(size).sum::<usize>() <= table::LOWERED_TERMS {
+            return None;
+        }
+        let translation = whole::translate(form, &circuit, routine);
+        let count = if let Code::Whole(code) = &translation.code { code.count() } else { circuit.count() };
+        Some(Program { translation, form: form.clone(), lengths, secrets, tests: tests.into(), count })
+    }
+
+    /// Traces a formula, which takes its inputs and gives its outputs, and compiles it to operations in Fp. With `rows`,
+    /// it runs in each of so many lanes, and the values stay transposed.
+    pub fn lowered(
         form: &Arc<Form>,
         rows: Option<(usize, Layout)>,
         formula: &mut dyn FnMut(&Tracer) -> Lengths,
     ) -> Program {
-        let tracer = Tracer::new(form, rows.is_some());
+        let tracer = Tracer::new(form, if rows.is_some() { Grain::Rows } else { Grain::Coefficients });
         let lengths = formula(&tracer);
         let (graph, secrets, tests) = tracer.finish();
         let circuit = graph.finish();
@@ -97,6 +126,7 @@ impl Program {
         match &self.translation.code {
             Code::Scalar(code) => code.run(words, flags),
             Code::Lanes(code) => code.run(words, flags),
+            Code::Whole(code) => code.run(words, flags),
         }
         for &(from, to) in &frame.copies {
             words.copy_within(from..from + frame.stride, to);
@@ -121,6 +151,7 @@ impl Footprint for Program {
         let code = match &self.translation.code {
             Code::Scalar(code) => code.bytes(),
             Code::Lanes(code) => code.bytes(),
+            Code::Whole(code) => code.bytes(),
         };
         code + frame.constants.heap_bytes() + size_of_val(&*frame.copies) + size_of_val(&*self.tests)
     }

@@ -25,6 +25,9 @@ pub enum Summation {
 /// A product by an integer up to this size is made of additions.
 const SMALL: i64 = 16;
 
+/// The most terms of a rule that is sparse.
+const SPARSE: usize = 4;
+
 /// A coefficient of a modulus.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Coefficient {
@@ -44,6 +47,7 @@ impl Modulus {
         let small = |x: &BigUint| x.to_i64().filter(|&x| x <= SMALL);
         let coefficient = |c: &BigUint| match (small(&(p - c)), small(c)) {
             (_, Some(0)) => Coefficient::Small(0),
+            (Some(negated), Some(c)) if c < negated && rule.len() > 2 => Coefficient::Small(c),
             (Some(negated), _) => Coefficient::Small(-negated),
             (None, Some(c)) => Coefficient::Small(c),
             (None, None) => Coefficient::Large(c.clone()),
@@ -55,6 +59,36 @@ impl Modulus {
     #[inline]
     pub fn degree(&self) -> usize {
         self.0.len()
+    }
+
+    /// The coefficients of the rule, below p.
+    pub(crate) fn residues(&self, p: &BigUint) -> Vec<BigUint> {
+        let residue = |coefficient: &Coefficient| match *coefficient {
+            Coefficient::Small(c) if c < 0 => p - c.unsigned_abs(),
+            Coefficient::Small(c) => c.unsigned_abs().into(),
+            Coefficient::Large(ref c) => c.clone(),
+        };
+        self.0.iter().map(residue).collect()
+    }
+
+    /// The number of terms of the rule.
+    pub(crate) fn weight(&self) -> usize {
+        self.0.iter().filter(|&c| *c != Coefficient::Small(0)).count()
+    }
+
+    /// Whether the rule has so few terms that folding by them costs little beside a product.
+    pub(crate) fn is_sparse(&self) -> bool {
+        self.weight() <= SPARSE
+    }
+
+    /// About how many additions make a product by t, if they alone do.
+    pub(crate) fn additions(&self) -> Option<u32> {
+        let additions = |coefficient: &Coefficient| match *coefficient {
+            Coefficient::Small(0) => Some(0),
+            Coefficient::Small(c) => Some(c.unsigned_abs().ilog2() + c.unsigned_abs().count_ones()),
+            Coefficient::Large(_) => None,
+        };
+        self.0.iter().map(additions).sum()
     }
 
     /// n, if the rule is t² = n for a small integer.

@@ -2,7 +2,7 @@
 
 use isogenie_circuit::costs::Features;
 use isogenie_circuit::{Machine, Ring};
-use isogenie_context::Context;
+use isogenie_context::{Context, Interrupted};
 use isogenie_kernels::pmns::{self, Candidate};
 use isogenie_kernels::scalar::Scalar;
 use isogenie_kernels::{MAX_BITS, is_prime_in};
@@ -26,6 +26,12 @@ pub const MAX_ELEMENT_BITS: u64 = 1 << 18;
 pub trait IntoInteger {
     /// The integer.
     fn into_integer(self) -> Result<BigInt, Error>;
+
+    /// The text, if it is one. A builder evaluates that only when it has a context.
+    #[doc(hidden)]
+    fn as_text(&self) -> Option<&str> {
+        None
+    }
 }
 
 macro_rules! into_integer {
@@ -37,12 +43,30 @@ macro_rules! into_integer {
             }
         }
     )*};
+    ($($type:ty),* as text) => {$(
+        impl IntoInteger for $type {
+            fn into_integer(self) -> Result<BigInt, Error> {
+                Ok(expression::parse(self)?)
+            }
+
+            fn as_text(&self) -> Option<&str> {
+                Some(self)
+            }
+        }
+    )*};
 }
-into_integer!(&str, &String => |text| expression::parse(text)?);
+into_integer!(&str, &String as text);
 into_integer!(BigUint, i32, u32, u64, u128 => |value| value.into());
 into_integer!(BigInt => |value| value);
 into_integer!(&BigInt => |value| value.clone());
 into_integer!(&BigUint => |value| value.clone().into());
+
+/// p as it was given.
+#[derive(Clone, Debug)]
+enum Given {
+    Text(String),
+    Integer(Result<BigInt, Error>),
+}
 
 /// What decides the modulus.
 #[derive(Clone, Debug)]
@@ -57,7 +81,7 @@ enum Definition {
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct FieldBuilder {
-    p: Result<BigInt, Error>,
+    p: Given,
     prime_power: bool,
     degree: Option<usize>,
     definition: Definition,
@@ -91,7 +115,9 @@ impl Field {
     /// Fp, until an option says otherwise.
     pub fn builder(p: impl IntoInteger) -> FieldBuilder {
         FieldBuilder {
-            p: p.into_integer(),
+            p: p.as_text()
+                .map(|text| Given::Text(text.into()))
+                .unwrap_or_else(|| Given::Integer(p.into_integer())),
             prime_power: false,
             degree: None,
             definition: Definition::Default,
@@ -178,7 +204,13 @@ impl FieldBuilder {
         if let Some(name) = self.name.as_ref().filter(|name| !is_name(name)) {
             return Err(Error::Name(name.clone()));
         }
-        let mut p = self.p?;
+        let mut p = match self.p {
+            Given::Text(text) => expression::parse_in(&text, context).map_err(|error| match error {
+                expression::Error::Interrupted => Error::from(Interrupted),
+                error => error.into(),
+            })?,
+            Given::Integer(p) => p?,
+        };
         let mut degree = self.degree;
         if self.prime_power {
             let exponent;

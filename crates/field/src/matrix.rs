@@ -51,10 +51,12 @@ impl Matrix {
         context: &Context,
     ) -> Result<(), Interrupted> {
         sum.resize(self.rows);
+        let brief = |&columns: &usize| engine.costs().is_brief(ROWS * columns);
+        let columns = [COLUMNS, COLUMNS / 8].into_iter().find(brief).unwrap_or(1);
         let mut start = 0;
         for band in self.entries.view().chunks(ROWS * self.columns) {
             let rows = start..start + band.len() / self.columns;
-            for (block, factors) in band.chunks(rows.len() * COLUMNS).zip(vector.chunks(COLUMNS)) {
+            for (block, factors) in band.chunks(rows.len() * columns).zip(vector.chunks(columns)) {
                 let lengths = [rows.len(), block.len(), factors.len()];
                 let program: Compiled<(Vec<Value>, Vec<Value>, Vec<Value>), Vec<Value>> = engine.program(
                     (),

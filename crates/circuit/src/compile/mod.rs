@@ -1,4 +1,5 @@
 //! From a graph to code for the kernels' interpreters: scalar, packed into lanes, or with a copy in each lane.
+//! In a large extension it is code that calls routines on whole elements.
 
 mod bounds;
 mod draft;
@@ -10,6 +11,7 @@ pub(crate) mod rows;
 pub(crate) mod scalar;
 mod schedule;
 mod translation;
+pub(crate) mod whole;
 
 pub(crate) use layout::Layout;
 pub(crate) use translation::{Code, Translation};

@@ -1,13 +1,15 @@
-//! What each of the three compilers makes of a graph.
+//! What each of the compilers makes of a graph.
 
 use isogenie_kernels::lanes::LaneCode;
 use isogenie_kernels::scalar::ScalarCode;
 
 use super::frame::Frame;
+use super::whole::WholeCode;
 
 pub enum Code {
     Scalar(ScalarCode),
     Lanes(LaneCode),
+    Whole(WholeCode),
 }
 
 pub struct Translation {

@@ -8,7 +8,7 @@ use isogenie_kernels::pmns::Shape;
 use isogenie_kernels::scalar::{Representation, Scalar};
 use table::{FAMILIES, Family};
 
-use crate::ring::{Ring, Summation};
+use crate::ring::{Coefficient, Modulus, Ring, Summation};
 
 /// What the weights of a [`Family`] multiply, for one prime.
 #[derive(Clone, Copy, Debug)]
@@ -115,6 +115,7 @@ pub struct Costs {
     pub degree: usize,
     /// The method that was asked for.
     pub summation: Summation,
+    extension_factor: f64,
 }
 
 impl Costs {
@@ -124,7 +125,7 @@ impl Costs {
         let degree = ring.modulus.degree();
         let conversion =
             |geometry: &Geometry| Costs::new(ring, None).dot(1) + table::REPACK.at(geometry.words);
-        Costs {
+        let costs = Costs {
             features,
             lanes: features.lanes,
             half: if features.lanes > 4 { table::HALF } else { 1.0 },
@@ -136,7 +137,37 @@ impl Costs {
             conversion: geometry.map_or(0.0, conversion) * degree as f64,
             degree,
             summation: ring.summation,
+            extension_factor: 1.0,
+        };
+        Costs { extension_factor: costs.products_in_extension(&ring.modulus), ..costs }
+    }
+
+    fn products_in_extension(&self, modulus: &Modulus) -> f64 {
+        match modulus.0[..] {
+            [_] => return 1.0,
+            [_, Coefficient::Small(0)] => return table::QUADRATIC_PRODUCT,
+            _ => {}
         }
+        let k = self.degree as f64;
+        // Each level of Karatsuba leaves three quarters of the terms, but the last one only pays for itself.
+        let levels = (k / (2 * self.longest_schoolbook()) as f64).max(1.0).log2();
+        let terms = k * k * 0.75f64.powf(levels);
+        let folding = match modulus.additions() {
+            Some(additions) if modulus.is_sparse() => k * f64::from(additions) * self.addition,
+            _ => ((k - 1.0) * modulus.weight() as f64).min(2.0 * terms) * self.term(),
+        };
+        (terms * self.term() + folding + (2.0 * k - 1.0) * self.dot(0)) / self.dot(1)
+    }
+
+    /// One more product in a sum.
+    pub(crate) fn term(&self) -> f64 {
+        self.dot(1) - self.dot(0)
+    }
+
+    /// The most coefficients of an element's factor that are multiplied by sums of products alone: there a quarter
+    /// of the products no longer pays for the additions and reductions of Karatsuba's method.
+    pub(crate) fn longest_schoolbook(&self) -> usize {
+        (4.0 * (table::REDUCED_KARATSUBA * self.addition + self.dot(0)) / self.term()).max(1.0) as usize
     }
 
     /// A reduced sum of `terms` products.
@@ -152,16 +183,17 @@ impl Costs {
 
     /// The cycles of a product in the whole field, in products of Fp.
     pub fn extension_factor(&self) -> f64 {
-        match self.degree {
-            1 => 1.0,
-            2 => table::QUADRATIC_PRODUCT,
-            degree => degree.pow(2) as f64,
-        }
+        self.extension_factor
     }
 
     /// The cycles of a product in the whole field.
     pub fn field_product(&self) -> f64 {
         self.dot(1) * self.extension_factor()
+    }
+
+    /// Whether so many products in the whole field are few enough for one program.
+    pub fn is_brief(&self, products: usize) -> bool {
+        products as f64 * self.field_product() <= table::LONGEST_PROGRAM
     }
 }
 

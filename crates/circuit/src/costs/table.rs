@@ -114,6 +114,17 @@ pub const COMBINATION: Line = line(1.9, 10.0);
 /// The rest of rebuilding it, by limbs.
 pub const REBUILDING: Line = line(26.0, 40.0);
 
+// Extensions.
+
+/// The most products in Fp of a formula that is lowered as a whole. Compiling takes as long as hundreds of runs.
+pub const LOWERED_TERMS: usize = 2048;
+/// What a level of Karatsuba on reduced sums adds for each coefficient, in additions. A reduction comes on top.
+pub const REDUCED_KARATSUBA: f64 = 5.0;
+/// Kronecker's substitution never wins for a factor with at most so many coefficients in Fp.
+pub const SHORTEST_SUBSTITUTION: usize = 64;
+/// The longest that one program should run, since no context can stop it.
+pub const LONGEST_PROGRAM: f64 = 2e8;
+
 // Isogenies.
 
 /// The products for each linear factor of Vélu's formulas, by points, in groups of one, two and four.

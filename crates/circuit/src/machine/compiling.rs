@@ -9,6 +9,7 @@ use isogenie_context::{Context, Interrupted};
 use super::engine::{Engine, Machine};
 use crate::compile::Layout;
 use crate::program::{Lengths, Program};
+use crate::routines::routine;
 use crate::trace::{Tracer, Wire};
 use crate::typed::{Argument, Compiled, Copies, Input, Output, Stored, View};
 
@@ -32,12 +33,20 @@ impl Engine<'_> {
         rows: Option<(usize, Layout)>,
         mut formula: impl FnMut(&Tracer) -> Lengths,
     ) -> Compiled<In, Out> {
-        Compiled::new(Arc::new(Program::new(self.form, rows, &mut formula)))
+        Compiled::new(Arc::new(match rows {
+            Some(_) => Program::lowered(self.form, rows, &mut formula),
+            None => self.translate(&mut formula),
+        }))
     }
 
-    /// Whether a register has so many lanes.
+    fn translate(self, formula: &mut dyn FnMut(&Tracer) -> Lengths) -> Program {
+        let whole = Program::whole(self.form, formula, &|operation| routine(self, operation));
+        whole.unwrap_or_else(|| Program::lowered(self.form, None, formula))
+    }
+
+    /// Whether a register has so many lanes, which one product in the field does not fill by itself.
     fn has_register(self, lanes: usize) -> bool {
-        self.lanes() > 1 && (lanes == self.lanes() || lanes == 4)
+        self.lanes() > 1 && self.costs().degree <= 2 && (lanes == self.lanes() || lanes == 4)
     }
 
     /// Traces and compiles a formula, given the `lengths` of the lists among its [`Input`]. Wherever it has
@@ -65,7 +74,8 @@ impl Engine<'_> {
         Copies::new(self.build(None, |t| (1..count).fold(copy(t), |_, _| copy(t))), count)
     }
 
-    /// One copy of a formula in each of `count` lanes, or `None` unless that is [`Engine::lanes`] or four of them.
+    /// One copy of a formula in each of `count` lanes, or `None` unless that is [`Engine::lanes`] or four of them,
+    /// and the field's degree is at most 2.
     /// Only its inputs and outputs are transposed, and a sum serves all the copies at once.
     pub fn compile_in_lanes<In: Input, Out: Output>(
         self,
@@ -122,7 +132,7 @@ impl Engine<'_> {
     {
         let Ok(program) = self.cached::<F, _, _, Infallible>((key, lengths), |(key, lengths)| {
             let mut traced = |t: &Tracer| trace::<In, Out>(t, lengths, |inputs| formula(t, inputs, key));
-            Ok(Program::new(self.form, None, &mut traced))
+            Ok(self.translate(&mut traced))
         });
         Compiled::new(program)
     }

@@ -2,7 +2,7 @@
 
 use std::convert::Infallible;
 use std::hash::Hash;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use isogenie_kernels::Mask;
 use isogenie_kernels::lanes::{LaneBackend, Lanes};
@@ -22,6 +22,23 @@ pub struct Machine {
     scalar: Arc<Form>,
     lanes: Option<Arc<Form>>,
     cache: Arc<Cache>,
+    pub(crate) subfield: Subfield,
+}
+
+/// The machine of a prime subfield, in a form that a value in the cache can hold without keeping the cache alive.
+#[derive(Clone)]
+pub(crate) struct Subfield {
+    scalar: Arc<Form>,
+    lanes: Option<Arc<Form>>,
+    cache: Weak<Cache>,
+}
+
+impl Subfield {
+    /// With a new cache, for a program that has outlived its field.
+    pub fn machine(&self) -> Machine {
+        let cache = self.cache.upgrade().unwrap_or_else(|| Arc::new(Cache::new()));
+        Machine { scalar: self.scalar.clone(), lanes: self.lanes.clone(), cache, subfield: self.clone() }
+    }
 }
 
 /// Which kernels a program runs on: the part of an [`Engine`] that a plan can keep.
@@ -46,7 +63,7 @@ impl Machine {
     #[doc(hidden)]
     pub fn new(ring: Ring, backend: Option<LaneBackend>) -> Self {
         let lanes = backend.map(|backend| Arc::new(Lanes::new(backend, &ring.p, &ring.scalar)));
-        Machine::assemble(ring, lanes, Arc::new(Cache::new()))
+        Machine::assemble(ring, lanes, Arc::new(Cache::new()), None)
     }
 
     /// The machine of Fp\[t\] modulo a polynomial, on the same kernels and cache.
@@ -54,16 +71,31 @@ impl Machine {
     pub fn extension(&self, modulus: Modulus) -> Self {
         let base = self.ring();
         let ring = Ring { p: base.p.clone(), scalar: base.scalar.clone(), modulus, ..*base };
-        Machine::assemble(ring, self.widest().form.lanes.clone(), self.cache.clone())
+        Machine::assemble(
+            ring,
+            self.widest().form.lanes.clone(),
+            self.cache.clone(),
+            Some(self.subfield.clone()),
+        )
     }
 
-    fn assemble(ring: Ring, lanes: Option<Arc<Lanes>>, cache: Arc<Cache>) -> Self {
+    fn assemble(
+        ring: Ring,
+        lanes: Option<Arc<Lanes>>,
+        cache: Arc<Cache>,
+        subfield: Option<Subfield>,
+    ) -> Self {
         let ring = Arc::new(ring);
-        Machine {
-            scalar: Form::new(&ring, None),
-            lanes: lanes.map(|lanes| Form::new(&ring, Some(lanes))),
-            cache,
-        }
+        let scalar = Form::new(&ring, None);
+        let lanes = lanes.map(|lanes| Form::new(&ring, Some(lanes)));
+        let own = || Subfield { scalar: scalar.clone(), lanes: lanes.clone(), cache: Arc::downgrade(&cache) };
+        let subfield = subfield.unwrap_or_else(own);
+        Machine { scalar, lanes, cache, subfield }
+    }
+
+    /// The machine of Fp, whose stored values are the coefficients of this one's.
+    pub(crate) fn prime_subfield(&self) -> Machine {
+        self.subfield.machine()
     }
 
     /// What it computes in.

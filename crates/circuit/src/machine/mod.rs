@@ -3,4 +3,5 @@
 mod compiling;
 mod engine;
 
+pub(crate) use engine::Subfield;
 pub use engine::{Engine, Machine, Unit};

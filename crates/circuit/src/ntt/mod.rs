@@ -298,7 +298,11 @@ impl<'a> Convolution<'a> {
             }
             values
         };
-        let [fs, gs] = self.factors.map(|list| list.iter().map(transformed).collect::<Vec<_>>());
+        let all = |list: &[Polynomial]| list.iter().map(transformed).collect::<Vec<_>>();
+        let fs = all(self.factors[0]);
+        // A square has one factor to transform.
+        let others = (!std::ptr::eq(self.factors[0], self.factors[1])).then(|| all(self.factors[1]));
+        let gs = others.as_ref().unwrap_or(&fs);
         let mut h = Words::zeros(degree * self.size);
         let mut ys = Words::zeros(self.len() * degree);
         let mut unfilled = ys.chunks_exact_mut(degree);

@@ -14,17 +14,30 @@ pub(super) type Parts = SmallVec<[Id; 2]>;
 /// The pairs of factors of a sum in Fp.
 type Terms = SmallVec<[[Id; 2]; 4]>;
 
+/// What the nodes of a graph are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Grain {
+    /// Values in Fp.
+    Coefficients,
+    /// The same, where each lane runs the whole formula, so that two sums can share a term.
+    Rows,
+    /// Whole elements, none of them wide.
+    Elements,
+}
+
 pub(super) struct Lowering<'a> {
     pub graph: &'a mut Graph,
     pub form: &'a Form,
-    /// Whether each lane runs the whole formula, so that two sums can share a term.
-    pub in_rows: bool,
+    pub grain: Grain,
+    /// The remainders of the high powers of t, once a product has needed them.
+    pub powers: &'a mut Vec<Id>,
 }
 
 impl Lowering<'_> {
     /// Whether wide values are really left unreduced.
     fn lazy(&self) -> bool {
-        matches!(self.form.ring.summation, Summation::Automatic | Summation::Lazy)
+        self.grain != Grain::Elements
+            && matches!(self.form.ring.summation, Summation::Automatic | Summation::Lazy)
     }
 
     pub fn reduce(&mut self, value: Id) -> Id {
@@ -32,7 +45,7 @@ impl Lowering<'_> {
     }
 
     /// A sum of products in Fp.
-    fn sum(&mut self, terms: &[[Id; 2]], wide: bool) -> Id {
+    pub fn sum(&mut self, terms: &[[Id; 2]], wide: bool) -> Id {
         let scalar = &self.form.ring.scalar;
         let interleaved = match self.form.ring.summation {
             Summation::Automatic => {
@@ -74,8 +87,39 @@ impl Lowering<'_> {
             return Parts::from_slice(&[self.sum(&[[a, b]][..usize::from(a != ZERO && b != ZERO)], wide)]);
         }
         let modulus = &self.form.ring.modulus;
-        let shortcut = modulus.small_square().and_then(|square| self.quadratic(terms, square, wide));
-        shortcut.map_or_else(|| self.schoolbook(terms, wide), Parts::from)
+        if self.grain == Grain::Elements {
+            return smallvec![self.of_elements(terms)];
+        }
+        match modulus.small_square().and_then(|square| self.quadratic(terms, square, wide)) {
+            Some(parts) => parts.into(),
+            None if self.schoolbook_wins(terms) => self.schoolbook(terms, wide),
+            None => self.convolution(terms, wide),
+        }
+    }
+
+    /// Σ a·b in sums that are short enough for a routine.
+    fn of_elements(&mut self, terms: &[[&[Id]; 2]]) -> Id {
+        let together = (table::LOWERED_TERMS / self.form.costs.degree.pow(2)).clamp(2, 8);
+        terms.chunks(together).fold(ZERO, |sum, chunk| {
+            let part =
+                self.graph.products(chunk.iter().map(|pair| pair.map(|x| x[0])).collect::<Terms>(), false);
+            self.graph.add(sum, part)
+        })
+    }
+
+    /// Whether to multiply by t in each term, which saves the k − 1 reductions of a convolution's high coefficients. It
+    /// gains nothing from a square, nor from Karatsuba's method.
+    fn schoolbook_wins(&self, terms: &[[&[Id]; 2]]) -> bool {
+        let modulus = &self.form.ring.modulus;
+        let costs = &self.form.costs;
+        let repays = |additions: u32| {
+            (terms.len() as f64 - 1.0) * f64::from(additions) * costs.addition <= costs.dot(0)
+        };
+        modulus.degree() <= 2 && modulus.0.get(1).is_none_or(|linear| *linear == Coefficient::Small(0))
+            || modulus.is_sparse()
+                && modulus.degree() <= costs.longest_schoolbook()
+                && terms.iter().all(|[a, b]| a != b)
+                && modulus.additions().is_some_and(repays)
     }
 
     /// a·b = Σ aᵢ·(tⁱ·b), so each of the k coefficients is one sum of k products a term, with one reduction.
@@ -112,7 +156,7 @@ impl Lowering<'_> {
                 let imaginary = [self.graph.add(a, a), b];
                 return Some([real, imaginary].map(|pair| self.sum(&[pair], wide)));
             }
-            if automatic && self.in_rows {
+            if automatic && self.grain == Grain::Rows {
                 // (a − b)d + a(c − d) and (a − b)d + b(c + d): three products, and no difference of wide values.
                 let shared = [self.graph.sub(a, b), d];
                 let real = [a, self.graph.sub(c, d)];

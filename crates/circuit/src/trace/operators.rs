@@ -44,6 +44,9 @@ impl<'t> Wire<'t> {
     /// # Panics
     /// If the index is not below the field's degree.
     pub fn coefficient(self, index: usize) -> Self {
+        if !self.tracer.take_apart() {
+            return self;
+        }
         self.tracer.build([self], |_, [own]| {
             let mut parts = smallvec![ZERO; own.len()];
             parts[0] = own[index];
@@ -53,6 +56,9 @@ impl<'t> Wire<'t> {
 
     /// The product by the field's generator: i in Fp², and 0 in Fp.
     pub fn times_generator(self) -> Self {
+        if !self.tracer.take_apart() {
+            return self;
+        }
         self.tracer.build([self], |lowering, [own]| lowering.times_generator(own))
     }
 

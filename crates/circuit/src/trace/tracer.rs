@@ -1,13 +1,13 @@
 //! Records a formula.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
 use num_bigint::BigInt;
 use smallvec::{SmallVec, smallvec};
 
 use super::graph::{Graph, Id, ZERO};
-use super::lowering::{Lowering, Parts};
+use super::lowering::{Grain, Lowering, Parts};
 use crate::choice::Choice;
 use crate::costs::Costs;
 use crate::form::Form;
@@ -67,6 +67,8 @@ struct State {
     graph: Graph,
     /// The coefficients of every wire.
     parts: Vec<Id>,
+    /// See [`Lowering::powers`].
+    powers: Vec<Id>,
     /// The masks and choices among the inputs.
     secrets: usize,
     tests: Vec<Test>,
@@ -76,14 +78,32 @@ struct State {
 pub struct Tracer {
     state: RefCell<State>,
     form: Arc<Form>,
-    in_rows: bool,
+    grain: Grain,
+    /// Whether the formula has asked for a coefficient or for the generator.
+    takes_apart: Cell<bool>,
 }
 
 impl Tracer {
-    /// With `in_rows`, each lane will run the whole formula.
-    pub(crate) fn new(form: &Arc<Form>, in_rows: bool) -> Self {
-        let state = State { graph: Graph::new(), parts: Vec::new(), secrets: 0, tests: Vec::new() };
-        Tracer { state: RefCell::new(state), form: form.clone(), in_rows }
+    pub(crate) fn new(form: &Arc<Form>, grain: Grain) -> Self {
+        let state = State {
+            graph: Graph::new(),
+            parts: Vec::new(),
+            powers: Vec::new(),
+            secrets: 0,
+            tests: Vec::new(),
+        };
+        Tracer { state: RefCell::new(state), form: form.clone(), grain, takes_apart: Cell::new(false) }
+    }
+
+    /// Whether the formula works on coefficients. A graph of whole elements is then meaningless.
+    pub(crate) fn takes_apart(&self) -> bool {
+        self.takes_apart.get()
+    }
+
+    /// Notes that it does, and returns whether this graph has coefficients.
+    pub(super) fn take_apart(&self) -> bool {
+        self.takes_apart.set(true);
+        self.grain != Grain::Elements
     }
 
     /// The graph, the number of secret inputs, and the test of each flag.
@@ -136,8 +156,9 @@ impl Tracer {
         graph.outputs.extend(self.parts(parts, wire));
     }
 
+    /// The nodes of a wire.
     pub(super) fn degree(&self) -> usize {
-        self.form.ring.modulus.degree()
+        if self.grain == Grain::Elements { 1 } else { self.form.ring.modulus.degree() }
     }
 
     /// Node numbers mean nothing in another graph, and the frame's layout relies on them.
@@ -184,8 +205,8 @@ impl Tracer {
     }
 
     fn lower(&self, operation: impl FnOnce(&mut Lowering, &[Id]) -> Parts) -> Wire<'_> {
-        let State { graph, parts, .. } = &mut *self.state.borrow_mut();
-        let result = operation(&mut Lowering { graph, form: &self.form, in_rows: self.in_rows }, parts);
+        let State { graph, parts, powers, .. } = &mut *self.state.borrow_mut();
+        let result = operation(&mut Lowering { graph, form: &self.form, grain: self.grain, powers }, parts);
         let start = parts.len();
         parts.extend_from_slice(&result);
         Wire { tracer: self, start }

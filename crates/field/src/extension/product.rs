@@ -18,10 +18,9 @@ pub(crate) struct Products {
 impl Products {
     /// On the engine that is cheaper, if each product has to convert so many elements.
     pub fn new(field: &Field, conversions: usize) -> Self {
-        let engine = field
-            .machine()
-            .cheapest(|engine| engine.costs().field_product() + engine.conversion_cycles(conversions));
-        Products::on(engine)
+        let cycles =
+            |engine: Engine| Products::on(engine).product.cycles() + engine.conversion_cycles(conversions);
+        Products::on(field.machine().cheapest(cycles))
     }
 
     fn on(engine: Engine) -> Self {

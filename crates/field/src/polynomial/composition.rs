@@ -1,8 +1,8 @@
 //! Composition modulo a polynomial, by the baby and giant steps of Brent and Kung.
 
+use isogenie_circuit::poly::StoredPolynomial as List;
 use isogenie_context::{Context, Interrupted};
 
-use super::lists::List;
 use super::{Polynomial, Quotient};
 use crate::matrix::Matrix;
 use crate::monoid::Monoid;

@@ -4,7 +4,6 @@ mod composition;
 mod degrees;
 mod division;
 mod factor;
-mod lists;
 mod product;
 mod quotient;
 

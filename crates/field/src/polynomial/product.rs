@@ -1,8 +1,9 @@
 //! Products, powers and compositions.
 
+use isogenie_circuit::poly::{Long, Polynomials as _};
 use isogenie_context::{Context, Interrupted};
 
-use super::{Polynomial, lists};
+use super::Polynomial;
 use crate::monoid::{Monoid, power};
 use crate::{Element, Error, Field};
 
@@ -132,8 +133,12 @@ impl Polynomial {
             return Ok(Polynomial::new(&self.field, sum));
         }
         let engine = self.field.engine_for_sums();
-        let [f, g] = factors.map(|f| engine.load_list(f));
-        let product = lists::product(engine, [f.view(), g.view()], 0..len, context)?;
+        let algebra = Long { engine, context };
+        let f = engine.load_list(short);
+        let other = (!std::ptr::eq(short, long)).then(|| engine.load_list(long));
+        let g = other.as_ref().unwrap_or(&f);
+        let product =
+            if len + 1 < f.len() + g.len() { algebra.low(&f, g, len)? } else { algebra.product(&f, g)? };
         Ok(Polynomial::new(&self.field, self.field.read_list(&product)))
     }
 }

@@ -1,12 +1,12 @@
 //! Arithmetic modulo a polynomial, on stored lists.
 
+use isogenie_circuit::poly::{Divisor, Long, Polynomials, StoredPolynomial as List};
 use isogenie_circuit::{Compiled, Engine, Unit, Value, Wire};
 use isogenie_context::{Context, Interrupted};
 use num_bigint::BigUint;
 
 use super::Polynomial;
 use super::composition::Composition;
-use super::lists::{self, List};
 use super::product::add_multiple;
 use crate::Error;
 use crate::monoid::{MAX_WIDTH, Monoid, power};
@@ -29,8 +29,7 @@ pub struct Quotient {
 enum Reduction {
     /// The n coefficients of each of x^n, …, x^(2n−2).
     Table(List),
-    /// The modulus without its leading 1, and the quotient of x^(2n−2) by it.
-    Barrett { tail: List, reciprocal: List },
+    Barrett(Divisor),
 }
 
 type Product = Compiled<(Vec<Value>, Option<Vec<Value>>, Vec<Value>), Vec<Value>>;
@@ -69,7 +68,7 @@ impl Quotient {
         let engine = field.engine_for_sums();
         let n = modulus.len() - 1;
         let tail = &modulus.coefficients[..n];
-        let reduction = if n <= FORMULA {
+        let reduction = if n <= 1 || n <= FORMULA && engine.costs().is_brief(2 * n * n) {
             let mut table: List = engine.list(n * n);
             // x^(n−1), and then each next power.
             let mut row = vec![field.zero(); n];
@@ -82,11 +81,7 @@ impl Quotient {
             }
             Reduction::Table(table)
         } else {
-            let reciprocal = modulus.reverse(n + 1).reciprocal(n - 1, context)?.reverse(n - 1);
-            Reduction::Barrett {
-                tail: engine.load_list(tail),
-                reciprocal: engine.load_list(&reciprocal.coefficients),
-            }
+            Reduction::Barrett(Divisor::new(&Long { engine, context }, engine.load_list(tail))?)
         };
         Ok(Quotient { unit: engine.unit(), modulus, reduction })
     }
@@ -194,15 +189,9 @@ impl Monoid for Quotient {
                 let product = program.run_in((f.view(), g, table.slice(..excess * n)), context)?;
                 f.assign(product.get());
             }
-            Reduction::Barrett { tail, reciprocal } => {
-                let product =
-                    lists::product(engine, [f.view(), g.unwrap_or(f).view()], 0..n + excess, context)?;
-                let [low, high] = product.view().split_at(n);
-                // Only the highest coefficients of both factors reach the quotient.
-                let factors = [high, reciprocal.slice(n - 1 - excess..)];
-                let quotient = lists::product(engine, factors, excess - 1..2 * excess - 1, context)?;
-                let multiple = lists::product(engine, [quotient.view(), tail.view()], 0..n, context)?;
-                *f = lists::difference(engine, [low, multiple.view()], context)?;
+            Reduction::Barrett(divisor) => {
+                let algebra = Long { engine, context };
+                *f = divisor.remainder(&algebra, algebra.product(f, g.unwrap_or(f))?)?;
             }
         }
         Ok(())

@@ -194,3 +194,13 @@ fn bad_fields_are_refused() {
     assert_eq!(builder().modulus([2, 0, 2]).build(), builder().quadratic().build());
     assert_eq!(builder().build().unwrap().from_coefficients([1, 2]), Err(Error::TooManyCoefficients(1)));
 }
+
+#[test]
+fn a_context_stops_the_evaluation_of_p() {
+    let refuse = |_| false;
+    // Evaluated to its end, this is refused as even.
+    let builder = Field::builder(&vec!["3^9000/3^9000"; 200].join("+"));
+    assert!(matches!(builder.clone().build(), Err(isogenie_field::Error::NotAnOddPrime("even"))));
+    let stopped = builder.build_in(&isogenie_context::Context::new().monitor(&refuse));
+    assert!(matches!(stopped, Err(isogenie_field::Error::Interrupted(_))));
+}

@@ -6,7 +6,7 @@ use crate::{CONTEXT, Random};
 fn embeddings_are_homomorphisms_with_preimages() {
     let random = &mut Random::new();
     for (p, k, degree) in
-        [("3", 3, 3), ("3", 1, 4), ("7", 4, 2), ("5", 5, 2), ("83", 2, 3), ("5*2^248 - 1", 3, 2)]
+        [("3", 3, 3), ("3", 1, 4), ("7", 4, 2), ("5", 10, 2), ("83", 2, 3), ("5*2^248 - 1", 3, 2)]
     {
         for field in random.fields(p, k) {
             let embedding = field.extension(degree, CONTEXT).unwrap();

@@ -2,6 +2,7 @@
 
 mod elements;
 mod embeddings;
+mod lists;
 mod polynomials;
 
 use isogenie_context::Context;

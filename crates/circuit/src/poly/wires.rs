@@ -3,7 +3,7 @@
 use std::convert::Infallible;
 use std::ops::Range;
 
-use isogenie_field::circuit::{Tracer, Wide, Wire};
+use crate::{Tracer, Wide, Wire};
 
 use super::algebra::{Lists, Polynomials, Product};
 use super::costs::schoolbook_limit;
@@ -11,14 +11,14 @@ use super::karatsuba;
 use super::tree::balanced;
 
 /// The result of an operation on wires, which nothing can stop.
-pub(crate) fn surely<T>(result: Result<T, Infallible>) -> T {
+pub fn surely<T>(result: Result<T, Infallible>) -> T {
     let Ok(value) = result;
     value
 }
 
 /// The algebra of polynomials on wires.
 #[derive(Clone, Copy)]
-pub(crate) struct Wires<'t> {
+pub struct Wires<'t> {
     t: &'t Tracer,
     limit: usize,
 }

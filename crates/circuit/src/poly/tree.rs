@@ -6,7 +6,7 @@
 use super::algebra::Polynomials;
 
 /// The product of a non-empty list, by halves.
-pub(crate) fn balanced<T: Clone>(items: &[T], multiply: &impl Fn(T, T) -> T) -> T {
+pub fn balanced<T: Clone>(items: &[T], multiply: &impl Fn(T, T) -> T) -> T {
     match items {
         [only] => only.clone(),
         _ => {
@@ -23,7 +23,7 @@ fn monic_product<A: Polynomials>(algebra: &A, f: &A::Poly, g: &A::Poly) -> Resul
 }
 
 /// The scaled remainders of some polynomials by each of two factors of h, from those by h.
-pub(crate) fn descend<A: Polynomials>(
+pub fn descend<A: Polynomials>(
     algebra: &A,
     remainders: &[A::Poly],
     [left, right]: [&A::Poly; 2],
@@ -43,7 +43,7 @@ pub(crate) fn descend<A: Polynomials>(
 }
 
 /// The first `len` coefficients of x^deg h / h in 1/x, by Newton's iteration.
-pub(crate) fn reciprocal<A: Polynomials>(algebra: &A, h: &A::Poly, len: usize) -> Result<A::Poly, A::Error> {
+pub fn reciprocal<A: Polynomials>(algebra: &A, h: &A::Poly, len: usize) -> Result<A::Poly, A::Error> {
     if len <= 1 {
         return Ok(algebra.one());
     }
@@ -58,7 +58,7 @@ pub(crate) fn reciprocal<A: Polynomials>(algebra: &A, h: &A::Poly, len: usize) -
 }
 
 /// The scaled remainder of f by an h of the given degree, from at least len f terms of its reciprocal.
-pub(crate) fn scaled_remainder<A: Polynomials>(
+pub fn scaled_remainder<A: Polynomials>(
     algebra: &A,
     f: &A::Poly,
     reciprocal: &A::Poly,
@@ -74,7 +74,7 @@ pub(crate) fn scaled_remainder<A: Polynomials>(
 }
 
 /// Monic polynomials and all their partial products.
-pub(crate) struct ProductTree<P> {
+pub struct ProductTree<P> {
     pub product: P,
     pub children: Option<Box<[ProductTree<P>; 2]>>,
 }

@@ -3,16 +3,16 @@
 use std::ops::Range;
 use std::slice::from_ref;
 
+use crate::costs::table;
+use crate::{Compiled, Convolution, Engine, Stored, Value};
 use isogenie_context::{Context, Interrupted};
-use isogenie_field::circuit::costs::table;
-use isogenie_field::circuit::{Compiled, Convolution, Engine, Stored, Value};
 
 use super::algebra::{Job, Lists, Polynomials, Product};
 use super::costs::{FORMULA, SHORT, split_cycles};
 use super::karatsuba;
 use super::wires::{Wires, surely};
 
-pub(crate) type StoredPolynomial = Stored<Vec<Value>>;
+pub type StoredPolynomial = Stored<Vec<Value>>;
 
 /// The coefficients that one formula adds.
 const CHUNK: usize = 16;
@@ -21,7 +21,7 @@ const REBUILT: usize = 64;
 
 /// The algebra of stored polynomials.
 #[derive(Clone, Copy)]
-pub(crate) struct Long<'a> {
+pub struct Long<'a> {
     pub engine: Engine<'a>,
     pub context: &'a Context<'a>,
 }
@@ -37,6 +37,29 @@ fn longest(list: &[StoredPolynomial]) -> usize {
 }
 
 impl Long<'_> {
+    /// A product as one program.
+    fn formula(
+        &self,
+        product: Product,
+        lengths: [usize; 2],
+    ) -> Compiled<(Vec<Value>, Vec<Value>), Vec<Value>> {
+        self.engine.program(product, &lengths, |t, (f, g), &product| {
+            let algebra = Wires::new(t);
+            algebra.finish(surely(algebra.multiply(product, &f, &g)))
+        })
+    }
+
+    /// The share of the lanes that work in a product of two polynomials over Fp of this length.
+    pub(crate) fn occupancy(&self, len: usize) -> f64 {
+        let mut f = self.engine.list(len);
+        f.resize(len);
+        match self.transform(Product::Full, from_ref(&f), from_ref(&f)) {
+            _ if len <= FORMULA => self.formula(Product::Full, [len; 2]).occupancy(),
+            Some(_) => 1.0 / self.engine.lanes() as f64,
+            None => self.occupancy(len.div_ceil(2)),
+        }
+    }
+
     /// The transform for the product of each f by each g, if that beats Karatsuba.
     fn transform(
         &self,
@@ -160,16 +183,13 @@ impl Polynomials for Long<'_> {
         g: &StoredPolynomial,
     ) -> Result<StoredPolynomial, Interrupted> {
         let other = if product == Product::Middle { product.len(f.len(), g.len()) } else { g.len() };
-        if f.len().max(other) <= FORMULA {
-            return self.engine.apply::<_, Vec<Value>, _>(
-                self.context,
-                product,
-                (f, g),
-                |t, (f, g), &product| {
-                    let algebra = Wires::new(t);
-                    algebra.finish(surely(algebra.multiply(product, &f, &g)))
-                },
-            );
+        if self.substitution_wins(product, [f.len(), g.len()]) {
+            return self.substituted(product, f, g);
+        }
+        let terms = f.len() * other;
+        if f.len().max(other) <= FORMULA && (terms == 1 || self.engine.costs().is_brief(terms)) {
+            let formula = self.formula(product, [f.len(), g.len()]);
+            return Ok(formula.run_in((f, g), self.context)?.get().to_stored());
         }
         match self.transform(product, from_ref(f), from_ref(g)) {
             Some(transform) => {

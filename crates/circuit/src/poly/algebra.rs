@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// The linear operations on a list `L` of coefficients.
-pub(crate) trait Lists<L> {
+pub trait Lists<L> {
     fn len(&self, f: &L) -> usize;
     /// The coefficients in `range`, with zeros where `f` has none.
     fn window(&self, f: &L, range: Range<isize>) -> L;
@@ -14,7 +14,7 @@ pub(crate) trait Lists<L> {
 
 /// A bilinear map of two non-empty lists f and g.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Product {
+pub enum Product {
     /// f·g.
     Full,
     /// The lowest coefficients of f·g.
@@ -33,9 +33,9 @@ impl Product {
     }
 }
 
-pub(crate) type Job<P> = (Product, P, P);
+pub type Job<P> = (Product, P, P);
 
-pub(crate) trait Polynomials: Sized + Lists<Self::Poly> + Lists<Self::Sums> {
+pub trait Polynomials: Sized + Lists<Self::Poly> + Lists<Self::Sums> {
     type Poly: Clone;
     /// The coefficients of a product while it is being assembled.
     type Sums: Clone;

@@ -3,18 +3,13 @@
 
 use std::ops::Range;
 
-use isogenie_field::circuit::costs::{Costs, table};
-use isogenie_field::circuit::{Convolution, Engine, Summation};
+use crate::costs::{Costs, table};
+use crate::{Convolution, Engine, Summation};
 
 /// The longest factor of a product that is one formula, and so reduces each coefficient once.
-pub(super) const FORMULA: usize = 40;
+pub(crate) const FORMULA: usize = 40;
 /// Transforms never win for a factor as short as this.
 pub(super) const SHORT: usize = 20;
-
-/// One more product in a sum.
-fn term(costs: &Costs) -> f64 {
-    costs.dot(1) - costs.dot(0)
-}
 
 /// What one level of Karatsuba spends on each coefficient of a factor, besides its products.
 fn overhead(costs: &Costs) -> f64 {
@@ -28,7 +23,7 @@ pub(super) fn schoolbook_limit(costs: &Costs) -> usize {
     match costs.summation {
         Summation::Interleaved => 3,
         Summation::Lazy | Summation::Separate => 1,
-        Summation::Automatic => ((4.0 * overhead(costs) / term(costs)) as usize).max(1),
+        Summation::Automatic => ((4.0 * overhead(costs) / costs.term()) as usize).max(1),
     }
 }
 
@@ -37,11 +32,11 @@ fn karatsuba_cycles(costs: &Costs, n: f64) -> f64 {
     // Halving ends between half of the limit and the limit.
     let base = (0.75 * schoolbook_limit(costs) as f64).max(1.0);
     if n <= base {
-        return n * n * term(costs);
+        return n * n * costs.term();
     }
     // The solution of T(n) = 3·T(n/2) + overhead·n with T(base) = base²·term.
     let linear = 2.0 * overhead(costs);
-    (n / base).powf(3f64.log2()) * (base * base * term(costs) + linear * base) - linear * n
+    (n / base).powf(3f64.log2()) * (base * base * costs.term() + linear * base) - linear * n
 }
 
 /// A product of two factors of length n that is not itself a transform.
@@ -56,13 +51,13 @@ pub(super) fn split_cycles(engine: Engine, n: f64) -> f64 {
 }
 
 /// A product of two factors of length n.
-pub(crate) fn product_cycles(engine: Engine, n: f64) -> f64 {
+pub fn product_cycles(engine: Engine, n: f64) -> f64 {
     let len = n.ceil() as usize;
     cheaper(engine, n, [1, 1], [len; 2], 0..2 * len - 1)
 }
 
 /// A middle product that takes one of `count` scaled remainders to one of two factors of degree n.
-pub(crate) fn descent_cycles(engine: Engine, n: f64, count: usize) -> f64 {
+pub fn descent_cycles(engine: Engine, n: f64, count: usize) -> f64 {
     let len = n.ceil() as usize;
     cheaper(engine, n, [2, count], [len, 2 * len - 1], len - 1..2 * len - 1)
 }

@@ -1,12 +1,10 @@
 //! Every product and the remainder tree, against the schoolbook definitions on elements.
 
 use isogenie_context::Context;
+use isogenie_field::circuit::poly::tree::{ProductTree, reciprocal, scaled_remainder};
+use isogenie_field::circuit::poly::{Long, Polynomials, Product, Wires, surely};
 use isogenie_field::circuit::{Compiled, Value};
 use isogenie_field::{Element, Field, SumOfProducts};
-
-use super::algebra::Product;
-use super::tree::{ProductTree, reciprocal, scaled_remainder};
-use super::{Long, Polynomials, Wires, surely};
 
 fn formula(
     field: &Field,
@@ -75,6 +73,8 @@ fn long_products() {
         Field::builder("2^255-19").nonresidue(2),
         Field::builder("2^61-1").quadratic(),
         Field::builder("csidh-512"),
+        Field::builder("2^61-1").degree(3),
+        Field::builder("2^61-1").modulus([1i64 << 40, 1, 1]),
     ];
     for field in builders.map(|builder| builder.build().unwrap()) {
         let engine = field.machine().widest();

@@ -6,7 +6,7 @@ use super::algebra::{Polynomials, Product};
 type Sums<A> = Result<<A as Polynomials>::Sums, <A as Polynomials>::Error>;
 
 /// A product from smaller ones. One factor has more than one coefficient.
-pub(super) fn split<A: Polynomials>(algebra: &A, product: Product, f: &A::Poly, g: &A::Poly) -> Sums<A> {
+pub fn split<A: Polynomials>(algebra: &A, product: Product, f: &A::Poly, g: &A::Poly) -> Sums<A> {
     match product {
         Product::Full if algebra.len(f) < algebra.len(g) => full(algebra, g, f),
         Product::Full => full(algebra, f, g),
