@@ -88,8 +88,8 @@ pub const ROW_LINEAR: [Line; 2] = [line(1.0, 6.0), line(2.0, 6.0)];
 pub const ROW_HADAMARD: [Line; 2] = [line(2.5, 6.0), line(3.5, 6.0)];
 /// Storing the columns of a product as a row, by digits: a narrow one, and a wide one.
 pub const ROW_STORE: [Line; 2] = [line(1.0, 6.0), line(4.0, 6.0)];
-/// How much longer compiling a product for lanes takes than for the scalar kernels, with the additions around it.
-pub const COMPILING_FOR_LANES: f64 = 2000.0;
+/// Compiling a product, with the additions around it: for the scalar kernels, and for lanes.
+pub const COMPILING: [f64; 2] = [600.0, 2600.0];
 
 // Polynomials.
 

@@ -187,7 +187,8 @@ impl Isogeny {
         &self.images
     }
 
-    /// The plan that computed it, if that was a single Vélu or √élu.
+    /// Its plan, if that is a single Vélu or √élu. The first two runs of a degree may take a
+    /// [loop](crate::velu::looped) in its place, with the same result.
     pub fn plan(&self) -> Option<Plan> {
         if let Map::Odd(map) = &*self.map { Some(map.plan()) } else { None }
     }

@@ -7,6 +7,7 @@ use isogenie_field::circuit::costs::table;
 use isogenie_field::circuit::{Engine, Footprint, Machine, Unit};
 use isogenie_plan::partition::IndexSystem;
 
+use super::looped;
 use super::pass::{Pass, WholeFormula};
 use super::plan::{Algorithm, Plan};
 use crate::Error;
@@ -24,13 +25,22 @@ pub(super) struct Method {
     pub plan: Plan,
     pub unit: Unit,
     pub cycles: f64,
-    /// The one formula, if the plan is small enough.
-    pub program: Option<WholeFormula>,
+    pub code: Code,
+}
+
+/// What a method runs.
+pub(super) enum Code {
+    /// A [loop](looped), in place of the plan.
+    Loop,
+    /// The plan as one formula, if it is small enough.
+    Formula(WholeFormula),
+    /// The plan in stages.
+    Stages,
 }
 
 impl Footprint for Method {
     fn heap_bytes(&self) -> usize {
-        self.program.heap_bytes()
+        if let Code::Formula(program) = &self.code { program.heap_bytes() } else { 0 }
     }
 }
 
@@ -40,9 +50,9 @@ const SERIAL_DEGREES: u64 = 32;
 /// The runs of a pass that take its quick method. The next one compiles the best.
 const QUICK_RUNS: u32 = 2;
 
-/// A pass that has not yet earned its compilation for lanes.
+/// A pass that has not yet earned the compilation of its best method.
 struct Trial {
-    /// The scalar method, unless lanes repay their compilation in a single run.
+    /// The method that is cheapest to compile and run once, unless that is the best one.
     quick: Option<Arc<Method>>,
     runs: AtomicU32,
 }
@@ -53,31 +63,45 @@ impl Footprint for Trial {
     }
 }
 
+/// The cycles of compiling formulas of so many products in the field, and of running so many.
+fn first_cycles(engine: Engine, [compiled, run]: [f64; 2]) -> f64 {
+    let costs = engine.costs();
+    let compiling = table::COMPILING[usize::from(engine.unit() == Unit::Lanes)];
+    (compiled * compiling + run * (costs.dot(1) + costs.addition)) * costs.extension_factor()
+}
+
 impl Trial {
     fn new(machine: &Machine, &(degree, wishes, pass): &(u64, Wishes, Pass)) -> Result<Trial, Error> {
         let scalar = Method::estimated(machine.scalar(), degree, wishes, pass)?;
-        let [narrow, wide] = [machine.scalar(), machine.widest()].map(|engine| engine.costs().dot(1));
-        let products = scalar.cycles / narrow;
-        let repaid =
-            products * (narrow - wide) > products.min(table::STAGED_PRODUCTS) * table::COMPILING_FOR_LANES;
-        Ok(Trial {
-            quick: (!repaid).then(|| Arc::new(scalar.compiled(machine, pass))),
-            runs: AtomicU32::new(0),
-        })
+        let products = scalar.cycles / machine.scalar().costs().field_product();
+        let planned = |engine: Engine| first_cycles(engine, [products.min(table::STAGED_PRODUCTS), products]);
+        let planned_on = machine.cheapest(planned);
+        // A caller who names an algorithm gets it.
+        let looped = u32::try_from(degree).ok().filter(|_| wishes == Wishes::default()).map(|bound| {
+            let cycles = |engine: Engine| first_cycles(engine, looped::products(bound, pass.points));
+            let engine = machine.cheapest(cycles);
+            (engine.unit(), cycles(engine))
+        });
+        let quick = match looped {
+            Some((unit, cycles)) if cycles < planned(planned_on) => {
+                Some(Method { unit, cycles, code: Code::Loop, ..scalar })
+            }
+            _ if planned_on.unit() != machine.widest().unit() => Some(scalar.compiled(machine, pass)),
+            _ => None,
+        };
+        Ok(Trial { quick: quick.map(Arc::new), runs: AtomicU32::new(0) })
     }
 }
 
 impl Method {
     /// The one to run now. Which that is depends on the sizes and on how often the pass has run, never on a value.
     pub fn next(machine: &Machine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Arc<Method>, Error> {
-        if machine.lanes().is_some() {
-            let trial = machine.scalar().try_remember(machine, (degree, wishes, pass), Trial::new)?;
-            let count = |runs| (runs < QUICK_RUNS).then_some(runs + 1);
-            if let (Some(quick), Ok(_)) = (&trial.quick, trial.runs.fetch_update(Relaxed, Relaxed, count)) {
-                return Ok(quick.clone());
-            }
+        let trial = machine.scalar().try_remember(machine, (degree, wishes, pass), Trial::new)?;
+        let count = |runs| (runs < QUICK_RUNS).then_some(runs + 1);
+        match (&trial.quick, trial.runs.fetch_update(Relaxed, Relaxed, count)) {
+            (Some(quick), Ok(_)) => Ok(quick.clone()),
+            _ => Method::best(machine, degree, wishes, pass),
         }
-        Method::best(machine, degree, wishes, pass)
     }
 
     /// The one that is cheapest to run, which the machine remembers.
@@ -91,7 +115,12 @@ impl Method {
     fn estimated(engine: Engine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Method, Error> {
         let plan =
             wishes.plan.map_or_else(|| Plan::best_on(engine, degree, pass.points, wishes.algorithm), Ok)?;
-        Ok(Method { plan, unit: engine.unit(), cycles: plan.cycles_on(engine, pass.points), program: None })
+        Ok(Method {
+            plan,
+            unit: engine.unit(),
+            cycles: plan.cycles_on(engine, pass.points),
+            code: Code::Stages,
+        })
     }
 
     fn choose(machine: &Machine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Method, Error> {
@@ -125,7 +154,7 @@ impl Method {
         let program = pass.program(engine, self.plan);
         Method {
             cycles: program.cycles() + conversion_cycles(engine, pass.points),
-            program: Some(program),
+            code: Code::Formula(program),
             ..self
         }
     }

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use isogenie_context::{Context, ForkJoin, Interrupted};
 use isogenie_field::{Backend, Count, Field, SumOfProducts};
 
-use super::choice::{Method, Wishes};
+use super::choice::{Code, Method, Wishes};
 use super::pass::{PASS, Pass};
 use super::plan::{Algorithm, Plan};
 use super::stages::Stages;
@@ -71,7 +71,7 @@ pub(crate) fn chosen(
     let pass = Pass { codomain: true, points: points.min(PASS) };
     let method = Method::best(field.machine(), degree, Wishes::default(), pass)?;
     let plan = method.plan;
-    let count = if method.program.is_some() && points <= PASS {
+    let count = if matches!(method.code, Code::Formula(_)) && points <= PASS {
         // Over Fp, the same formula counts whole elements.
         Some(pass.program(field.prime_subfield().machine().engine(method.unit), plan).count())
     } else {

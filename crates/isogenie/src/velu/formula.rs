@@ -93,6 +93,22 @@ impl<'t> KernelValues<'t> {
         Curve { a, d }
     }
 
+    /// The codomain for a secret degree of at most so many `bits`, by a binary ladder. For the position of a bit,
+    /// `base` gives the curve's (a, d) if it is set, and else (1, 1).
+    pub fn codomain_of_secret_degree(
+        &self,
+        bits: usize,
+        base: impl Fn(usize) -> [Wire<'t>; 2],
+    ) -> Curve<Wire<'t>> {
+        let one = [self.codomain[0].tracer().constant(1); 2];
+        let step = |power: Pair<'t>, bit: usize| {
+            let power = times(power.map(Wire::square), if bit < bits { base(bit) } else { one });
+            // The kernel's values join at bit 3, and so are squared thrice.
+            if bit == 3 { times(power, self.codomain) } else { power }
+        };
+        (0..bits.max(4)).rev().fold(one, step).into()
+    }
+
     /// The images of the points that the values are for. 2M + 2S each.
     pub fn images(&self, points: &[Xz<Wire<'t>>]) -> Vec<Xz<Wire<'t>>> {
         let image = |(point, [above, below]): (&Xz<Wire<'t>>, &Pair<'t>)| Xz {
@@ -146,7 +162,7 @@ pub(super) fn product<'t>(t: &'t Tracer, factors: &[Pair<'t>]) -> Pair<'t> {
 }
 
 /// Yᵏ·T^(degree − k) for k ≤ degree.
-fn monomials<'t>([y, t]: Pair<'t>, degree: usize) -> Vec<Wire<'t>> {
+pub(super) fn monomials<'t>([y, t]: Pair<'t>, degree: usize) -> Vec<Wire<'t>> {
     if degree == 1 {
         return vec![t, y];
     }

@@ -5,7 +5,8 @@ use isogenie_field::circuit::costs::table;
 use isogenie_field::circuit::{Engine, Unit};
 use isogenie_field::{Element, Field};
 
-use super::choice::{Method, Wishes};
+use super::choice::{Code, Method, Wishes};
+use super::looped;
 use super::pass::{PASS, Pass, WholeFormula};
 use super::plan::Plan;
 use super::stages::{Kernel, Stages};
@@ -48,8 +49,9 @@ impl OddIsogeny {
             kernel: None,
         };
         let threads = useful_threads(field, method.cycles).min(context.thread_limit()?);
-        let (codomain, mut images) = match &method.program {
-            Some(program) if threads == 1 => this.run(program, method.unit, first, context)?,
+        let (codomain, mut images) = match &method.code {
+            Code::Loop => this.run_loop(method.unit, first, context)?,
+            Code::Formula(program) if threads == 1 => this.run(program, method.unit, first, context)?,
             _ => {
                 let context = context.reserve(this.plan.memory(field, first.len()))?;
                 let stages = |context: &Context| -> Result<_, Error> {
@@ -91,6 +93,24 @@ impl OddIsogeny {
         let results = program.run_in((&self.domain, &self.generator, &points), context)?;
         let (codomain, images) = results.get();
         Ok((codomain.map(|curve| field.read(curve)), field.read_list(images)))
+    }
+
+    /// A pass as a loop.
+    fn run_loop(
+        &self,
+        unit: Unit,
+        points: &[Xz<&Element>],
+        context: &Context,
+    ) -> Result<(Option<Curve<Element>>, Images), Error> {
+        let field = self.field();
+        let engine = field.machine().engine(unit);
+        let degree = u32::try_from(self.plan.partition().degree()).expect("no larger degree takes the loop");
+        let curve = engine.load(&self.domain);
+        let generator = engine.load(&self.generator);
+        let points = engine.load_list(points);
+        let domain = (curve.view(), generator.view(), points.view());
+        let (codomain, images) = looped::isogeny(engine, degree, degree, domain, context)?;
+        Ok((Some(field.read(&codomain)), field.read_list(&images)))
     }
 
     /// The stages that depend on the kernel alone.
@@ -164,9 +184,10 @@ impl OddIsogeny {
         }
         let pass = Pass { codomain: false, points: points.len() };
         let method = Method::next(self.field().machine(), self.plan.partition().degree(), self.wishes, pass)?;
-        let (_, images) = match &method.program {
-            Some(program) => self.run(program, method.unit, points, context)?,
-            None => self.evaluate(&self.prepare(&method.plan, context)?, false, points, context)?,
+        let (_, images) = match &method.code {
+            Code::Loop => self.run_loop(method.unit, points, context)?,
+            Code::Formula(program) => self.run(program, method.unit, points, context)?,
+            Code::Stages => self.evaluate(&self.prepare(&method.plan, context)?, false, points, context)?,
         };
         Ok(images)
     }

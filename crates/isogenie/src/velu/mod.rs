@@ -13,6 +13,7 @@ mod choice;
 mod count;
 mod direct;
 pub mod formula;
+pub mod looped;
 mod map;
 mod pass;
 mod plan;

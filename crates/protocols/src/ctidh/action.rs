@@ -8,6 +8,7 @@ use std::ops::Range;
 
 use isogenie::circuit::{Choice, Stored, View};
 use isogenie::curve::formula::{Curve, Xz};
+use isogenie::velu::looped;
 use isogenie::walker::{Stop, Walker};
 use isogenie::{Context, Element, Error, Field, Interrupted, MontgomeryCurve};
 use zeroize::Zeroizing;
@@ -15,7 +16,6 @@ use zeroize::Zeroizing;
 use super::batch::Batch;
 use super::parameters::Parameters;
 use super::strategy::{self, MAX_PUSHED};
-use super::velu;
 use crate::class_group::exponent::{after_step, is_negative, is_zero};
 use crate::class_group::{self, Multiples, Multiplier, Random, Tier, fills_lanes};
 
@@ -218,8 +218,9 @@ impl Walker for Round<'_, '_> {
             for k in lucky {
                 let state = &mut self.states[k];
                 let domain = (state.curve.view(), kernels.get(k), state.stack.view());
-                let (codomain, images) =
-                    velu::isogeny(engine, &batch.primes, state.choices[batch.index], domain, context)?;
+                let degree = state.choices[batch.index].of(batch.primes.iter().map(|&prime| prime.into()));
+                let largest = batch.primes[batch.primes.len() - 1];
+                let (codomain, images) = looped::isogeny(engine, degree as u32, largest, domain, context)?;
                 state.advance(batch, codomain.view(), images.view());
             }
             return Ok(());

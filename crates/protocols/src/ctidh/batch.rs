@@ -10,8 +10,8 @@ use once_cell::race::OnceBox;
 
 use super::matryoshka::{self, Codomain, Domain};
 use super::strategy::{MAX_PUSHED, Prices};
-use super::velu;
 use crate::class_group::{Multiplier, PrimeChains, Random, Tier};
+use isogenie::velu::looped;
 
 pub struct Batch {
     /// Its place among the batches.
@@ -61,7 +61,7 @@ impl Batch {
     pub fn prices(&self, engine: Engine, tier: Tier, curves: usize) -> Prices {
         let sharing = if tier == Tier::Looped || curves < 4 { 1 } else { engine.lanes() };
         let isogeny = |points| match tier {
-            Tier::Looped => velu::cycles(engine, &self.primes, points),
+            Tier::Looped => looped::cycles(engine, self.primes[self.primes.len() - 1], points),
             Tier::Unrolled => matryoshka::plan(engine, &self.primes, points).cycles_on(engine, points),
         };
         let multiply = |points| self.chosen.cycles(engine, tier, points * sharing) / sharing as f64;

@@ -1,7 +1,7 @@
 //! The isogeny of a secret prime degree, as one program. That of the largest degree holds those of the smaller ones:
 //! they lack the last elements of K, and have another exponent in the codomain.
 
-use isogenie::circuit::{Choice, Copies, Engine, Wire};
+use isogenie::circuit::{Choice, Copies, Engine};
 use isogenie::curve::formula::{Curve, Xz};
 use isogenie::velu::formula::KernelValues;
 use isogenie::velu::{Evaluation, IndexSystem, Partition, Plan};
@@ -27,19 +27,6 @@ pub fn plan(engine: Engine, primes: &[u32], points: usize) -> Plan {
     rated.min_by(|a, b| a.0.total_cmp(&b.0)).expect("Vélu is a candidate").1
 }
 
-/// The codomain (a^ℓ·h(∞)⁸ : d^ℓ·h(0)⁸), for an ℓ of so many `bits`, at least four. `base` gives (a, d) for a bit
-/// that is set, and (1, 1) for the others.
-pub fn codomain<'t>(h: [Wire<'t>; 2], bits: usize, base: impl Fn(usize) -> [Wire<'t>; 2]) -> Curve<Wire<'t>> {
-    let one = [h[0].tracer().constant(1); 2];
-    let power = (0..bits).rev().fold(one, |power, bit| {
-        // The values of h join at bit 3, and so are squared thrice.
-        let joining = if bit == 3 { h } else { one };
-        let base = base(bit);
-        [0, 1].map(|k| power[k].square() * base[k] * joining[k])
-    });
-    power.into()
-}
-
 /// So many copies of the isogeny that pushes so many points.
 pub fn compile(engine: Engine, primes: &[u32], points: usize, copies: usize) -> Copies<Domain, Codomain> {
     let plan = plan(engine, primes, points);
@@ -51,6 +38,6 @@ pub fn compile(engine: Engine, primes: &[u32], points: usize, copies: usize) -> 
         let values = KernelValues::new(&plan, curve, kernel, &points, &present);
         let bases = [[t.constant(1); 2], curve.into_array()];
         let base = |bit| select(choice, primes, |prime| Some(prime >> bit & 1 == 1), bases);
-        (codomain(values.codomain, largest.ilog2().max(3) as usize + 1, base), values.images(&points))
+        (values.codomain_of_secret_degree(largest.ilog2() as usize + 1, base), values.images(&points))
     })
 }

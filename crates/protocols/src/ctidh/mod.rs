@@ -21,7 +21,6 @@ mod matryoshka;
 mod parameters;
 mod sets;
 mod strategy;
-mod velu;
 
 #[doc(hidden)]
 pub use keys::LOCKSTEP;
