@@ -42,7 +42,7 @@ def job_on_new_prime(bits: int, degree: int, index: int) -> Job:
     return job(next(p for p in candidates if gmpy2.is_prime(p)), degree)
 
 
-def ours(field: Callable[[int], iso.FiniteField], job: Job) -> int:
+def ours(field: Callable[[int], iso.GF], job: Job) -> int:
     curve = iso.MontgomeryCurve(field(job.p), 0)
     return int(curve.isogeny(curve.x_point(job.x), job.degree).codomain().j_invariant())
 

@@ -86,7 +86,7 @@ fn run_giant_steps(
     for step in 1..=steps {
         let present = is_below(step * u64::from(STRIDE), degree);
         let results =
-            giant_step.run_in((&stride, sixteen, sides, polynomials, &*ratios, present), context)?;
+            giant_step.run_in(((&stride, sixteen), sides, polynomials, &*ratios, present), context)?;
         let (next_stride, next_ratios) = results.get();
         stride.assign(next_stride);
         ratios.assign(next_ratios);

@@ -61,14 +61,14 @@ pub(super) fn baby_steps(engine: Engine, points: usize) -> Compiled<(Curve, Wind
 }
 
 /// The stride, the multiple by 16, the polynomials, the points' ratios, and whether all of i ± J are below ℓ.
-type GiantOperands = (Stride, Xz, CodomainPolynomials, Vec<PointPolynomial>, Vec<Ratio>, Mask);
+type GiantOperands = ((Stride, Xz), CodomainPolynomials, Vec<PointPolynomial>, Vec<Ratio>, Mask);
 
 /// Multiplies in the factors of i ± J, and moves on. 35 products, and 11 for each point; most share their reductions.
 pub(super) fn giant_step(engine: Engine, points: usize) -> Compiled<GiantOperands, (Stride, Vec<Ratio>)> {
     engine.program::<GiantOperands, (Stride, Vec<Ratio>), _>(
         (),
         &[points, points],
-        |t, (stride, sixteen, sides, polynomials, ratios, present), ()| {
+        |t, ((stride, sixteen), sides, polynomials, ratios, present), ()| {
             // Yᵏ·T^(8 − k). Both values of a pair then have the factor T⁸, which leaves their ratio as it is.
             let powers = monomials(stride.current.edwards(), 8);
             let joined = |ratio: [_; 2], factors| {
