@@ -1,6 +1,7 @@
 """Python runs signal handlers during work that would take seconds, and their exceptions stop it."""
 
 import itertools
+import queue
 import signal
 import sys
 import threading
@@ -13,6 +14,7 @@ import isogenie as iso
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
 BITS = 9689
+ORDINARY = iso.EllipticCurve(iso.GF(2**521 - 1), [3, 1])
 COMPOSITE = "2^16381 - 1"  # Like every Mersenne number with a prime exponent, it passes the test to base 2.
 
 
@@ -44,8 +46,17 @@ CALLS = {
     "a random point": lambda E: E.random_point(1),
     "a Weierstrass multiple": lambda E: 3**20000 * iso.EllipticCurve(E.base_field(), [2, 1])(0, 1),
     "a search for a logarithm": lambda E: iso.discrete_log(E.base_field()(3), 7, bounds=(0, 2**48)),
-    "factoring an order": lambda _: iso.GF("csidh-512")(3).log(2),
+    "factoring an order": lambda _: iso.GF("2^521 - 1", 3).gen().multiplicative_order(),
     "division points": lambda E: point(E).division_points(3),
+    "the first full image": lambda E: E.isogeny(E.x_point(1), 4, [point(E)], check=False),
+    "all isogenies of a degree": lambda _: ORDINARY.isogenies_prime_degree(251),
+    "the same in a small field": lambda _: iso.EllipticCurve(iso.GF(101), [1, 3]).isogenies_prime_degree(251),
+    "an isogeny from its curves": lambda _: ORDINARY.isogeny(
+        None, codomain=ORDINARY.quadratic_twist(), degree=8191
+    ),
+    "a division polynomial": lambda _: ORDINARY.division_polynomial(1001),
+    "rational maps": lambda _: ORDINARY.scalar_multiplication(255).rational_maps(),
+    "many Weierstrass images": lambda _: ORDINARY.scalar_multiplication(3**999).map([ORDINARY(0, 1)] * 10**4),
     "a list of points": lambda _: iso.MontgomeryCurve(iso.GF(2**20 - 3), 0).points(),
     "a power": lambda E: E.base_field()((3, 5)) ** 3**12000,
     "many inverses": lambda E: E.base_field().inverses([E.base_field()((3, 5))] * 10**4),
@@ -88,14 +99,14 @@ def test_ctrl_c_stops(name, curve):
 
 
 def test_ctrl_c_stops_the_threads_of_a_map(curve):
-    started, outcomes = threading.Semaphore(0), []
+    started, outcomes = threading.Semaphore(0), queue.Queue()
 
     def job(_):
         started.release()
         try:
             return (1 << 10**8) * curve.x_point(5)
         except BaseException as error:
-            outcomes.append(type(error))
+            outcomes.put(type(error))
             raise
 
     def press():
@@ -109,4 +120,4 @@ def test_ctrl_c_stops_the_threads_of_a_map(curve):
             iso.map(job, range(3), executor=threads)
     finally:
         signal.signal(signal.SIGINT, previous)
-    assert outcomes == [CancelledError]
+    assert outcomes.get(timeout=60) is CancelledError

@@ -30,7 +30,9 @@ def polynomial(oracle, h):
 def assert_is_velu(phi, kernel, points):
     """The kernel's generators and the points lie on one curve, the domain or a base change of it."""
     oracle = Pari(kernel[0].curve())
-    codomain, degree, images = velu(oracle.curve, *([oracle.point(P) for P in each] for each in (kernel, points)))
+    codomain, degree, images = velu(
+        oracle.curve, *([oracle.point(P) for P in each] for each in (kernel, points))
+    )
     found = phi.map(points)
     assert phi.degree() == degree
     assert [oracle.element(a) for a in found[0].curve().a_invariants()] == list(codomain)
@@ -46,6 +48,10 @@ def assert_has_dual(phi):
     R = E.change_ring(embedding).random_point(1)
     assert dual(phi(R)) == N * R, phi
     assert dual.dual() == phi != -phi
+
+
+def largest_prime(n):
+    return int(max(pari.factor(n)[0]))
 
 
 def small_multiple(P, bound=200):
@@ -111,7 +117,9 @@ def test_all_isogenies_of_a_prime_degree(p, k, l):  # noqa: E741
         for phi in found:
             h = polynomial(oracle, phi.kernel_polynomial())
             assert division % h == 0 and phi.degree() == l
-            assert [oracle.element(a) for a in phi.codomain().a_invariants()] == list(pari.ellisogeny(oracle.curve, h, 1))
+            assert [oracle.element(a) for a in phi.codomain().a_invariants()] == list(
+                pari.ellisogeny(oracle.curve, h, 1)
+            )
         for phi in found[:1]:
             assert_has_dual(phi)
             assert_is_velu(phi, phi.kernel_gens(), [phi.kernel_gens()[0].curve().random_point(1)])
@@ -143,9 +151,9 @@ def test_a_polynomial_is_refused_unless_it_is_a_kernel(p, k):
     [
         (2**13 * 3**7 - 1, 2, [1, 0], 2**13 * 3**7),
         (2**13 * 3**7 - 1, 2, [0, 1], 2 * 3**7),
-        (2 * 3**9 * 5**3 * 7 - 1, 2, [0, 1], 2 * 3**9 * 5**3),
-        (2 * 3**9 * 5**3 * 7 - 1, 1, [0, 2], 2 * 3**9 * 5**3),
-        (4 * 2011 * 3 - 1, 1, [1, 0], 4 * 2011),
+        (2 * 3**9 * 5**3 * 17 - 1, 2, [0, 1], 2 * 3**9 * 5**3),
+        (2 * 3**9 * 5**3 * 17 - 1, 1, [0, 2], 2 * 3**9 * 5**3),
+        (4 * 103 * 35 - 1, 1, [1, 0], 4 * 103),
     ],
 )
 def test_smooth_and_large_degrees(p, k, a, N):
@@ -154,7 +162,7 @@ def test_smooth_and_large_degrees(p, k, a, N):
     R, phi = E.random_point(100), E.isogeny(P, N)
     assert_is_velu(phi, [P], [P, R, R, -R, R + P, 2 * R, E(0)])
     assert phi.dual()(phi(R)) == N * R
-    for wrong in N // 2, N * 3, N // int(pari.factor(N)[0][-1]):
+    for wrong in N // 2, N * 3, N // largest_prime(N):
         with pytest.raises(iso.KernelError):
             E.isogeny(P, wrong)
 
@@ -163,7 +171,7 @@ def test_large_primes_on_ordinary_curves_with_every_kind_of_cubic():
     """A Montgomery model needs an extension of degree 1, 2, 3 or 6."""
     seen = set()
     for E in [*random_curves(iso.GF(9001), 60), *random_curves(iso.GF(9007), 60)]:
-        prime, oracle = int(pari.factor(E.order())[0][-1]), Pari(E)
+        prime, oracle = largest_prime(E.order()), Pari(E)
         roots = pari.polrootsmod(cubic := pari.elldivpol(oracle.curve, 2))
         kind = E.base_field().order() % 4, len(roots) > 0, any(cubic.deriv()(r).issquare() for r in roots)
         if 2000 < prime != E.base_field().order() and kind not in seen:
@@ -181,7 +189,7 @@ def test_large_primes_on_ordinary_curves_with_every_kind_of_cubic():
 
 
 def test_kernels_over_an_extension():
-    p = 1019
+    p = 59
     E = iso.EllipticCurve(iso.GF(p, 2), [1, 0]).change_weierstrass_model(2, (3, 1), 5, 7)
     C = E.change_ring(E.base_field().extension(3, map=True)[1])
     P, Q = C.torsion_basis(7 * 9)
@@ -203,14 +211,79 @@ def test_kernels_over_an_extension():
     assert outcomes == [5, 5]
 
 
+def test_a_large_kernel_over_an_extension_need_not_be_cyclic():
+    p = 2**13 * 3**7 - 1
+    E = iso.EllipticCurve(iso.GF(p), [1, 0]).change_weierstrass_model(2, 3, 5, 7)
+    C = E.change_ring(iso.GF(p, 2))
+    P, Q = C.torsion_basis(2**10 * 3**2)
+    rational = C(2**13 * E.gens()[0])
+    for kernel in [P, Q], [P + rational, Q, P]:
+        phi = E.isogeny(kernel)
+        assert phi.codomain().base_field() == E.base_field() and phi.is_normalized()
+        assert_is_velu(phi, kernel, [C.random_point(1), Q])
+    with pytest.raises(iso.KernelError, match="not rational"):
+        E.isogeny([C.torsion_basis(3**4)[0] + rational, P, Q])
+
+
+@pytest.mark.parametrize(("p", "k"), [(19, 1), (47, 1), (47, 2), (2**61 - 1, 1), (2**31 - 1, 2), (109, 3)])
+def test_larger_prime_degrees_against_the_modular_polynomial(p, k):
+    for prime in 5, 13, 17:
+        modular = pari.polmodular(prime)
+        for E in random_curves(iso.GF(p, k), 7):
+            oracle, found = Pari(E), E.isogenies_prime_degree(prime)
+            division = pari.elldivpol(oracle.curve, prime)
+            assert all(division % polynomial(oracle, phi.kernel_polynomial()) == 0 for phi in found)
+            assert len({phi.kernel_polynomial() for phi in found}) == len(found)
+            roots = pari.polrootsmod(modular.subst("y", oracle.element(E.j_invariant())))
+            ours = [oracle.element(phi.codomain().j_invariant()) for phi in found]
+            assert all(j in list(roots) for j in ours)
+            # Elsewhere a root may belong to two conjugate subgroups.
+            if p > 1000 and E.j_invariant() not in (0, 1728):
+                assert len(ours) == len(roots)
+            for phi in found[:2]:
+                assert_has_dual(phi)
+
+
+@pytest.mark.parametrize(("a", "prime"), [([1, 0], 13), ([1, 0], 37), ([0, 1], 7), ([0, 1], 31)])
+def test_the_neighbours_of_curves_with_more_automorphisms(a, prime):
+    p = 2**61 + 15
+    E = iso.EllipticCurve(iso.GF(p, 2), a)
+    found = E.isogenies_prime_degree(prime)
+    assert len({phi.kernel_polynomial() for phi in found}) == prime + 1
+    assert all(E.isogeny(phi.kernel_polynomial()) == phi for phi in found)
+    assert [phi.codomain().j_invariant() for phi in found].count(E.j_invariant()) == 2
+
+
+@pytest.mark.parametrize(("p", "k"), [(3, 7), (5, 5), (2003, 1)])
+def test_duals_of_large_degree_on_ordinary_curves(p, k):
+    curves = [E for E in random_curves(iso.GF(p, k), 14) if 70 < largest_prime(E.order()) < 400]
+    for E in curves[:2]:
+        phi = E.isogeny(E.order() // largest_prime(E.order()) * E.gens()[0])
+        R = E.change_ring(E.base_field().extension(2, map=True)[1]).random_point(1)
+        assert phi.dual()(phi(R)) == phi.degree() * R
+    assert curves
+
+
+def test_two_curves_may_be_linked_by_all_of_a_torsion_group():
+    E = iso.EllipticCurve(iso.GF(7), [0, 2])
+    assert E.isogenies_prime_degree(2) == []
+    phi = E.isogeny(E.division_polynomial(2))
+    assert E.isogeny(None, codomain=phi.codomain(), degree=4) == phi
+
+
 def test_the_keywords_of_sage():
     E = iso.EllipticCurve(iso.GF(103), [1, 2, 3, 4, 6])
     P = next(P for P in E.points() if 2 < P.order() < 30)
     phi = E.isogeny(P)
-    assert all(E.isogeny(P, algorithm=name, velu_sqrt_bound=5) == phi for name in ["factored", "velusqrt", "traditional"])
+    assert all(
+        E.isogeny(P, algorithm=name, velu_sqrt_bound=5) == phi
+        for name in ["factored", "velusqrt", "traditional"]
+    )
     short = E.isogeny(kernel=P, model="short_weierstrass", points=[P])
     assert short.codomain() == phi.codomain().short_weierstrass_model() and short.images == (0,)
-    assert E.isogeny(P, short.codomain()) == short == E.isogeny(P, codomain=short.codomain(), degree=P.order())
+    assert (
+        E.isogeny(P, short.codomain()) == short == E.isogeny(P, codomain=short.codomain(), degree=P.order())
+    )
     assert E.isogeny(None, phi.codomain(), P.order()) == phi
     for error, message, arguments, options in [
         (iso.MismatchError, "not isomorphic", [P], {"codomain": E.quadratic_twist()}),

@@ -75,3 +75,15 @@ def test_the_memory_limit_counts_the_points(degree):
         E.isogeny(K, degree, points * 20, check=False, memory_limit=4 << 20)
     images = E.isogeny(K, degree, points, check=False, memory_limit=4 << 20).images
     assert list(images) == (E.isogeny(K, degree, check=False).map(points[:83]) * 31)[:2500]
+
+
+@pytest.mark.parametrize(
+    "model", [iso.MontgomeryCurve.montgomery_model, iso.MontgomeryCurve.short_weierstrass_model]
+)
+def test_the_memory_limit_counts_full_points_and_holds_for_every_kernel(model):
+    E = model(iso.MontgomeryCurve(iso.GF(83), 0))
+    K, P = 12 * E.gens()[0], E.random_point(1)
+    for kernel in K, [K, 2 * K], E.isogeny(K).kernel_polynomial():
+        with pytest.raises(iso.LimitError, match="memory limit"):
+            E.isogeny(kernel, points=[P] * 50_000, memory_limit=8 << 20)
+        assert E.isogeny(kernel, points=[P] * 500, memory_limit=8 << 20).images == (E.isogeny(K)(P),) * 500

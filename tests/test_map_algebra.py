@@ -27,7 +27,10 @@ def assert_is_written_out(f, R):
 
     X, Y = f.rational_maps()
     constant, linear = map(value, Y.numerator().list())
-    assert f(R).xy() == (value(X.numerator()) / value(X.denominator()), (constant + linear * R.y()) / value(Y.denominator()))
+    assert f(R).xy() == (
+        value(X.numerator()) / value(X.denominator()),
+        (constant + linear * R.y()) / value(Y.denominator()),
+    )
     assert X.numerator().degree() == f.degree()
     h = f.kernel_polynomial()
     assert f.domain().isogeny(h).degree() == f.separable_degree()
@@ -90,7 +93,7 @@ def test_quaternions_and_their_matrices():
     with pytest.raises(iso.TorsionError, match="dependent"):
         i.matrix_on_subgroup((P, 3 * P))
     with pytest.raises(iso.InputError, match="codomain_gens"):
-        phi.matrix_on_subgroup((P, Q))
+        E.isogeny(P, N).matrix_on_subgroup((P, Q))
     [generator] = E.isogeny(P, N).dual().kernel_gens()
     assert generator.order() == N and E.isogeny(P, N).dual()(generator) == 0
 
@@ -140,6 +143,29 @@ def test_every_isogeny_of_a_montgomery_curve_maps_full_points(p, k):
                 assert psi(R) == 0 and (psi * phi).map(points) == psi.map(images)
                 assert C.isogeny(psi.kernel_polynomial())(R) == 0 and psi.dual() * psi == psi.degree()
     assert kinds == {iso.MontgomeryCurve, iso.EllipticCurve if p**k % 4 == 3 else iso.TwistedMontgomeryCurve}
+
+
+@pytest.mark.parametrize(("p", "k"), [(47, 3), (11, 4), (7, 6), (3, 5)])
+def test_duals_of_supersingular_montgomery_curves_over_larger_fields(p, k):
+    E = iso.MontgomeryCurve(iso.GF(p, k), 0)
+    for seed in range(6):
+        phi = E.isogeny(E.x_point(E.base_field().random_element(seed)))
+        R = far_point(E)
+        assert phi.dual()(phi(R)) == phi.degree() * R and phi.dual().dual() == phi
+
+
+def test_a_twisted_curve_has_conjugates():
+    K = iso.GF(13, 2, nonresidue=2)
+    C = iso.TwistedMontgomeryCurve(iso.MontgomeryCurve(K, (3, 1)))
+    P, frobenius = C.random_point(1), C.frobenius_isogeny()
+    assert frobenius(P) in frobenius.codomain() and frobenius.dual()(frobenius(P)) == 13 * P
+
+
+def test_a_declared_order_follows_the_maps():
+    E = iso.MontgomeryCurve(iso.GF(2**89 - 1), 5)
+    E.set_order(order := int(pari.ellcard(Pari(E).curve)))
+    phi = E.isogeny(E.x_point(1), 4)
+    assert phi.codomain().order() == order == E.isogeny(E(0, 0)).codomain().order()
 
 
 def test_an_odd_polynomial_gives_the_montgomery_map_of_its_points():

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from ._core import FieldElement, Polynomial
-from .errors import DivisionByZeroError, InputError
+from ._core import FieldElement, Polynomial, _function_value
+from .errors import InputError
 
 
 @dataclass(frozen=True, repr=False)
@@ -19,8 +19,7 @@ class CurvePolynomial:
         return [self.constant, self.linear]
 
     def __call__(self, x: Any, y: Any) -> FieldElement:
-        value: FieldElement = self.constant(x) + self.linear(x) * y
-        return value
+        return _function_value(self.constant, self.linear, 1, x, y)
 
     def __repr__(self) -> str:
         return f"({self.linear})*y" + (f" + {self.constant}" if self.constant else "")
@@ -50,15 +49,11 @@ class RationalFunction:
         return self._denominator
 
     def __call__(self, x: Any, y: Any = None) -> FieldElement:
-        below = self._denominator(x)
-        if not below:
-            raise DivisionByZeroError("the function has a pole there: the point lies in the kernel")
         if isinstance(self._numerator, Polynomial):
-            value: FieldElement = self._numerator(x) / below
-            return value
+            return _function_value(self._numerator, 0, self._denominator, x, 0)
         if y is None:
             raise InputError("the ordinate of an image depends on both x and y")
-        return self._numerator(x, y) / below
+        return _function_value(self._numerator.constant, self._numerator.linear, self._denominator, x, y)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, RationalFunction):

@@ -16,6 +16,7 @@ from ._core import (
     Morphism,
     Polynomial,
     XPoint,
+    _Twist,
 )
 from .errors import InputError, InputTypeError
 
@@ -49,13 +50,14 @@ class TwistedMontgomeryCurve:
     (5, 2, 2028)
     """
 
-    __slots__ = ("_B", "_isogenie_model", "_line")
+    __slots__ = ("_isogenie_model", "_line", "_twist")
 
     def __init__(self, curve: MontgomeryCurve) -> None:
         if not isinstance(curve, MontgomeryCurve):
             raise InputTypeError(f"the curve to twist must be a MontgomeryCurve, not {type(curve).__name__}")
         self._line = curve
-        self._B, self._isogenie_model = curve._twisted_model()
+        self._twist = _Twist(curve)
+        self._isogenie_model = self._twist.model()
 
     @property
     def A(self) -> FieldElement:
@@ -65,7 +67,7 @@ class TwistedMontgomeryCurve:
     @property
     def B(self) -> FieldElement:
         """The coefficient B."""
-        return self._B
+        return self._twist.constant()
 
     def base_field(self) -> GF:
         """The field of definition."""
@@ -96,8 +98,7 @@ class TwistedMontgomeryCurve:
         if y is None and isinstance(x, list | tuple) and len(x) == 2:
             x, y = x
         if y is not None:
-            field = self.base_field()
-            return TwistedPoint(self, self._isogenie_model(self._B * field(x), self._B**2 * field(y)))
+            return TwistedPoint(self, self._twist.point(x, y))
         if isinstance(x, TwistedPoint) or x == 0:
             return TwistedPoint(self, self._isogenie_model(_unwrap(x)))
         raise InputError("a point of a twisted curve is made from x and y, or from 0")
@@ -114,14 +115,17 @@ class TwistedMontgomeryCurve:
         """The point with this abscissa, on the curve or its twist; None is the point at infinity."""
         return self._line.x_point(x)
 
+    def _abscissa_on_model(self, x: Any) -> Any:
+        return self._twist.x_point(self._line.x_point(self.base_field()(x))).x()
+
     def is_x_coord(self, x: Any) -> bool:
         """Whether a point over the field has this abscissa."""
-        return self._isogenie_model.is_x_coord(self._B * self.base_field()(x))
+        return self._isogenie_model.is_x_coord(self._abscissa_on_model(x))
 
     def lift_x(self, x: Any, all: bool = False) -> Any:
         """A point with this abscissa, or with all=True the list of them."""
         model: Any = self._isogenie_model
-        return self._wrap(model.lift_x(self._B * self.base_field()(x), all))
+        return self._wrap(model.lift_x(self._abscissa_on_model(x), all))
 
     def three_point_ladder(self, *arguments: Any, **options: Any) -> XPoint:
         """As `MontgomeryCurve.three_point_ladder`."""
@@ -147,13 +151,13 @@ class TwistedMontgomeryCurve:
 
     def _kernel_on_model(self, kernel: Any) -> Any:
         if isinstance(kernel, XPoint) and kernel.curve() == self._line:
-            return self._isogenie_model.x_point(None if (x := kernel.x()) is None else self._B * x)
+            return self._twist.x_point(kernel)
         if isinstance(kernel, TwistedPoint | EllipticPoint) or not isinstance(kernel, Polynomial | Iterable):
             return kernel
         items = kernel.list() if isinstance(kernel, Polynomial) else list(kernel)
         if all(hasattr(item, "curve") for item in items):
             return [self._kernel_on_model(point) for point in items]
-        return [self.base_field()(item) / self._B**k for k, item in enumerate(items)]
+        return self._twist.polynomial(items)
 
     def isomorphisms(self, other: Any) -> list[Morphism]:
         """All isomorphisms onto another curve over their field."""
@@ -191,7 +195,7 @@ class TwistedMontgomeryCurve:
         return TwistedMontgomeryCurve, (self._line,)
 
     def __repr__(self) -> str:
-        return f"({self._B})*{self._line!r}"
+        return f"({self.B})*{self._line!r}"
 
 
 class TwistedPoint:
@@ -214,8 +218,7 @@ class TwistedPoint:
 
     def xy(self) -> tuple[FieldElement, FieldElement] | None:
         """(x, y), or None at infinity."""
-        xy = self._isogenie_model.xy()
-        return xy and (xy[0] / self._curve.B, xy[1] / self._curve.B**2)
+        return self._curve._twist.xy(self._isogenie_model)
 
     def x(self) -> FieldElement | None:
         """The abscissa, or None at infinity."""

@@ -42,9 +42,13 @@ pub use isogenie_field::{self as field, Backend, Element, Field, circuit};
 pub use isogenie_plan as plan;
 pub use isogeny::Isogeny;
 #[doc(hidden)]
+pub use isogeny::image_bytes;
+#[doc(hidden)]
 pub use morphism::Piece;
 pub use morphism::{EllipticMorphism, Factor, Isomorphism, Morphism, RationalMaps};
 pub use num_bigint::{BigInt, BigUint};
 pub use options::IsogenyOptions;
 pub use torsion::{Logarithm, Order, Pairing, log_vartime};
-pub use weierstrass::{CoordinateChange, EllipticCurve, EllipticPoint, EllipticXPoint};
+pub use weierstrass::{
+    CoordinateChange, EllipticCurve, EllipticPoint, EllipticXPoint, TwistedMontgomeryCurve,
+};

@@ -90,7 +90,11 @@ impl PyEllipticCurve {
     ) -> PyResult<Self> {
         let (field, values) = match (field, coefficients, j) {
             (field, None, Some(j)) => (field, vec![j.clone().unbind()]),
-            (Some(list), None, None) if list.try_iter().is_ok() => (None, list_of(list)?),
+            (Some(list), None, None)
+                if list.try_iter().is_ok() && !list.is_instance_of::<field::PyField>() =>
+            {
+                (None, list_of(list)?)
+            }
             (field, Some(list), None) => (field, list_of(list)?),
             _ => return Err(exception("InputError", "a curve needs either its coefficients or j")),
         };

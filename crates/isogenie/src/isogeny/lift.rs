@@ -9,15 +9,18 @@ use num_bigint::BigUint;
 
 use super::{BATCH, Isogeny, image_bytes};
 use crate::curve::Sampler;
-use crate::{Context, Error, IsogenyOptions, Monitor, MontgomeryCurve, Point, XPoint};
+use crate::{Context, Error, Interrupted, IsogenyOptions, Monitor, MontgomeryCurve, Point, XPoint};
 
 /// The points whose images have order 1 or 2 are a subgroup. If it is proper, about half of the candidates
 /// lie outside it.
 const CANDIDATES: usize = 128;
 
-pub(crate) fn anchor_candidates(curve: &MontgomeryCurve) -> impl Iterator<Item = Point> {
+pub(crate) fn anchor_candidates(
+    curve: &MontgomeryCurve,
+    context: &Context,
+) -> impl Iterator<Item = Result<Point, Interrupted>> {
     let mut sampler = Sampler::new(b"anchor");
-    (0..CANDIDATES).map(move |_| sampler.point(curve))
+    (0..CANDIDATES).map(move |_| sampler.point_in(curve, context))
 }
 
 /// The cycles of a sum of two points, or of the recovery of an ordinate.
@@ -84,13 +87,14 @@ impl MontgomeryCurve {
         full_points: &[Point],
         options: &IsogenyOptions,
     ) -> Result<(Isogeny, Vec<Point>), Error> {
-        let Some(first) = (!full_points.is_empty()).then(|| anchor_candidates(self).next()).flatten() else {
+        if full_points.is_empty() {
             return Ok((self.isogeny(kernel, degree, points, options)?, vec![]));
-        };
+        }
         // Only one batch shares the first pass. The rest follow, so that their abscissas never exist all at once.
         let (near, far) = full_points.split_at(full_points.len().min(BATCH / 2));
         let context = options.context.reserve(full_image_bytes(self.field(), full_points.len()))?;
         context.open_task(|context| {
+            let first = anchor_candidates(self, context).next().expect("there are candidates")?;
             let all = [&[first.x_point()], &Anchor::abscissas(&first, near, context)?[..], points].concat();
             let mut isogeny = self.isogeny(kernel, degree, &all, &options.context(*context))?;
             let extra: Vec<_> = isogeny.images.drain(..=2 * near.len()).collect();
@@ -121,12 +125,13 @@ impl Isogeny {
     fn anchor(&self, context: &Context) -> Result<Option<&Anchor>, Error> {
         let search = || -> Result<_, Error> {
             self.check_untwisted()?;
-            let try_point = |point: Point| {
+            let try_point = |point: Result<Point, Interrupted>| {
+                let point = point?;
                 let image = self.evaluate_all_in(&[point.x_point()], context)?;
                 Anchor::new(point, &image[0], context)
             };
             Ok(Box::new(
-                anchor_candidates(self.domain())
+                anchor_candidates(self.domain(), context)
                     .find_map(|point| try_point(point).transpose())
                     .transpose()?,
             ))

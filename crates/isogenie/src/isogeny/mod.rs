@@ -15,6 +15,7 @@ pub(crate) use lift::anchor_candidates;
 use crate::curve::formula::{Curve, Xz};
 use crate::smooth::{self, SmoothIsogeny};
 use crate::velu::{OddIsogeny, Plan};
+use crate::weierstrass::trace::twist_order;
 use crate::{
     Context, Element, Error, Field, IsogenyOptions, Monitor, MontgomeryCurve, XPoint, degree, factors,
 };
@@ -90,6 +91,11 @@ impl MontgomeryCurve {
                 map: Arc::new(map),
                 anchor: Arc::default(),
             };
+            if let Some(order) = self.known().order() {
+                let order =
+                    if isogeny.is_twisted() { twist_order(self.field(), order) } else { order.clone() };
+                isogeny.codomain.known().set_order(order);
+            }
             let mut all = Vec::with_capacity(points.len());
             all.extend(images.into_iter().map(|xz| isogeny.codomain.point_unchecked(xz.into_array())));
             isogeny.append_images(&mut all, others, context)?;
@@ -110,7 +116,7 @@ impl MontgomeryCurve {
 }
 
 /// An upper estimate of the bytes that so many images need.
-pub(crate) fn image_bytes(field: &Field, points: usize) -> u64 {
+pub fn image_bytes(field: &Field, points: usize) -> u64 {
     // The words of two elements; the point, its shared block and the allocator's headers; an object in a binding.
     let image = 2 * field.machine().scalar().element_bytes() + 256;
     // A batch is also held as stored points, and twice more as elements around a step of a large degree.

@@ -33,6 +33,9 @@ impl Isomorphism {
         }
         let two = u.square() + u.square();
         let codomain = MontgomeryCurve::from_edwards([&second + &two, second - two])?;
+        if let Some(order) = domain.known().order() {
+            codomain.known().set_order(order.clone());
+        }
         Ok(Isomorphism { domain: domain.clone(), codomain, u, r })
     }
 

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 
 use isogenie_field::{self as field, Element, Embedding, Field, Polynomial};
 
-use super::cubic::{Affine, cycles, is_zero};
+use super::cubic::Affine;
 use super::line::{Ratio, Ring};
 use crate::{Context, Error};
 
@@ -114,6 +114,12 @@ impl Ring for Term<'_> {
     }
 }
 
+/// The memory of so many elements.
+pub(crate) fn bytes(field: &Field, elements: usize) -> u64 {
+    // Each has a field, a block of words and the allocator's header.
+    elements as u64 * (field.machine().scalar().element_bytes() as u64 + 64)
+}
+
 /// The degree, taken as 0 for zero.
 pub(crate) fn degree(f: &Polynomial) -> usize {
     f.degree().unwrap_or(0)
@@ -178,37 +184,4 @@ pub(crate) fn values(
 ) -> Result<Polynomial, Error> {
     let inverse = function.z.inverse_mod(h, context)?.ok_or(Error::NotAKernel)?;
     Ok(function.x.rem(h, context)?.mul_in(&inverse, context)?.rem(h, context)?)
-}
-
-/// The minimal polynomial of a residue modulo h. If h has simple roots, it has the residue's values at them as its own.
-///
-/// It is the first linear relation among the powers, which Gauss's elimination finds.
-pub(crate) fn minimal_polynomial(
-    residue: &Polynomial,
-    h: &Polynomial,
-    context: &Context,
-) -> Result<Polynomial, Error> {
-    let field = h.field();
-    let len = degree(h);
-    let ring = field::Quotient::new(h, context)?;
-    // Each row is a combination of the powers and then its coefficients. It is 1 at its pivot, and 0 at those before.
-    let mut rows: Vec<(usize, Vec<Element>)> = vec![];
-    let mut power = Polynomial::one(field);
-    loop {
-        let mut row = power.coefficients().to_vec();
-        row.resize(len + rows.len(), field.zero());
-        row.push(field.one());
-        for (pivot, earlier) in &rows {
-            context.advance(cycles(field, earlier.len()))?;
-            let factor = row[*pivot].clone();
-            row.iter_mut().zip(earlier).skip(*pivot).for_each(|(own, other)| *own -= &(other * &factor));
-        }
-        let Some(pivot) = row[..len].iter().position(|a| !is_zero(a)) else {
-            return Ok(Polynomial::new(field, row.split_off(len)));
-        };
-        let inverse = row[pivot].invert_vartime();
-        row[pivot..].iter_mut().for_each(|a| *a *= &inverse);
-        rows.push((pivot, row));
-        power = ring.mul(&power, residue, context)?;
-    }
 }

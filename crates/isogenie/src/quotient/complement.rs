@@ -1,7 +1,7 @@
 //! The kernel of the dual of a Montgomery isogeny φ, where it has generators with rational abscissas.
 //!
 //! That kernel is φ(E\[N\]), so the image of a point of order N generates it if it has order N too. A supersingular
-//! curve has such points for an odd N, and for every N over Fp².
+//! curve has such points for an odd N, and for every N over a field of even degree.
 
 use isogenie_field::Element;
 use num_bigint::BigUint;
@@ -25,7 +25,7 @@ pub(crate) fn dual_chain(map: &Isogeny, context: &Context) -> Result<Option<Vec<
     let mut search = Search { map, context, sampler: Sampler::new(b"dual") };
     let factors = factors::factor(map.degree(), Some(context))?;
     let (even, odd) = factors.split_at(usize::from(map.degree().is_even()));
-    if even.is_empty() || map.domain().field().degree() == 2 {
+    if even.is_empty() || map.domain().field().degree() % 2 == 0 {
         let found = search.complete(vec![], factors.clone())?;
         if found.is_some() || even.is_empty() {
             return Ok(found);
@@ -55,7 +55,7 @@ impl Search<'_> {
         }
     }
 
-    /// The generator of the part of order 2^e of the dual's kernel. Over Fp it need not be the image of a rational
+    /// The generator of the part of order 2^e of the dual's kernel. Over a field of odd degree it need not be the image of a rational
     /// abscissa, so it is the one of a few candidates that the duals of the steps of degree 2 take to infinity.
     fn even_kernel(&mut self, exponent: u32, odd: &BigUint) -> Result<Option<XPoint>, Error> {
         let context = self.context;
@@ -103,11 +103,11 @@ impl Search<'_> {
                     generators.push(curve.x_point(&half)?);
                 }
             }
-        } else if field.degree() == 1 && curve.is_supersingular_vartime_in(self.context)? {
+        } else if field.degree() % 2 == 1 && curve.is_supersingular_vartime_in(self.context)? {
             // The kernel and the dual's lie on opposite twists. The group there is cyclic or Z/2 × cyclic, so
             // its subgroups of this order differ by a point of order 2.
             let twist = !is_on_twist(self.map.kernel());
-            let size = field.characteristic() + 1u32;
+            let size = field.order() + 1u32;
             let two_part = BigUint::from(1u32) << size.trailing_zeros().unwrap_or(0);
             for _ in 0..TRIES {
                 let Some(point) = self.point(curve, twist)? else { continue };
@@ -142,13 +142,10 @@ impl Search<'_> {
     ) -> Result<Option<Vec<Isogeny>>, Error> {
         let curve = self.map.domain();
         let field = curve.field();
-        let p = field.characteristic();
-        let twist = is_on_twist(self.map.kernel()) == (field.degree() == 2);
-        let exponent = match (field.degree(), twist) {
-            (2, false) => supersingular_exponent(field),
-            (2, true) => p + p - supersingular_exponent(field),
-            _ => p + 1u32,
-        };
+        let is_square = field.degree() % 2 == 0;
+        // Frobenius is an integer if the field's size q is a square, and else has the eigenvalues 1 and −1 here.
+        let twist = is_on_twist(self.map.kernel()) == is_square;
+        let exponent = if is_square { supersingular_exponent(field, twist) } else { field.order() + 1u32 };
         for _ in 0..TRIES {
             if missing.is_empty() {
                 return Ok(Some(chain));

@@ -1,8 +1,8 @@
 //! The dual of Vélu's isogeny φ of degree N, for every kernel.
 //!
 //! If the characteristic does not divide N, it is Vélu's isogeny with the kernel φ(E\[N\]), and then the germ of
-//! the multiplication by N. That kernel comes from a point where one has a rational abscissa, and else from the
-//! division polynomial.
+//! the multiplication by N. That kernel comes from a point where one has a rational abscissa, and else from
+//! Elkies' recurrence, or in a small characteristic from the division polynomial.
 
 use isogenie_field::{Element, Polynomial};
 use num_bigint::BigUint;
@@ -12,16 +12,18 @@ use super::algebra::{self, Algebra, Term};
 use super::chain::Chain;
 use super::complement::dual_chain;
 use super::cubic::{Germ, is_zero};
+use super::elkies::{Integers, largest_divisor, shifted};
 use super::line::{Cubic, Ratio, Ring};
-use super::step::Step;
+use super::sequence::dot;
+use super::step::{MAX_POLYNOMIAL_DEGREE, Step};
 use super::{Kernel, Part, Quotient};
 use crate::curve::Sampler;
 use crate::{Context, Error, factors};
 
-/// The highest degree of a step whose dual comes from the division polynomial, in time about quadratic.
-const MAX_SERIES_DEGREE: u64 = 1 << 13;
+/// The most coefficients of a dual's kernel polynomial that come off between two products of series.
+const BLOCK: usize = 64;
 
-/// From about this degree on, the division polynomial costs more than the search for a point.
+/// From about this degree on, a kernel polynomial costs more than the search for a point.
 const SEARCH_DEGREE: u64 = 40;
 
 /// One map of a dual.
@@ -122,17 +124,40 @@ fn generator(step: &Step, context: &Context) -> Result<Option<Element>, Error> {
     Ok(None)
 }
 
-/// The kernel polynomial ĥ of the dual.
+/// The kernel polynomial of the dual, in time about quadratic.
+fn polynomial(step: &Step, context: &Context) -> Result<Polynomial, Error> {
+    if step.degree > MAX_POLYNOMIAL_DEGREE {
+        return Err(Error::MapLimit(
+            "a dual whose kernel has no rational abscissa needs steps of degree up to 2^16",
+        ));
+    }
+    let field = step.domain.field();
+    let degree = step.degree as usize;
+    if *field.characteristic() <= largest_divisor(degree).into() {
+        return from_division_polynomial(
+            step,
+            &context.reserve(algebra::bytes(field, (BLOCK + 32) * degree))?,
+        );
+    }
+    let context = &context.reserve(algebra::bytes(field, 16 * degree))?;
+    let integers = Integers::new(field, largest_divisor(degree), context)?;
+    let (centre, Cubic { a2, a4, a6 }) = integers.centred(&step.domain);
+    // Vélu's isogeny with the kernel E[N] is the two in turn. On short models it ends on (N⁴·a₄, N⁶·a₆), and the sum of its
+    // kernel's abscissas is 0. That sum is N times the first one's, plus the second one's.
+    let n = field.element(degree);
+    let square = n.square();
+    let end = Cubic { a2, a4: a4 * square.square(), a6: a6 * square.square() * square };
+    let trace = (centre.root.scaled(step.degree - 1) - step.trace(context)?) * n;
+    let (_, middle) = integers.centred(&step.codomain);
+    shifted(integers.kernel([&middle, &end], degree, &trace, context)?, &centre, context)
+}
+
+/// The kernel polynomial ĥ of the dual, in any characteristic.
 ///
 /// E\[N\] is the preimage of the dual's kernel, so for an odd N the division polynomial is N·h^N·ĥ(X). For an even N
 /// the same holds for its square, with N² and the denominators of the two maps in place of h and ĥ. Since
 /// X = x + O(1/x), the leading coefficients determine ĥ, and nothing is divided by an integer but N.
-fn polynomial(step: &Step, context: &Context) -> Result<Polynomial, Error> {
-    if step.degree > MAX_SERIES_DEGREE {
-        return Err(Error::MapLimit(
-            "a dual whose kernel has no rational abscissa needs steps of degree up to 2^13",
-        ));
-    }
+fn from_division_polynomial(step: &Step, context: &Context) -> Result<Polynomial, Error> {
     let field = step.domain.field();
     let odd = step.degree % 2 == 1;
     let map = step.fraction(context)?;
@@ -153,14 +178,26 @@ fn polynomial(step: &Step, context: &Context) -> Result<Polynomial, Error> {
     };
     let ratio = reversed(&map.x).times(&inverse(reversed(&map.z))?);
     let scale = reversed(&h).power(step.degree).times(&ratio.power(len as u64 - 1));
-    // That leaves ĥ(X)/X^(len − 1), a polynomial in 1/X = t/ratio, whose coefficients come off one by one.
+    // That leaves ĥ(X)/X^(len − 1), a polynomial in 1/X = t/ratio.
     let mut rest = division.times(&inverse(scale)?).finish()?;
-    let ratio = ratio.finish()?;
+    let block = len.isqrt().min(BLOCK);
+    let argument = inverse(ratio.clone())?.times(&term(&field.one(), 1));
+    let powers = std::iter::successors(Some(one.clone()), |power| Some(power.times(&argument))).take(block);
+    let powers = powers.map(Term::finish).collect::<Result<Vec<_>, _>>()?;
+    let giant = ratio.power(block as u64).finish()?;
     let mut coefficients = vec![];
-    for left in (0..len).rev() {
-        coefficients.push(rest.coefficient(0));
-        let higher = Polynomial::new(field, rest.coefficients().iter().skip(1).cloned().collect());
-        rest = higher.mul_in(&ratio.truncate(left), context)?.truncate(left);
+    while coefficients.len() < len {
+        // The k-th power starts with t^k, so a block of coefficients comes off in turn. The rest is divided by (1/X)^block.
+        let left = len - coefficients.len();
+        let mut terms: Vec<Element> = vec![];
+        for n in 0..left {
+            let known =
+                terms.iter().zip(&powers).filter_map(|(c, power)| Some((c, power.coefficients().get(n)?)));
+            terms.push(rest.coefficient(n) - dot(field, known, context)?);
+        }
+        let higher = Polynomial::new(field, terms.split_off(block.min(left)));
+        rest = higher.mul_in(&giant.truncate(left), context)?;
+        coefficients.extend(terms);
     }
     coefficients.reverse();
     let found = Polynomial::new(field, coefficients).monic();

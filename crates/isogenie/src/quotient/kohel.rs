@@ -36,7 +36,7 @@ impl Kohel {
     pub fn from_point(domain: &Cubic, x: &Element, degree: u64, context: &Context) -> Result<Kohel, Error> {
         let field = domain.field();
         let count = (degree / 2) as usize;
-        let context = &context.reserve(degree * 2 * (field.byte_len() as u64 + 64))?;
+        let context = &context.reserve(algebra::bytes(field, 2 * degree as usize))?;
         let wrong =
             || Error::KernelOrder(format!("a step of degree {degree} meets a point of another order"));
         let point = Ratio::finite(x);

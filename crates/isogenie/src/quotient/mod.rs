@@ -17,8 +17,10 @@ mod kohel;
 mod large;
 mod leading;
 mod line;
+mod modular;
 pub(crate) mod neighbours;
 mod part;
+mod sequence;
 mod step;
 mod walk;
 

@@ -2,11 +2,14 @@
 //!
 //! The sum σ of a subgroup's abscissas is a function on the roots of the division polynomial ψ, with one value for
 //! each of the ℓ + 1 subgroups. So roots are sought in a polynomial of degree ℓ + 1 at most, and not (ℓ² − 1)/2.
+//! That polynomial comes from [modular forms](super::modular) unless the field is small, and else from ψ.
 
 use isogenie_field::Polynomial;
 
 use super::algebra::{self, Algebra};
 use super::line::{Cubic, Ratio, Ring};
+use super::modular;
+use super::sequence::minimal_polynomial;
 use crate::{Context, Error};
 
 /// The largest ℓ. Its division polynomial has the degree 31500.
@@ -27,8 +30,16 @@ pub(crate) fn subgroups(curve: &Cubic, prime: u64, context: &Context) -> Result<
     if prime == 2 {
         return linear(&curve.polynomial());
     }
+    if prime > 3
+        && *field.characteristic() > (prime + 1).into()
+        && let Some(found) = modular::subgroups(curve, prime as usize, context)?
+    {
+        return Ok(found);
+    }
     let count = (prime / 2) as usize;
-    let context = &context.reserve(prime.pow(3) * (field.byte_len() as u64 + 64))?;
+    // Each multiple has two polynomials, of the degree ℓ²/12 on average.
+    let context =
+        &context.reserve(algebra::bytes(field, (prime.pow(3) / 12 + 8 * prime * prime) as usize))?;
     let (multiples, division) = multiples(curve, count, context)?;
     if prime == 3 {
         return linear(&division);
@@ -41,7 +52,8 @@ pub(crate) fn subgroups(curve: &Cubic, prime: u64, context: &Context) -> Result<
     let sum = reduced.reduce(|a, b| Ratio { x: a.x.times(&b.z).plus(&b.x.times(&a.z)), z: a.z.times(&b.z) });
     let sum = algebra::values(&sum.expect("there are multiples").finish()?, &division, context)?;
     let mut found = vec![];
-    for value in algebra::roots(&algebra::minimal_polynomial(&sum, &division, context)?, context)? {
+    for value in algebra::roots(&minimal_polynomial(&sum, &division, prime as usize + 1, context)?, context)?
+    {
         let common = division.gcd(&(&sum - &Polynomial::constant(value)), context)?;
         if algebra::degree(&common) == count {
             found.push(common);
@@ -84,8 +96,12 @@ fn by_factors(
         }
         let mut orbits = vec![];
         for multiple in multiples {
-            let orbit =
-                algebra::minimal_polynomial(&algebra::values(multiple, &factor, context)?, &factor, context)?;
+            let orbit = minimal_polynomial(
+                &algebra::values(multiple, &factor, context)?,
+                &factor,
+                usize::MAX,
+                context,
+            )?;
             if !orbits.contains(&orbit) {
                 orbits.push(orbit);
             }

@@ -10,6 +10,7 @@ use super::cubic::{Abscissa, Finite};
 use super::kohel::Kohel;
 use super::large::Large;
 use super::line::{Cubic, Ratio, Ring};
+use super::sequence::minimal_polynomial;
 use crate::curve::Sampler;
 use crate::{Context, Error};
 
@@ -71,11 +72,12 @@ impl Step {
     pub fn is_isogeny(&self, context: &Context) -> Result<bool, Error> {
         let field = self.domain.field();
         let p = field.characteristic();
-        // A root of multiplicity m needs m² = m³ in the field.
+        // A root of multiplicity m needs m² = m³ in the field, and a singular codomain needs wild ramification.
         if *p <= self.degree.into() {
-            let h = self.polynomial(context)?;
-            if h.radical(context)? != h {
-                return Ok(false);
+            for f in [self.polynomial(context)?, self.codomain.polynomial()] {
+                if f.radical(context)? != f {
+                    return Ok(false);
+                }
             }
         }
         // The two sides of the equation differ by a fraction whose numerator has a degree below 2^20.
@@ -143,9 +145,14 @@ impl Step {
         self.kohel(context)?.fraction(&self.domain, context)
     }
 
+    /// The sum of the abscissas of the kernel's nonzero points.
+    pub fn trace(&self, context: &Context) -> Result<Element, Error> {
+        Ok(self.kohel(context)?.trace().clone())
+    }
+
     /// For a step of degree 2, the abscissa of its dual's kernel.
     pub fn dual_root(&self, context: &Context) -> Result<Element, Error> {
-        Ok(-(self.kohel(context)?.trace().scaled(2) + &self.domain.a2))
+        Ok(-(self.trace(context)?.scaled(2) + &self.domain.a2))
     }
 
     /// Replaces each point by its image, which is `None` at infinity.
@@ -173,7 +180,7 @@ impl Step {
         if algebra::degree(&outside) == 0 {
             return Ok(outside);
         }
-        algebra::minimal_polynomial(&algebra::values(&map, &outside, context)?, &outside, context)
+        minimal_polynomial(&algebra::values(&map, &outside, context)?, &outside, usize::MAX, context)
     }
 
     /// The step whose kernel is the part of this one's that `prime` kills, and the rest, if there is any.

@@ -19,11 +19,11 @@ use crate::{Context, EllipticCurve, EllipticPoint, Error, Monitor, MontgomeryCur
 /// given odd prime's torsion with probability above 1/2. So neither runs out of tries there.
 const TRIES: usize = 1024;
 
-/// The M for which a supersingular Montgomery curve over Fp² has the group (Z/M)²: the one of p ± 1 that 4
-/// divides. Its twist has the other.
-pub(crate) fn supersingular_exponent(field: &Field) -> BigUint {
-    let p = field.characteristic();
-    if p.bit(1) { p + 1u32 } else { p - 1u32 }
+/// The M for which a supersingular Montgomery curve over a field of r² elements has the group (Z/M)²: the one of r ± 1
+/// that 4 divides. Its twist has the other.
+pub(crate) fn supersingular_exponent(field: &Field, twist: bool) -> BigUint {
+    let root = field.characteristic().pow(field.degree() as u32 / 2);
+    if root.bit(1) != twist { root + 1u32 } else { root - 1u32 }
 }
 
 /// The abscissa of (n/2)·P for an even n, with doublings for its trailing zeros.
@@ -163,8 +163,8 @@ impl MontgomeryCurve {
             _ => {}
         }
         context.open_task(|context| {
-            if field.degree() == 2
-                && supersingular_exponent(field).is_multiple_of(n)
+            if field.degree() % 2 == 0
+                && supersingular_exponent(field, false).is_multiple_of(n)
                 && let Some(basis) = self.supersingular_basis(n, &roots, context)?
             {
                 return Ok(basis);
@@ -183,7 +183,7 @@ impl MontgomeryCurve {
         context: &Context,
     ) -> Result<Option<[Point; 2]>, Error> {
         let field = self.field();
-        let exponent = supersingular_exponent(field);
+        let exponent = supersingular_exponent(field, false);
         let mut missing = parts(field, n, context)?;
         let mut sampler = Sampler::new(b"torsion basis");
         let mut basis = [self.zero(), self.zero()];

@@ -1,7 +1,5 @@
 //! The number of points of a curve, and whether it is supersingular.
 
-use std::hash::{BuildHasher, RandomState};
-
 use isogenie_field::{Element, Field};
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -48,17 +46,12 @@ fn witnesses(
 ) -> Result<impl Iterator<Item = Result<(EllipticPoint, i32), Interrupted>>, Error> {
     let sides = [(curve.clone(), 1), (curve.quadratic_twist_vartime(None)?, -1)];
     let rounds = 67u64.div_ceil((curve.field().order().bits() - 1) / 2 - 7) as usize;
-    let mut sampler = fresh_sampler();
+    let mut sampler = Sampler::fresh();
     Ok(sides
         .into_iter()
         .cycle()
         .take(2 * rounds)
         .map(move |(side, sign)| Ok((side.sample(&mut sampler, context)?, sign))))
-}
-
-/// A sequence that whoever chose the curve could not know.
-fn fresh_sampler() -> Sampler {
-    Sampler::new(&[0, 1].map(|k| RandomState::new().hash_one(k).to_le_bytes()).concat())
 }
 
 impl EllipticCurve {
@@ -274,7 +267,7 @@ impl MontgomeryCurve {
         let field = self.field();
         let p = field.characteristic();
         let q = field.order();
-        let mut sampler = fresh_sampler();
+        let mut sampler = Sampler::fresh();
         let abscissas: Box<dyn Iterator<Item = Element>> = match q.to_u64() {
             _ if field.degree() > 2 => return self.weierstrass().is_supersingular_vartime_in(context),
             Some(q @ ..4096) => Box::new(elements(field, q)),

@@ -11,6 +11,7 @@ mod formula;
 mod models;
 mod point;
 pub(crate) mod trace;
+mod twisted;
 mod x_point;
 
 pub use change::CoordinateChange;
@@ -18,6 +19,7 @@ pub use curve::EllipticCurve;
 pub(crate) use division::Division;
 pub(crate) use models::non_square;
 pub use point::EllipticPoint;
+pub use twisted::TwistedMontgomeryCurve;
 pub use x_point::EllipticXPoint;
 
 use isogenie_field::{Element, Field, Polynomial};

@@ -115,6 +115,12 @@ impl Point {
     pub fn weierstrass(&self) -> EllipticPoint {
         self.curve().weierstrass().point_unchecked(self.projective().clone())
     }
+
+    /// [`Point::weierstrass`], which shares `likely` if that is its curve. A long list so needs just one.
+    #[doc(hidden)]
+    pub fn weierstrass_on(&self, likely: &EllipticCurve) -> EllipticPoint {
+        likely.shared_with(self.curve()).point_unchecked(self.projective().clone())
+    }
 }
 
 impl EllipticPoint {

@@ -39,6 +39,12 @@ impl XPoint {
     pub fn weierstrass(&self) -> EllipticXPoint {
         self.curve().weierstrass().x_point_unchecked(self.projective().clone())
     }
+
+    /// [`XPoint::weierstrass`], which shares `likely` if that is its curve.
+    #[doc(hidden)]
+    pub fn weierstrass_on(&self, likely: &EllipticCurve) -> EllipticXPoint {
+        likely.shared_with(self.curve()).x_point_unchecked(self.projective().clone())
+    }
 }
 
 /// The curve, [P, Q] and P − Q ↦ [2P, P + Q].

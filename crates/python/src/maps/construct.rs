@@ -9,6 +9,7 @@ use isogenie::{
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};
 
+use super::budget::Budget;
 use super::curves::isomorphism_onto;
 use super::form::{self, Form, unwrapped};
 use super::isogeny::{Images, PyIsogeny};
@@ -17,7 +18,6 @@ use super::methods::point_list;
 use crate::convert::{choice, count, count_or, integer, items, wrong_type};
 use crate::curve::{PyCurve, PyXPoint, x_point};
 use crate::error::{Refusal, exception};
-use crate::interrupt::interruptible;
 use crate::point::PyPoint;
 use crate::points::Points;
 use crate::polynomial::{PyPolynomial, polynomial};
@@ -39,11 +39,9 @@ struct Job<'a, 'py> {
     degree: Option<BigUint>,
     points: Vec<Bound<'py, PyAny>>,
     check: bool,
-    threads: usize,
-    memory_limit: u64,
+    budget: Budget<'a>,
     algorithm: Algorithm,
     partition: Argument<'a, 'py>,
-    progress: Option<Py<PyAny>>,
 }
 
 fn algorithm(name: Argument) -> PyResult<Algorithm> {
@@ -131,10 +129,7 @@ impl Job<'_, '_> {
         &self,
         work: impl FnOnce(&Context) -> Result<T, E> + Send,
     ) -> PyResult<T> {
-        let Job { threads, memory_limit, .. } = *self;
-        interruptible(self.py, self.progress.as_ref(), |context| {
-            work(&context.threads(threads).memory_limit(memory_limit))
-        })
+        self.budget.run(self.py, work)
     }
 
     /// The isogeny from one point of a Montgomery curve, unless its codomain has no such form.
@@ -149,6 +144,7 @@ impl Job<'_, '_> {
                 .is_ok_and(|own| own.field() == curve.field())
         };
         let same_pass = self.points.iter().all(is_own);
+        let budget = self.budget.beside_full_points(curve.field(), &self.points)?;
         let Points { abscissas, full, places } =
             Points::new("each of points", if same_pass { &self.points } else { &[] })?;
         let mut options = IsogenyOptions::new().check(self.check).algorithm(self.algorithm);
@@ -159,7 +155,7 @@ impl Job<'_, '_> {
         }
         let check = self.check;
         let algorithm = self.algorithm;
-        let found = self.run(|context| {
+        let found = budget.run(self.py, |context| {
             match curve.isogeny_with_points(
                 kernel,
                 degree.clone(),
@@ -180,7 +176,7 @@ impl Job<'_, '_> {
                 Map::isogeny(isogeny, false),
                 Images::Montgomery(Points { abscissas: vec![], full, places }),
             )),
-            None => PyIsogeny::with_points(self.py, Map::isogeny(isogeny, false), &self.points),
+            None => PyIsogeny::with_points(self.py, Map::isogeny(isogeny, false), &self.points, self.budget),
         };
         found.map(object).transpose()
     }
@@ -256,11 +252,11 @@ impl Job<'_, '_> {
             |curve| Ok(curve.clone()),
         )?;
         if target.get_type().is(reached.get_type()) && target.eq(&reached)? {
-            return PyIsogeny::with_points(py, isogeny.0, &later);
+            return PyIsogeny::with_points(py, isogeny.0, &later, self.budget);
         }
         let ending = isomorphism_onto(&reached, &target)?;
         let map = isogeny.0.ask(py, |map, context| map.then(ending.general(context)?))?;
-        PyIsogeny::with_points(py, Map::new(map, [isogeny.0.forms[0], ending.forms[1]]), &later)
+        PyIsogeny::with_points(py, Map::new(map, [isogeny.0.forms[0], ending.forms[1]]), &later, self.budget)
     }
 
     fn plain(&self, domain: &Bound<PyAny>, value: &Bound<PyAny>, codomain: Argument) -> PyResult<PyIsogeny> {
@@ -289,7 +285,12 @@ impl Job<'_, '_> {
         {
             return Ok(found);
         }
-        PyIsogeny::with_points(self.py, self.general(&curve, form, kernel, codomain)?, &self.points)
+        PyIsogeny::with_points(
+            self.py,
+            self.general(&curve, form, kernel, codomain)?,
+            &self.points,
+            self.budget,
+        )
     }
 }
 
@@ -350,11 +351,13 @@ macro_rules! isogeny {
                     degree: degree.map(|degree| degree.to_biguint().unwrap_or_default()),
                     points: point_list(this.py(), points)?,
                     check,
-                    threads: count_or("threads", threads, 1)?,
-                    memory_limit: count_or("memory_limit", memory_limit, Context::MEMORY_LIMIT)?,
+                    budget: Budget::new(
+                        count_or("threads", threads, 1)?,
+                        count_or("memory_limit", memory_limit, Context::MEMORY_LIMIT)?,
+                        progress.as_ref(),
+                    ),
                     algorithm: self::algorithm(algorithm)?,
                     partition,
-                    progress,
                 };
                 job.isogeny(this, kernel, codomain, model)
             }

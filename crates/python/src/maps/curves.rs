@@ -13,7 +13,6 @@ use super::map::Map;
 use super::morphism::PyMorphism;
 use crate::convert::{count, count_or, element, integer, items, truth};
 use crate::curve::PyCurve;
-use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
 use crate::interrupt::interruptible;
 use crate::weierstrass::{PyEllipticCurve, change};
@@ -210,11 +209,5 @@ impl PyCurve {
     fn _isomorphism(&self, u: &Bound<PyAny>, r: &Bound<PyAny>) -> PyResult<PyMorphism> {
         let [u, r] = [element(self.0.field(), u)?, element(self.0.field(), r)?];
         Ok(PyMorphism(Morphism::from(Isomorphism::new(&self.0, &u, &r).or_raise()?).into()))
-    }
-
-    /// For twisted curves: B, and the twist in the coordinates B*x and B^2*y.
-    fn _twisted_model(&self) -> (PyElement, PyEllipticCurve) {
-        let (constant, model) = self.0.twisted_model_vartime();
-        (PyElement(constant), PyEllipticCurve(model))
     }
 }

@@ -1,14 +1,16 @@
 //! How the curve at one end of a map appears in Python. In Rust it is an [`EllipticCurve`] in each case.
 
-use isogenie::{Element, EllipticCurve, EllipticPoint, EllipticXPoint, Error, MontgomeryCurve};
+use isogenie::{
+    Element, EllipticCurve, EllipticPoint, EllipticXPoint, MontgomeryCurve, TwistedMontgomeryCurve,
+};
 use pyo3::prelude::*;
 use pyo3::{IntoPyObjectExt, intern};
 
 use crate::curve::{PyCurve, PyXPoint};
-use crate::error::OrRaise;
 use crate::point::PyPoint;
 use crate::weierstrass::{
-    PyEllipticCurve, PyEllipticPoint, PyEllipticXPoint, any_curve, any_x_point, is_full_point, is_x_point,
+    PyEllipticCurve, PyEllipticPoint, PyEllipticXPoint, any_curve, any_point, any_x_point, is_full_point,
+    is_x_point,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -43,13 +45,6 @@ pub fn curve(what: &str, value: &Bound<PyAny>) -> PyResult<(EllipticCurve, Form)
     Ok((any_curve(what, &model)?, form))
 }
 
-/// B, and the curve with the same A and B = 1, for the Weierstrass model of a twisted curve.
-fn untwisted(model: &EllipticCurve) -> Result<(Element, MontgomeryCurve), Error> {
-    let (constant, _) = MontgomeryCurve::new(&model.field().zero())?.twisted_model_vartime();
-    let line = MontgomeryCurve::new(&(constant.invert_vartime() * &model.a_invariants()[1]))?;
-    Ok((constant, line))
-}
-
 impl Form {
     pub fn of_montgomery(twisted: bool) -> Form {
         if twisted { Form::Twisted } else { Form::Montgomery }
@@ -64,57 +59,77 @@ impl Form {
         Ok(twisted_class(py, "TwistedMontgomeryCurve")?.call1((line,))?.unbind())
     }
 
+    /// The twisted curve that `curve` is the model of. The conjugate of one has no such form if Frobenius moves B.
+    pub fn twist(self, curve: &EllipticCurve) -> Option<TwistedMontgomeryCurve> {
+        (self == Form::Twisted).then(|| TwistedMontgomeryCurve::from_weierstrass_vartime(curve)).flatten()
+    }
+
     pub fn curve(self, py: Python, curve: &EllipticCurve) -> PyResult<Py<PyAny>> {
-        match (self, curve.as_montgomery()) {
-            (Form::Twisted, _) => self.montgomery(py, &untwisted(curve).or_raise()?.1),
-            (Form::Montgomery, Some(curve)) => self.montgomery(py, curve),
+        match (self.twist(curve), curve.as_montgomery()) {
+            (Some(twist), _) => self.montgomery(py, twist.untwisted()),
+            (_, Some(curve)) if self == Form::Montgomery => self.montgomery(py, curve),
             _ => PyEllipticCurve(curve.clone()).into_py_any(py),
         }
     }
 
     /// The factor from its abscissas to those of the Weierstrass curve, unless that is 1.
-    pub fn stretch(self, curve: &EllipticCurve) -> PyResult<Option<Element>> {
-        (self == Form::Twisted).then(|| untwisted(curve).map(|(constant, _)| constant)).transpose().or_raise()
+    pub fn stretch(self, curve: &EllipticCurve) -> Option<Element> {
+        self.twist(curve).map(|twist| twist.constant().clone())
     }
 
-    /// A point of `curve`, or of a base change of it. The latter stays in Weierstrass form if the curve is twisted.
-    pub fn point(self, py: Python, curve: &EllipticCurve, point: EllipticPoint) -> PyResult<Py<PyAny>> {
-        match (self, point.as_montgomery()) {
-            (Form::Twisted, _) if point.curve() == curve => Ok(twisted_class(py, "TwistedPoint")?
-                .call1((self.curve(py, curve)?, PyEllipticPoint(point)))?
-                .unbind()),
-            (Form::Montgomery, Some(point)) => PyPoint(point).into_py_any(py),
-            _ => PyEllipticPoint(point).into_py_any(py),
-        }
-    }
-
-    /// [`Form::point`] for an abscissa. A twisted curve shares its x-only points with the one whose B is 1.
-    pub fn x_point(self, py: Python, curve: &EllipticCurve, point: EllipticXPoint) -> PyResult<Py<PyAny>> {
-        match (self, point.as_montgomery()) {
-            (Form::Twisted, _) if point.curve() == curve => {
-                let (constant, line) = untwisted(curve).or_raise()?;
-                let [x, z] = point.projective();
-                PyXPoint(line.projective_x_point(&[x.clone(), constant * z]).or_raise()?).into_py_any(py)
-            }
-            (Form::Montgomery, Some(point)) => PyXPoint(point).into_py_any(py),
-            _ => PyEllipticXPoint(point).into_py_any(py),
-        }
-    }
-
-    /// The abscissa of an argument for a map from `curve`.
-    pub fn abscissa(
+    /// The objects for points of `curve`, or of a base change of it. The latter stay in Weierstrass form if the curve is
+    /// twisted. A twisted curve shares its x-only points with the one whose B is 1.
+    pub fn points(
         self,
-        what: &str,
+        py: Python,
         curve: &EllipticCurve,
-        value: &Bound<PyAny>,
-    ) -> PyResult<EllipticXPoint> {
-        if let (Form::Twisted, Ok(point)) = (self, value.cast::<PyXPoint>()) {
-            let (constant, line) = untwisted(curve).or_raise()?;
-            if *point.get().0.curve() == line {
-                let x = point.get().0.x().map(|x| curve.field().coerce(&x)).transpose().or_raise()?;
-                return curve.x_point(x.map(|x| x * constant).as_ref()).or_raise();
+        full: Vec<EllipticPoint>,
+        abscissas: Vec<EllipticXPoint>,
+    ) -> PyResult<[Vec<Py<PyAny>>; 2]> {
+        let twist = self.twist(curve);
+        let parent = twist.as_ref().map(|twist| self.montgomery(py, twist.untwisted())).transpose()?;
+        let is_montgomery = self == Form::Montgomery;
+        let point = |point: EllipticPoint| {
+            py.check_signals()?;
+            match (&parent, point.as_montgomery().filter(|_| is_montgomery)) {
+                (Some(parent), _) if point.curve() == curve => {
+                    Ok(twisted_class(py, "TwistedPoint")?.call1((parent, PyEllipticPoint(point)))?.unbind())
+                }
+                (_, Some(point)) => PyPoint(point).into_py_any(py),
+                _ => PyEllipticPoint(point).into_py_any(py),
             }
-        }
-        any_x_point(what, &unwrapped(value)?)
+        };
+        let x_point = |point: EllipticXPoint| {
+            py.check_signals()?;
+            let untwisted = twist.as_ref().and_then(|twist| twist.x_point_from_model(&point).ok());
+            match untwisted.or_else(|| point.as_montgomery().filter(|_| is_montgomery)) {
+                Some(point) => PyXPoint(point).into_py_any(py),
+                None => PyEllipticXPoint(point).into_py_any(py),
+            }
+        };
+        let full = full.into_iter().map(point).collect::<PyResult<_>>()?;
+        Ok([full, abscissas.into_iter().map(x_point).collect::<PyResult<_>>()?])
     }
+}
+
+/// A full point as an argument for a map from `domain`.
+pub fn full_point(what: &str, domain: &EllipticCurve, value: &Bound<PyAny>) -> PyResult<EllipticPoint> {
+    value
+        .cast::<PyPoint>()
+        .map_or_else(|_| any_point(what, value), |point| Ok(point.get().0.weierstrass_on(domain)))
+}
+
+/// An x-only point as an argument for a map from `domain`, which may be the model of a `twist`.
+pub fn x_only_point(
+    what: &str,
+    domain: &EllipticCurve,
+    twist: Option<&TwistedMontgomeryCurve>,
+    value: &Bound<PyAny>,
+) -> PyResult<EllipticXPoint> {
+    let Ok(point) = value.cast::<PyXPoint>().map(|point| &point.get().0) else {
+        return any_x_point(what, value);
+    };
+    Ok(twist
+        .and_then(|twist| twist.x_point_on_model(point).ok())
+        .unwrap_or_else(|| point.weierstrass_on(domain)))
 }

@@ -5,6 +5,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
+use super::budget::Budget;
 use super::form::Form;
 use super::map::{Body, Map};
 use super::methods::point_list;
@@ -38,8 +39,14 @@ impl PyIsogeny {
     }
 
     /// The isogeny with the images of these points.
-    pub(super) fn with_points(py: Python, map: Map, points: &[Bound<PyAny>]) -> PyResult<PyIsogeny> {
-        let images = if points.is_empty() { vec![] } else { map.images(py, "each of points", points)? };
+    pub(super) fn with_points(
+        py: Python,
+        map: Map,
+        points: &[Bound<PyAny>],
+        budget: Budget,
+    ) -> PyResult<PyIsogeny> {
+        let images =
+            if points.is_empty() { vec![] } else { map.images(py, "each of points", points, budget)? };
         Ok(PyIsogeny(map, Images::Objects(images)))
     }
 }
@@ -82,7 +89,8 @@ impl PyIsogeny {
                 ));
             }
         };
-        self.0.forms[0].x_point(py, map.domain(), map.domain().x_point(x.as_ref()).or_raise()?)
+        let point = map.domain().x_point(x.as_ref()).or_raise()?;
+        Ok(self.0.forms[0].points(py, map.domain(), vec![], vec![point])?[1].swap_remove(0))
     }
 
     /// The isogenies of prime degree that it is composed of, in the order they are applied. The curves between them
@@ -116,7 +124,7 @@ impl PyIsogeny {
     fn _twist(&self, py: Python, points: Option<&Bound<PyAny>>) -> PyResult<Option<PyIsogeny>> {
         let points = point_list(py, points)?;
         self.montgomery()
-            .map(|map| PyIsogeny::with_points(py, Map::isogeny(map.clone(), true), &points))
+            .map(|map| PyIsogeny::with_points(py, Map::isogeny(map.clone(), true), &points, Budget::DEFAULT))
             .transpose()
     }
 

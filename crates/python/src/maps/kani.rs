@@ -4,6 +4,7 @@ use isogenie::{BigUint, EllipticMorphism, Error};
 use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
+use super::budget::Budget;
 use super::form;
 use super::map::Map;
 use super::methods::{basis, map_of};
@@ -62,7 +63,10 @@ impl PyKaniIsogeny {
             Some(map) if (map.degree(py)? + &degree).count_ones() != 1 => {
                 return Err(Error::NoIsogeny("the two degrees do not add up to a power of 2")).or_raise();
             }
-            Some(map) => PyTuple::new(py, map.images(py, "the basis", &source.iter().collect::<Vec<_>>())?)?,
+            Some(map) => PyTuple::new(
+                py,
+                map.images(py, "the basis", &source.iter().collect::<Vec<_>>(), Budget::DEFAULT)?,
+            )?,
             None => pair("auxiliary", auxiliary)?,
         };
         let others = self::basis("auxiliary", &auxiliary)?;

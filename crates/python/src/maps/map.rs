@@ -2,15 +2,21 @@
 
 use std::sync::OnceLock;
 
-use isogenie::{BigUint, Context, EllipticCurve, EllipticMorphism, Error, Factor, Isogeny, Morphism};
+use isogenie::{
+    BigUint, Context, EllipticCurve, EllipticMorphism, Error, Factor, Isogeny, Morphism, Point, XPoint,
+};
 use pyo3::prelude::*;
 
-use super::form::{Form, unwrapped};
+use super::budget::Budget;
+use super::form::{self, Form, unwrapped};
 use crate::curve::PyXPoint;
 use crate::interrupt::interruptible;
 use crate::point::PyPoint;
 use crate::points::Points;
-use crate::weierstrass::{any_point, is_full_point};
+use crate::weierstrass::is_full_point;
+
+/// A Montgomery map on both kinds of point.
+type MapPoints<'a> = &'a (dyn Fn(&Points, &Context) -> Result<(Vec<XPoint>, Vec<Point>), Error> + Sync);
 
 #[derive(Clone)]
 pub enum Body {
@@ -174,20 +180,33 @@ impl Map {
     }
 
     /// The images of points, each of its own kind.
-    pub fn images(&self, py: Python, what: &str, values: &[Bound<PyAny>]) -> PyResult<Vec<Py<PyAny>>> {
-        match (&self.body, values.iter().all(|value| self.takes(value))) {
-            (Body::Isogeny(map), true) => Points::new(what, values)?.map(
-                py,
-                |points, context| map.evaluate_all_in(points, context),
-                |points, context| map.evaluate_points_in(points, context),
-            ),
-            (Body::Montgomery(map), true) => Points::new(what, values)?.map(
-                py,
-                |points, context| map.evaluate_all(points, Some(context)),
-                |points, context| map.evaluate_points(points, Some(context)),
-            ),
-            _ => self.general_images(py, what, values),
-        }
+    pub fn images(
+        &self,
+        py: Python,
+        what: &str,
+        values: &[Bound<PyAny>],
+        budget: Budget,
+    ) -> PyResult<Vec<Py<PyAny>>> {
+        let (field, images): (_, MapPoints) = match (&self.body, values.iter().all(|value| self.takes(value)))
+        {
+            (Body::Isogeny(map), true) => (map.domain().field(), &|points, context| {
+                Ok((
+                    map.evaluate_all_in(&points.abscissas, context)?,
+                    map.evaluate_points_in(&points.full, context)?,
+                ))
+            }),
+            (Body::Montgomery(map), true) => (map.domain().field(), &|points, context| {
+                Ok((
+                    map.evaluate_all(&points.abscissas, Some(context))?,
+                    map.evaluate_points(&points.full, Some(context))?,
+                ))
+            }),
+            _ => return self.general_images(py, what, values, budget),
+        };
+        let budget = budget.beside_full_points(field, values)?;
+        let points = Points::new(what, values)?;
+        let (abscissas, full) = budget.run(py, |context| images(&points, context))?;
+        Points { abscissas, full, ..points }.to_python(py, &[])
     }
 
     /// The domain and the codomain in Weierstrass form.
@@ -195,8 +214,16 @@ impl Map {
         self.ask(py, |map, _| Ok([map.domain().clone(), map.codomain().clone()]))
     }
 
-    fn general_images(&self, py: Python, what: &str, values: &[Bound<PyAny>]) -> PyResult<Vec<Py<PyAny>>> {
+    fn general_images(
+        &self,
+        py: Python,
+        what: &str,
+        values: &[Bound<PyAny>],
+        budget: Budget,
+    ) -> PyResult<Vec<Py<PyAny>>> {
         let [domain, codomain] = self.curves(py)?;
+        let budget = budget.beside(domain.field(), 2 * values.len())?;
+        let twist = self.forms[0].twist(&domain);
         let mut full = vec![];
         let mut abscissas = vec![];
         let mut kinds = vec![];
@@ -205,16 +232,23 @@ impl Map {
             let model = unwrapped(value)?;
             kinds.push(is_full_point(&model));
             match is_full_point(&model) {
-                true => full.push(any_point(what, &model)?),
-                false => abscissas.push(self.forms[0].abscissa(what, &domain, value)?),
+                true => full.push(form::full_point(what, &domain, &model)?),
+                false => abscissas.push(form::x_only_point(what, &domain, twist.as_ref(), &model)?),
             }
         }
-        let (full, abscissas) = self.ask(py, |map, context| {
-            Ok((map.evaluate_points_vartime(&full, context)?, map.evaluate_all_vartime(&abscissas, context)?))
+        let (full, abscissas) = budget.run(py, |context| {
+            let map = self.general(context)?;
+            Ok::<_, Error>((
+                map.evaluate_points_vartime(&full, context)?,
+                map.evaluate_all_vartime(&abscissas, context)?,
+            ))
         })?;
-        let mut full = full.into_iter().map(|point| self.forms[1].point(py, &codomain, point));
-        let mut abscissas = abscissas.into_iter().map(|point| self.forms[1].x_point(py, &codomain, point));
-        kinds.into_iter().filter_map(|is_full| if is_full { full.next() } else { abscissas.next() }).collect()
+        let [mut full, mut abscissas] =
+            self.forms[1].points(py, &codomain, full, abscissas)?.map(Vec::into_iter);
+        Ok(kinds
+            .into_iter()
+            .filter_map(|is_full| if is_full { full.next() } else { abscissas.next() })
+            .collect())
     }
 
     /// A line on what it is, after the word `name` if only the degree says that.

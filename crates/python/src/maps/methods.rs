@@ -6,6 +6,7 @@ use num_bigint::Sign;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
+use super::budget::Budget;
 use super::form::unwrapped;
 use super::isogeny::PyIsogeny;
 use super::map::Map;
@@ -87,7 +88,7 @@ impl Map {
     /// The factors from the abscissas of the two curves to those of their Weierstrass models.
     fn stretches(&self, py: Python) -> PyResult<[Option<Element>; 2]> {
         let [domain, codomain] = self.curves(py)?;
-        Ok([self.forms[0].stretch(&domain)?, self.forms[1].stretch(&codomain)?])
+        Ok([self.forms[0].stretch(&domain), self.forms[1].stretch(&codomain)])
     }
 
     /// The coordinate x, or y if there is a `linear` part, from its polynomials on the Weierstrass models.
@@ -173,8 +174,8 @@ macro_rules! methods {
             /// >>> EllipticCurve(GF(103), [18, 11]).frobenius_isogeny().trace()
             /// 9
             fn trace<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
-                let next = self.0.ask(py, |map, context| map.try_add(&map.domain().scalar_multiplication(1))?.degree_vartime(context))?;
-                to_python(py, &next)?.sub(self.degree(py)?)?.sub(1)
+                let (sign, size) = self.0.ask(py, EllipticMorphism::trace_vartime)?.into_parts();
+                to_python(py, &size).and_then(|size| if sign == Sign::Minus { size.neg() } else { Ok(size) })
             }
 
             /// The map whose composition with this one is the multiplication by the degree.
@@ -201,7 +202,8 @@ macro_rules! methods {
                 if !extend && points.iter().any(|point| *point.curve() != domain) {
                     return Err(exception("TorsionError", "the points of the kernel lie over an extension; pass extend=True"));
                 }
-                points.into_iter().map(|point| self.0.forms[0].point(py, &domain, point)).collect()
+                let [points, _] = self.0.forms[0].points(py, &domain, points, vec![])?;
+                Ok(points)
             }
 
             /// The abscissa of an image, as a RationalFunction of x.
@@ -246,11 +248,11 @@ macro_rules! methods {
 
             /// The images of several points, which is faster than mapping each.
             fn map(&self, points: &Bound<PyAny>) -> PyResult<Vec<Py<PyAny>>> {
-                self.0.images(points.py(), "each of points", &point_list(points.py(), Some(points))?)
+                self.0.images(points.py(), "each of points", &point_list(points.py(), Some(points))?, Budget::DEFAULT)
             }
 
             fn __call__(&self, point: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
-                Ok(self.0.images(point.py(), "the argument", std::slice::from_ref(point))?.swap_remove(0))
+                Ok(self.0.images(point.py(), "the argument", std::slice::from_ref(point), Budget::DEFAULT)?.swap_remove(0))
             }
 
             fn __mul__(&self, first: &Bound<PyAny>) -> PyResult<Py<PyAny>> {

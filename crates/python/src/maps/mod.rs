@@ -1,5 +1,6 @@
 //! Maps between curves of every kind: the classes `Isogeny` and `Morphism`, and the methods of curves that make them.
 
+mod budget;
 mod construct;
 mod curves;
 mod form;
@@ -9,6 +10,7 @@ mod map;
 mod methods;
 mod morphism;
 mod pieces;
+mod views;
 
 use pyo3::prelude::*;
 
@@ -17,5 +19,6 @@ pub use isogeny::PyIsogeny;
 pub fn register(module: &Bound<PyModule>) -> PyResult<()> {
     module.add_class::<PyIsogeny>()?;
     module.add_class::<morphism::PyMorphism>()?;
-    module.add_class::<kani::PyKaniIsogeny>()
+    module.add_class::<kani::PyKaniIsogeny>()?;
+    views::register(module)
 }

@@ -84,20 +84,30 @@ impl EllipticCurve {
         })
     }
 
-    /// One composition of Vélu's isogenies of prime degree for each codomain that this degree reaches.
+    /// One of Vélu's isogenies of this degree for each codomain that they reach.
     fn compositions(&self, degree: u64, context: &Context) -> Result<Vec<EllipticMorphism>, Error> {
         let mut maps: Vec<Option<EllipticMorphism>> = vec![None];
         for (prime, exponent) in factors::factor(&degree.into(), Some(context))? {
+            // The maps that lack two factors of the prime, which E[prime] supplies even if none of its subgroups is rational.
+            let mut earlier = vec![];
             for _ in 0..exponent {
                 let mut seen = HashSet::new();
-                for map in std::mem::take(&mut maps) {
-                    let curve = map.as_ref().map_or(self, EllipticMorphism::codomain);
-                    for step in curve.isogenies_of_prime_degree_vartime(prime, context)? {
+                let mut next = vec![];
+                let each = maps.iter().map(|map| (map, false)).chain(earlier.iter().map(|map| (map, true)));
+                for (map, whole) in each {
+                    let curve = Option::as_ref(map).map_or(self, EllipticMorphism::codomain);
+                    let steps = match whole {
+                        false => curve.isogenies_of_prime_degree_vartime(prime, context)?,
+                        true if *self.field().characteristic() == prime.into() => vec![],
+                        true => vec![curve.torsion_quotient(&[(prime, 1)])?],
+                    };
+                    for step in steps {
                         if seen.insert(step.codomain().a_invariants().each_ref().map(|a| a.coefficients())) {
-                            maps.push(Some(map.as_ref().map_or(Ok(step.clone()), |map| map.then(&step))?));
+                            next.push(Some(map.as_ref().map_or(Ok(step.clone()), |map| map.then(&step))?));
                         }
                     }
                 }
+                earlier = std::mem::replace(&mut maps, next);
             }
         }
         Ok(maps.into_iter().map(|map| map.unwrap_or_else(|| self.scalar_multiplication(1))).collect())

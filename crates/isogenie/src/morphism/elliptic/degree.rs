@@ -38,14 +38,16 @@ impl Congruence {
 }
 
 /// The largest divisor of n with no prime factor above [`SMOOTH`].
-fn smooth_divisor(n: &BigUint) -> BigUint {
+fn smooth_divisor(n: &BigUint, context: &Context) -> Result<BigUint, Error> {
     let mut rest = n.clone();
     for divisor in std::iter::once(2).chain((3..SMOOTH).step_by(2)) {
+        context.advance(rest.bits() as f64)?;
         while &rest % divisor == BigUint::ZERO {
+            context.advance(rest.bits() as f64)?;
             rest /= divisor;
         }
     }
-    n / rest
+    Ok(n / rest)
 }
 
 /// The range of the degree of a sum with terms of these degrees, since its square root obeys the triangle inequality.
@@ -79,7 +81,7 @@ impl Sum {
                 break;
             }
             let order = curve.order_over_extension_vartime(relative as u64, context)?;
-            let smooth = smooth_divisor(&order);
+            let smooth = smooth_divisor(&order, context)?;
             if known.modulus.is_multiple_of(&smooth) {
                 continue;
             }
@@ -143,6 +145,15 @@ impl EllipticMorphism {
         context.open_task(|context| self.product_of_degrees(true, context))
     }
 
+    /// The integer that an endomorphism and its dual add up to. It may need the order of the curve.
+    pub fn trace_vartime(&self, context: &Context) -> Result<BigInt, Error> {
+        if self.domain() != self.codomain() {
+            return Err(Error::Model("only an endomorphism has a trace"));
+        }
+        let next = self.try_add(&self.domain().scalar_multiplication(1))?.degree_vartime(context)?;
+        Ok(BigInt::from(next) - BigInt::from(self.degree_vartime(context)?) - 1)
+    }
+
     /// The degree divided by the number of points in the kernel. It is refused for the zero map.
     pub fn inseparable_degree_vartime(&self, context: &Context) -> Result<BigUint, Error> {
         let p = self.domain().field().characteristic();
@@ -152,7 +163,15 @@ impl EllipticMorphism {
             if degree == BigUint::ZERO {
                 return Err(Error::ZeroMap("inseparable degree"));
             }
-            let exponent = (0..).take_while(|&k| degree.is_multiple_of(&p.pow(k + 1))).count() as u32;
+            let exponent = match factor.list.first().kind {
+                Kind::Frobenius(n) | Kind::Verschiebung(n) => n,
+                _ => {
+                    let divide = |rest: &BigUint| rest.is_multiple_of(p).then(|| rest / p);
+                    let mut quotients = std::iter::successors(divide(&degree), divide);
+                    quotients
+                        .try_fold(0, |count, rest| context.advance(rest.bits() as f64).map(|()| count + 1))?
+                }
+            };
             let is_separable = |map: &Self| Ok::<_, Error>(!is_zero(&map.scaling_factor_vartime(context)?));
             // A supersingular curve has no point of order p.
             product *= match &factor.list.first().kind {

@@ -9,9 +9,25 @@ use super::link::Kind;
 use crate::curve::rank;
 use crate::factors::Factors;
 use crate::quotient::{
-    Abscissa, Cubic, Kernel, MAX_POLYNOMIAL_DEGREE, Quotient, Ratio, TOO_LONG, neighbours,
+    Abscissa, Cubic, Germ, Kernel, MAX_POLYNOMIAL_DEGREE, Quotient, Ratio, TOO_LONG, neighbours,
 };
 use crate::{Context, EllipticCurve, EllipticXPoint, Error, Order, degree, factors};
+
+/// The least common multiple of the points' orders, which divide `multiple`.
+fn exponent(
+    points: &[EllipticXPoint],
+    multiple: Option<&BigUint>,
+    context: &Context,
+) -> Result<BigUint, Error> {
+    let mut found = BigUint::from(1u32);
+    for point in points {
+        // An order takes far longer to find than to rule out.
+        if !point.multiply_in(&found, context)?.is_zero().declassify() {
+            found = found.lcm(&point.order_vartime_in(multiple, context)?);
+        }
+    }
+    Ok(found)
+}
 
 impl EllipticCurve {
     /// Vélu's isogeny with the kernel that the points generate. It keeps a₁, a₂ and a₃, and is normalised.
@@ -48,9 +64,7 @@ impl EllipticCurve {
                     )?;
                     degree.clone()
                 }
-                None => kernel.iter().try_fold(BigUint::from(1u32), |multiple, point| {
-                    Ok::<_, Error>(multiple.lcm(&point.order_vartime_in(None, context)?))
-                })?,
+                None => exponent(kernel, None, context)?,
             };
             let multiple = factors::factor(&multiple, Some(context))?;
             let descend = |embedding: &Embedding| {
@@ -59,11 +73,9 @@ impl EllipticCurve {
             let map = match embedding.as_ref().map(|embedding| (embedding, descend(embedding))) {
                 None => self.generated(abscissas, &multiple, context)?,
                 Some((_, Some(rational))) => self.generated(rational, &multiple, context)?,
-                Some((embedding, None)) => self.descend_isogeny(
-                    &curve.generated(abscissas.clone(), &multiple, context)?,
-                    embedding,
-                    context,
-                )?,
+                Some((embedding, None)) => {
+                    self.descended_isogeny(&curve, &abscissas, &multiple, embedding, context)?
+                }
             };
             match (degree, map.degree_vartime(context)?) {
                 (Some(degree), found) if found != *degree => {
@@ -106,34 +118,58 @@ impl EllipticCurve {
         Ok(map.unwrap_or_else(|| self.scalar_multiplication(1)))
     }
 
-    /// The isogeny over this curve's field that `map`, a composition of Vélu's isogenies over an extension, comes from.
-    fn descend_isogeny(
+    /// The isogeny over this curve's field for points of `large`, its base change, as in [`EllipticCurve::generated`].
+    fn descended_isogeny(
         &self,
-        map: &EllipticMorphism,
+        large: &EllipticCurve,
+        points: &[Element],
+        multiple: &Factors,
         embedding: &Embedding,
         context: &Context,
     ) -> Result<EllipticMorphism, Error> {
-        let descend = |h: &Polynomial| embedding.polynomial_preimage(h);
+        let map = large.generated(points.to_vec(), multiple, context)?;
         let links = map.factors();
-        let mut kernels = vec![];
-        for (index, link) in links.iter().enumerate() {
-            let Kind::Velu(quotient) = &link.list.first().kind else { unreachable!("a point is finite") };
-            match quotient.polynomials(context)?.iter().map(descend).collect::<Option<Vec<_>>>() {
-                Some(steps) => kernels.extend(steps),
-                // Every subgroup of a rational cyclic group is rational, but in any other group one may not be.
-                None if index + 1 == links.len() => return Err(Error::KernelNotRational),
-                None => {
-                    let rest = EllipticMorphism::chain(links[index..].iter().cloned().map(Ok))?;
-                    kernels.push(
-                        descend(&rest.kernel_polynomial_vartime(context)?).ok_or(Error::KernelNotRational)?,
-                    );
-                    break;
-                }
+        if links.len() > 1 {
+            // The group is Z/exponent × Z/side. It holds E[side], which is rational though its cyclic parts need not be.
+            let points = points.iter().map(|x| large.x_point(x)).collect::<Result<Vec<_>, _>>()?;
+            let exponent = exponent(&points, Some(&factors::product(multiple)), context)?;
+            let side = map.degree_vartime(context)? / &exponent;
+            if side.bits() > 1 {
+                let head = self.torsion_quotient(&factors::factor(&side, Some(context))?)?;
+                let images = head.evaluate_all_vartime(&points, context)?;
+                let degree = exponent / side;
+                return match degree.bits() {
+                    1 => Ok(head),
+                    _ => head.then(&head.codomain().isogeny_vartime(&images, Some(&degree), context)?),
+                };
             }
         }
+        // A cyclic group is rational exactly if each of its subgroups is.
         let mut curve = self.clone();
-        EllipticMorphism::chain(kernels.into_iter().map(|h| {
-            let step = curve.quotient_by(h, context)?;
+        let mut steps = vec![];
+        for link in &links {
+            let Kind::Velu(quotient) = &link.list.first().kind else { unreachable!("a point is finite") };
+            for h in quotient.polynomials(context)? {
+                let step = curve.quotient_by(
+                    embedding.polynomial_preimage(&h).ok_or(Error::KernelNotRational)?,
+                    context,
+                )?;
+                curve = step.codomain().clone();
+                steps.push(Ok(step));
+            }
+        }
+        EllipticMorphism::chain(steps)
+    }
+
+    /// Vélu's isogeny with the kernel E\[n\], for an n above 1 with these factors that the characteristic does not divide.
+    /// For each prime it is the multiplication, and the isomorphism that makes that normalised.
+    pub(super) fn torsion_quotient(&self, factors: &[(u64, u32)]) -> Result<EllipticMorphism, Error> {
+        let primes =
+            factors.iter().flat_map(|&(prime, exponent)| std::iter::repeat_n(prime, exponent as usize));
+        let mut curve = self.clone();
+        EllipticMorphism::chain(primes.map(|prime| {
+            let germ = Germ::of_multiplication(&(&curve).into(), &prime.into()).inverse();
+            let step = curve.scalar_multiplication(prime).then(&EllipticMorphism::moving(&curve, germ)?)?;
             curve = step.codomain().clone();
             Ok(step)
         }))

@@ -11,7 +11,7 @@ use crate::isogeny::anchor_candidates;
 use crate::morphism::{Factor, Morphism};
 use crate::quotient::{Affine, Finite, Germ, Quotient, is_zero};
 use crate::weierstrass::non_square;
-use crate::{Context, EllipticCurve, Error, Isogeny, MontgomeryCurve};
+use crate::{Context, EllipticCurve, Error, Isogeny, MontgomeryCurve, TwistedMontgomeryCurve};
 
 pub(super) struct Embedded {
     pub isogeny: Isogeny,
@@ -67,21 +67,9 @@ impl Embedded {
     }
 }
 
-impl MontgomeryCurve {
-    /// The B of a [twisted](Isogeny::is_twisted) codomain B·y² = x³ + A·x² + x, and that curve in the coordinates
-    /// B·x and B²·y. B is a non-square that depends only on the field.
-    pub fn twisted_model_vartime(&self) -> (Element, EllipticCurve) {
-        let constant = non_square(self.field());
-        let zero = || self.field().zero();
-        let curve =
-            EllipticCurve::new(&[zero(), self.coefficient() * &constant, zero(), constant.square(), zero()]);
-        (constant, curve.expect("a twist is not singular"))
-    }
-}
-
 impl Morphism {
     /// The same map, with the same coordinates. After a twisted isogeny it goes on from the true codomain, in the form
-    /// of [`MontgomeryCurve::twisted_model_vartime`], so it maps full points and has a dual on every curve.
+    /// of [`TwistedMontgomeryCurve::weierstrass`], so it maps full points and has a dual on every curve.
     pub fn weierstrass_vartime(&self, context: &Context) -> Result<EllipticMorphism, Error> {
         self.weierstrass_from(false, context)
     }
@@ -90,7 +78,11 @@ impl Morphism {
     #[doc(hidden)]
     pub fn weierstrass_from(&self, mut twisted: bool, context: &Context) -> Result<EllipticMorphism, Error> {
         let model = |curve: &MontgomeryCurve, twisted| {
-            if twisted { curve.twisted_model_vartime().1 } else { curve.weierstrass() }
+            if twisted {
+                TwistedMontgomeryCurve::new_vartime(curve).weierstrass().clone()
+            } else {
+                curve.weierstrass()
+            }
         };
         let mut curve = model(self.domain(), twisted);
         EllipticMorphism::chain(self.list.iter().map(|factor| {
@@ -113,6 +105,7 @@ impl Morphism {
                 }
             };
             curve = model(next, twisted);
+            curve.inherit_order(&domain);
             Ok(Link { domain, codomain: curve.clone(), kind }.into())
         }))
     }
@@ -145,7 +138,8 @@ impl EllipticMorphism {
             self.evaluate_all_vartime(&fixed.into_iter().collect::<Result<Vec<_>, _>>()?, context)?;
         let (r, one) = images[0].x().zip(images[1].x()).ok_or(Error::NotOnCurve)?;
         let mut u = chosen_root(&(one - &r), context)?;
-        for point in anchor_candidates(curve) {
+        for point in anchor_candidates(curve, context) {
+            let point = point?;
             let image = self.evaluate_points_vartime(&[point.weierstrass()], context)?.swap_remove(0);
             if let Some([_, y]) = image.affine().filter(|[_, y]| !is_zero(y)) {
                 let ratio = y * (u.square() * &u * &point.projective()[1]).invert_vartime();
