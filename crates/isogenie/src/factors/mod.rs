@@ -130,7 +130,7 @@ impl Factorization {
         while let Some(piece) = pieces.pop() {
             // This removes the primes that were found in other pieces.
             let piece = piece.gcd(&self.rest);
-            context.poll()?;
+            context.advance(self.rest.bits().pow(2) as f64)?;
             if piece.is_one() || seen.contains(&piece) {
                 continue;
             } else if piece.bits() <= MAX_BITS && is_prime_in(&piece, context)? {

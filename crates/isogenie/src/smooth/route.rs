@@ -47,7 +47,7 @@ impl Route {
             |(field, context), (degree, points, algorithm)| {
                 let mut runs = Vec::new();
                 for factor in factors::factor(degree, Some(context))? {
-                    context.poll()?;
+                    context.advance(PLANNING_A_KIND)?;
                     runs.extend(
                         StepKind::of(field, factor, *algorithm)?.into_iter().filter(|&(_, count)| count > 0),
                     );
@@ -70,7 +70,7 @@ impl Route {
     ) -> Result<Route, Error> {
         let mut chain = CurveChain::new(points);
         for &(kind, count) in &runs {
-            context.poll()?;
+            context.advance(PLANNING_A_KIND)?;
             let mut programs = StepPrograms::new(engine, kind);
             let price = programs.prices(count);
             chain = chain.steps_in_lanes(count, programs.multiplication().cycles() as u64, |points| {
@@ -94,6 +94,9 @@ impl Route {
         self.steps.iter().map(|&run| self.runs[run].0)
     }
 }
+
+/// About the cycles of planning or compiling one kind of step.
+const PLANNING_A_KIND: f64 = 1e6;
 
 /// The programs of a route on one engine.
 pub(super) struct RoutePrograms<'a> {

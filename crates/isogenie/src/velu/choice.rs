@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
+use isogenie_field::Field;
 use isogenie_field::circuit::costs::table;
 use isogenie_field::circuit::{Engine, Footprint, Machine, Unit};
 use isogenie_plan::partition::IndexSystem;
@@ -95,7 +96,12 @@ impl Trial {
 
 impl Method {
     /// The one to run now. Which that is depends on the sizes and on how often the pass has run, never on a value.
-    pub fn next(machine: &Machine, degree: u64, wishes: Wishes, pass: Pass) -> Result<Arc<Method>, Error> {
+    pub fn next(field: &Field, degree: u64, wishes: Wishes, pass: Pass) -> Result<Arc<Method>, Error> {
+        let machine = field.machine();
+        if field.count().is_some() {
+            // What a counting field reports must be the counts of the plan.
+            return Method::best(machine, degree, wishes, pass);
+        }
         let trial = machine.scalar().try_remember(machine, (degree, wishes, pass), Trial::new)?;
         let count = |runs| (runs < QUICK_RUNS).then_some(runs + 1);
         match (&trial.quick, trial.runs.fetch_update(Relaxed, Relaxed, count)) {

@@ -38,8 +38,7 @@ impl OddIsogeny {
     ) -> Result<(Self, Curve<Element>, Images), Error> {
         let field = curve.a.field();
         let (first, others) = points.split_at(points.len().min(PASS));
-        let method =
-            Method::next(field.machine(), degree, wishes, Pass { codomain: true, points: first.len() })?;
+        let method = Method::next(field, degree, wishes, Pass { codomain: true, points: first.len() })?;
         let mut this = OddIsogeny {
             domain: curve.into_array().map(Element::clone).into(),
             generator: generator.into_array().map(Element::clone).into(),
@@ -183,7 +182,7 @@ impl OddIsogeny {
             return Ok(self.evaluate(kernel, false, points, context)?.1);
         }
         let pass = Pass { codomain: false, points: points.len() };
-        let method = Method::next(self.field().machine(), self.plan.partition().degree(), self.wishes, pass)?;
+        let method = Method::next(self.field(), self.plan.partition().degree(), self.wishes, pass)?;
         let (_, images) = match &method.code {
             Code::Loop => self.run_loop(method.unit, points, context)?,
             Code::Formula(program) => self.run(program, method.unit, points, context)?,

@@ -78,7 +78,7 @@ fn kernel(curve: &EllipticCurve, value: &Bound<PyAny>) -> PyResult<Kernel> {
     } else if value.is_instance_of::<PyString>() || value.try_iter().is_err() {
         return Err(wrong_type(
             "the kernel",
-            "a point, a list of points, a polynomial or its coefficients",
+            "a point such as curve.x_point(x), a list of points, a polynomial or its coefficients",
             value,
         ));
     }
