@@ -13,6 +13,9 @@ use super::step::StepKind;
 use crate::velu::{Algorithm, conversion_cycles};
 use crate::{Error, factors};
 
+/// About the cycles of planning or compiling one kind of step.
+const PLANNING_A_KIND: f64 = 1e6;
+
 pub(super) struct Route {
     /// Each run of steps of one kind, with its length.
     pub runs: Vec<(StepKind, usize)>,
@@ -94,9 +97,6 @@ impl Route {
         self.steps.iter().map(|&run| self.runs[run].0)
     }
 }
-
-/// About the cycles of planning or compiling one kind of step.
-const PLANNING_A_KIND: f64 = 1e6;
 
 /// The programs of a route on one engine.
 pub(super) struct RoutePrograms<'a> {
