@@ -19,7 +19,9 @@ def test_division_polynomials(p, degree):
             f = E.division_polynomial(n)
             assert pari.Polrev([oracle.element(c) for c in f.list()]) == pari.elldivpol(oracle.curve, n)
             assert E.division_polynomial(n, x) == f(x)
-            assert f == E.division_polynomial(n, two_torsion_multiplicity=0) * E.division_polynomial(2 - n % 2)
+            assert f == E.division_polynomial(n, two_torsion_multiplicity=0) * E.division_polynomial(
+                2 - n % 2
+            )
 
 
 def test_a_division_polynomial_of_a_huge_index_at_a_point():

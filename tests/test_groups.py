@@ -141,7 +141,9 @@ def test_large_bases_on_a_curve_and_its_twist(kind):
     assert E.x_point(P) not in E and (p - 1) * E.x_point(P) == 0 and 3 * E.x_point(P) == E.x_point(3 * P)
 
 
-@pytest.mark.parametrize(("p", "degree"), [(2**48 + 21, 1), (2**64 + 13, 1), (2**28 + 3, 2), (2**80 - 65, 1), (3, 23)])
+@pytest.mark.parametrize(
+    ("p", "degree"), [(2**48 + 21, 1), (2**64 + 13, 1), (2**28 + 3, 2), (2**80 - 65, 1), (3, 23)]
+)
 def test_large_counts(p, degree):
     for E in random_curves(field(p, degree), 2):
         check_generators(E, Pari(E))

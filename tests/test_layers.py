@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 CRATES = Path(__file__).parent.parent / "crates"
-FOLDERS = ["isogenie/src", "plan/src/strategy"] + [
+FOLDERS = ["isogenie/src", "kernels/src/scalar", "plan/src/strategy"] + [
     f"isogenie/src/{name}" for name in ("theta", "velu", "smooth")
 ]
 
@@ -32,7 +32,7 @@ def imports(folder):
             owners = dict.fromkeys(re.findall(r"\w+", names), module) | owners
     absolute = "::".join(["crate", *folder.relative_to(CRATES).parts[2:], ""])
     graph = {}
-    for path in set(folder.rglob("*.rs")) - {root}:
+    for path in set(folder.rglob("*.rs")) - {root, *folder.rglob("tests.rs")}:
         parts = path.relative_to(folder).with_suffix("").parts
         relative = "super::" * (len(parts) - (parts[-1] == "mod"))
         names = {name for prefix in (absolute, relative) for name in first_names(code(path), prefix)}

@@ -29,7 +29,10 @@ def curves(request):
 def test_models(curves):
     for E, S in curves:
         assert E.quadratic_twist(2).a_invariants() == S.quadratic_twist(2).a_invariants()
-        assert iso.EllipticCurve(j=E.j_invariant()).a_invariants() == sage.EllipticCurve(j=S.j_invariant()).ainvs()
+        assert (
+            iso.EllipticCurve(j=E.j_invariant()).a_invariants()
+            == sage.EllipticCurve(j=S.j_invariant()).ainvs()
+        )
         if E.base_field().characteristic() > 3 or E.is_supersingular():
             assert E.short_weierstrass_model().a_invariants() == S.short_weierstrass_model().a_invariants()
 

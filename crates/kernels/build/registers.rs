@@ -1,6 +1,6 @@
 //! Straight-line kernels for primes of up to eight limbs, whose accumulator fits in registers.
 //!
-//! Arguments: `rdi` the result, `rsi` and `rdx` the operands, `rcx` the context of `scalar/montgomery.rs`.
+//! Arguments: `rdi` the result, `rsi` and `rdx` the operands, `rcx` the context of `scalar/context.rs`.
 //! `rax` and `rbx` take the two halves of each word product.
 //!
 //! A *window* is the registers of the accumulator, lowest word first. Dividing it by 2^64 rotates their names here, and
@@ -12,7 +12,7 @@ const KERNEL: &str = "(_: *mut u64, _: *const u64, _: *const u64, _: *const u64)
 const DOT: &str = "(_: *mut u64, _: *const Term, _: usize, _: *const u64)";
 /// `rcx` is last: only [`long_dot`] on eight limbs needs it, and that keeps the context on the stack.
 const ACCUMULATORS: [&str; 10] = ["r8", "r9", "r10", "r11", "rbp", "r12", "r13", "r14", "r15", "rcx"];
-// Places in the context, as in `src/scalar/montgomery.rs`.
+// Places in the context, as in `src/scalar/context.rs`.
 const RATIO: usize = 3;
 const PRIME: usize = 4;
 

@@ -56,7 +56,7 @@ impl Mask {
 
 /// The same word, of which the compiler knows nothing.
 #[inline(always)]
-fn opaque(word: u64) -> u64 {
+pub(crate) fn opaque(word: u64) -> u64 {
     #[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), not(miri)))]
     {
         let mut word = word;

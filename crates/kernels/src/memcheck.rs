@@ -45,9 +45,14 @@ pub fn is_active() -> bool {
 }
 
 /// Valgrind runs ADX but hides it from CPUID.
-#[cfg(all(target_arch = "x86_64", unix, not(miri)))]
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
 pub(crate) fn forces_adx() -> bool {
-    MODE.as_deref() == Some("adx")
+    matches!(MODE.as_deref(), Some("adx" | "generated"))
+}
+
+/// Whether every scalar program that can become machine code must do so before its first run.
+pub(crate) fn forces_generated_code() -> bool {
+    MODE.as_deref() == Some("generated")
 }
 
 /// Marks bytes as secret.

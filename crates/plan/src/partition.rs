@@ -82,7 +82,6 @@ impl Partition {
     }
 
     /// The largest b′ that goes with `b`.
-    #[doc(hidden)]
     pub fn most_giant_steps(degree: u64, system: IndexSystem, b: usize) -> usize {
         // Each giant step i covers the 2b multiples i ± J, and itself unless the system is the original.
         let covered = 2 * b as u128 + u128::from(system != IndexSystem::Original);

@@ -80,7 +80,8 @@ impl Builder<'_> {
             Node::Complex(factors) => {
                 let [a, b] = *self.graph.terms(factors) else { unreachable!("two factors") };
                 let products = if a == b { 2.0 } else { 3.0 };
-                self.cycles += products * costs.product + 2.0 * (costs.reduction + costs.addition);
+                let sums = if self.form.ring.scalar.is_montgomery() { 3.0 } else { 2.0 };
+                self.cycles += products * costs.product + 2.0 * costs.reduction + sums * costs.addition;
                 let out = [self.write(id), self.write(id + 1)];
                 self.instructions
                     .push(ScalarInstruction::Complex { out, factors: [self.places(a), self.places(b)] });
@@ -144,6 +145,11 @@ pub fn translate(form: &Form, circuit: Circuit) -> Translation {
     let (frame, _) = placer.finish();
     // Frees the graph, whose memory the code can then take.
     drop((circuit.graph, reads_left));
-    let code = Code::Scalar(ScalarCode::new(scalar, instructions, frame.words));
-    Translation { code, frame, cycles, occupancy: 1.0, shared_products: 0 }
+    let mut code = ScalarCode::new(scalar, instructions, frame.words);
+    let operations = code.operations();
+    if operations <= table::GENERATED_OPERATIONS {
+        let runs = table::PATIENCE * table::GENERATING.at(operations) / cycles;
+        code.promote_after(runs.ceil() as u32, frame.outputs.clone());
+    }
+    Translation { code: Code::Scalar(code), frame, cycles, occupancy: 1.0, shared_products: 0 }
 }

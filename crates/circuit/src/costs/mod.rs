@@ -36,13 +36,19 @@ impl Features {
         let n = scalar.words() as f64;
         let (threshold, exponent) = table::SCALAR_KARATSUBA;
         let product = n * n * (n / threshold).max(1.0).powf(-exponent);
+        let (limbs, share) = table::GENERATED_SQUARE;
+        // Plans are made for the long run, in which a program has become machine code if it can.
+        let (sizes, square) = match scalar.words() {
+            words if scalar.generates_code() => {
+                ("generated", if limbs.contains(&words) { share } else { 1.0 })
+            }
+            ..=table::SHORT_LIMBS => ("short", 1.0),
+            _ => ("long", 1.0),
+        };
         Features {
-            family: family(
-                scalar.backend().name,
-                if scalar.words() <= table::SHORT_LIMBS { "short" } else { "long" },
-            ),
+            family: family(scalar.backend().name, sizes),
             lanes: 1,
-            sizes: [[product, n], [product, n], [n * (n - zeros), n], [0.0, n], [0.0, 0.0]],
+            sizes: [[product, n], [square * product, n], [n * (n - zeros), n], [0.0, n], [0.0, 0.0]],
         }
     }
 

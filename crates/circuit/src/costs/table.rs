@@ -36,11 +36,12 @@ pub struct Family {
 
 /// One row for each family.
 #[rustfmt::skip]
-pub const FAMILIES: [Family; 10] = [
+pub const FAMILIES: [Family; 11] = [
     Family { name: "portable short", weights: [[3.2, 0.0, 6.0], [1.76, 2.0, 3.3], [3.2, 1.0, 4.0], [0.0, 2.6, 4.0], [0.0; 3]] },
     Family { name: "portable long", weights: [[3.2, 0.0, 6.0], [1.76, 2.0, 3.3], [3.2, 1.0, 4.0], [0.0, 2.6, 4.0], [0.0; 3]] },
     Family { name: "adx short", weights: [[1.55, 0.0, 6.0], [0.8525, 2.0, 3.3], [1.55, 1.0, 4.0], [0.0, 1.3, 6.0], [0.0; 3]] },
     Family { name: "adx long", weights: [[1.7, 0.0, 6.0], [0.935, 2.0, 3.3], [1.7, 1.0, 4.0], [0.0, 2.6, 4.0], [0.0; 3]] },
+    Family { name: "adx generated", weights: [[1.2, 2.2, 2.0], [1.2, 2.2, 2.0], [1.4, 0.4, 2.0], [0.0, 1.4, 3.0], [0.0; 3]] },
     Family { name: "pmns tuned", weights: [[1.7, 4.0, 0.0], [0.9, 2.0, 0.0], [1.4, 1.0, 14.0], [2.0, 1.0, 3.0], [0.0; 3]] },
     Family { name: "pmns loops", weights: [[3.06, 4.0, 0.0], [1.62, 2.0, 0.0], [2.52, 1.8, 25.2], [3.6, 1.8, 5.4], [0.0; 3]] },
     Family { name: "avx2 unrolled", weights: [[0.67, 0.0, 5.0], [0.335, 1.5, 2.5], [0.67, 2.5, 10.0], [0.0, 0.4, 3.0], [0.0, 2.2, 6.0]] },
@@ -53,6 +54,8 @@ pub const FAMILIES: [Family; 10] = [
 
 /// The most limbs of a "short" scalar kernel, which is straight-line code.
 pub const SHORT_LIMBS: usize = 8;
+/// The limbs at which generated code has a square of its own, and the share of a product's n² that it takes.
+pub const GENERATED_SQUARE: (std::ops::Range<usize>, f64) = (6..9, 0.6);
 /// Above this many limbs Karatsuba divides a scalar product's n² by (n/limbs)^exponent.
 pub const SCALAR_KARATSUBA: (f64, f64) = (30.0, 0.33);
 /// The same exponent in lanes, where the kernels give the threshold.
@@ -90,6 +93,12 @@ pub const ROW_HADAMARD: [Line; 2] = [line(2.5, 6.0), line(3.5, 6.0)];
 pub const ROW_STORE: [Line; 2] = [line(1.0, 6.0), line(4.0, 6.0)];
 /// Compiling a product, with the additions around it: for the scalar kernels, and for lanes.
 pub const COMPILING: [f64; 2] = [600.0, 2600.0];
+/// Making machine code of a scalar program, by its sums and products.
+pub const GENERATING: Line = line(600.0, 100_000.0);
+/// A program becomes machine code once its runs have taken so many times what that costs.
+pub const PATIENCE: f64 = 16.0;
+/// The most sums and products of such a program.
+pub const GENERATED_OPERATIONS: usize = 1 << 14;
 
 // Polynomials.
 

@@ -147,7 +147,9 @@ impl Lowering<'_> {
         }
         let automatic = self.form.ring.summation == Summation::Automatic;
         if let (-1, &[[&[a, b], &[c, d]]]) = (square, terms) {
-            if automatic && !wide && self.form.ring.scalar.has_complex() {
+            // A product by a purely imaginary value folds to two in Fp.
+            let whole = self.form.lanes.is_none() && a != ZERO && c != ZERO;
+            if automatic && !wide && whole && self.form.ring.scalar.has_complex() {
                 return Some(self.graph.complex([[a, b], [c, d]]));
             }
             if [a, b] == [c, d] {

@@ -3,7 +3,7 @@
 //! `isogenie_plan::pmns` finds the basis and proves the bounds that every kernel relies on. "Algorithm 3" is the
 //! reduction of Bouvier and Imbert, "An Alternative Approach for SIDH Arithmetic".
 
-#[cfg(all(target_arch = "x86_64", unix, not(miri)))]
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
 pub(crate) mod adx;
 mod codec;
 mod context;
@@ -129,6 +129,7 @@ impl Candidate<'_> {
         Scalar {
             kernels,
             complex: shape.complex.then_some(complex),
+            generator: None,
             context: context(&self.layout, self.e),
             codec: Arc::new(codec::Digits::new(self.p, &self.layout)),
             words,

@@ -7,7 +7,7 @@ use std::arch::naked_asm;
 use num_bigint::BigUint;
 
 use super::blocked::{self, Strips};
-use super::montgomery::{INVERSE, PRIME};
+use super::context::{INVERSE, PRIME};
 use super::{Kernel, Kernels, Term};
 
 /// `(sum, strip, b, rows, carry)`; see [`Strips::multiply`].

@@ -3,7 +3,8 @@
 use isogenie_plan::pmns::Layout;
 use num_bigint::BigUint;
 
-use super::Kernels;
+use super::portable::Portable;
+use super::{ComplexKernels, Kernels, blocked, columns};
 use crate::pmns::Table;
 
 /// The scalar kernels of one instruction set. There is a reference to one only if this CPU runs it.
@@ -14,6 +15,8 @@ pub struct ScalarBackend {
     pub interleaves: bool,
     /// The kernels in Montgomery form for p, its limbs, and the zero low limbs of p + 1.
     pub(crate) montgomery: fn(&BigUint, usize, usize) -> Kernels,
+    /// Likewise those for i² = −1, where they beat the same formulas made of the others.
+    pub(crate) complex: fn(&BigUint, usize, usize) -> Option<ComplexKernels>,
     /// The kernels made for a PMNS layout with e > 0 and several words a coefficient, if there are any.
     pub(crate) pmns: fn(&Layout) -> Option<Table>,
 }
@@ -21,15 +24,19 @@ pub struct ScalarBackend {
 static PORTABLE: ScalarBackend = ScalarBackend {
     name: "portable",
     interleaves: false,
-    montgomery: |_, limbs, _| super::portable::kernels(limbs),
+    montgomery: |p, n, zeros| {
+        columns::table(p, n, zeros).map_or(blocked::kernels::<Portable, 0>(), |table| table.0)
+    },
+    complex: |p, n, zeros| columns::table(p, n, zeros)?.1,
     pmns: |_| None,
 };
 
-#[cfg(all(target_arch = "x86_64", unix, not(miri)))]
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
 static ADX: ScalarBackend = ScalarBackend {
     name: "adx",
     interleaves: true,
     montgomery: super::adx::kernels,
+    complex: |_, _, _| None,
     pmns: crate::pmns::adx::kernels,
 };
 
@@ -41,7 +48,7 @@ impl ScalarBackend {
 
     /// The MULX/ADX assembly, if this CPU runs it.
     pub fn adx() -> Option<&'static Self> {
-        #[cfg(all(target_arch = "x86_64", unix, not(miri)))]
+        #[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
         if is_x86_feature_detected!("bmi2")
             && (is_x86_feature_detected!("adx") || crate::memcheck::forces_adx())
         {

@@ -5,7 +5,7 @@
 
 use std::mem::MaybeUninit;
 
-use super::montgomery::{LIMBS, PRIME, RATIO, ZEROS};
+use super::context::{LIMBS, PRIME, RATIO, ZEROS};
 use super::{Kernels, MAX_TERMS, MAX_WORDS, Term};
 use crate::Mask;
 use crate::limbs::{chain, step, subtract_if_fits};
@@ -254,7 +254,7 @@ unsafe extern "C" fn reduce<S: Strips, const N: usize>(
 
 /// Generalised interleaved Montgomery multiplication, in the radix of a strip. From the size where
 /// Karatsuba wins, or for a shaped prime, the one strip is the whole operand.
-unsafe extern "C" fn dot<S: Strips, const N: usize>(
+pub(super) unsafe extern "C" fn dot<S: Strips, const N: usize>(
     out: *mut u64,
     terms: *const Term,
     count: usize,
@@ -292,7 +292,7 @@ unsafe extern "C" fn dot<S: Strips, const N: usize>(
 }
 
 /// Addition or subtraction modulo p, or modulo p·R if `WIDE`.
-unsafe extern "C" fn linear<const N: usize, const WIDE: bool, const SUBTRACT: bool>(
+pub(super) unsafe extern "C" fn linear<const N: usize, const WIDE: bool, const SUBTRACT: bool>(
     out: *mut u64,
     a: *const u64,
     b: *const u64,

@@ -1,102 +1,35 @@
-//! Scalar code: a list of kernel calls on one frame of words, and its interpreter.
+//! Scalar code: a list of kernel calls on one frame of words, its interpreter, and its promotion to machine code.
 
 use std::mem::MaybeUninit;
-use std::slice::from_mut;
+use std::ops::Range;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
-use super::{Complex, Dot, Kernel, MAX_TERMS, Scalar, Term};
+use once_cell::race::OnceBox;
 
-/// A kernel with one result and two operands. One of a single operand ignores the second.
-#[derive(Clone, Copy)]
-#[allow(missing_docs, reason = "they are named after the kernels")]
-pub enum Operation {
-    Mul,
-    Square,
-    Add,
-    Sub,
-    WideMul,
-    WideSquare,
-    WideAdd,
-    WideSub,
-    Reduce,
-}
-
-/// One call. Its results and operands are given by their first words in the frame.
-#[allow(missing_docs, reason = "each variant documents its fields")]
-pub enum ScalarInstruction {
-    /// `out = operation(operands)`.
-    Call { operation: Operation, out: u32, operands: [u32; 2] },
-    /// The sum of 2 to [`MAX_TERMS`] products. A `wide` one needs [`Scalar::has_wide_dot`].
-    Dot { wide: bool, out: u32, terms: Box<[[u32; 2]]> },
-    /// The product for i² = −1, on (re, im) of each factor. It needs [`Scalar::has_complex`].
-    Complex { out: [u32; 2], factors: [[u32; 2]; 2] },
-    /// The second operand if the flag is all ones, and the first if it is zero.
-    Select { flag: u32, out: u32, operands: [u32; 2] },
-}
-
-impl ScalarInstruction {
-    /// The results and the operands.
-    #[inline]
-    pub fn places(&mut self) -> (&mut [u32], &mut [u32]) {
-        match self {
-            Self::Call { out, operands, .. } | Self::Select { out, operands, .. } => {
-                (from_mut(out), operands)
-            }
-            Self::Dot { out, terms, .. } => (from_mut(out), terms.as_flattened_mut()),
-            Self::Complex { out, factors } => (out, factors.as_flattened_mut()),
-        }
-    }
-
-    /// Whether the results are wide, and whether the operands are.
-    fn widths(&self) -> [bool; 2] {
-        use Operation::*;
-        match *self {
-            Self::Call { operation: WideMul | WideSquare, .. } | Self::Dot { wide: true, .. } => {
-                [true, false]
-            }
-            Self::Call { operation: WideAdd | WideSub, .. } => [true, true],
-            Self::Call { operation: Reduce, .. } => [false, true],
-            _ => [false, false],
-        }
-    }
-
-    /// Panics unless every place lies in the frame, the results are apart from each other, and each operand is a
-    /// result of its own width or apart from it. No kernel's addresses depend on the words that it reads.
-    fn check(&mut self, scalar: &Scalar, frame_words: usize) {
-        // Places are added in 64 bits, where they cannot wrap on any target.
-        let [written, read] =
-            self.widths().map(|wide| if wide { scalar.wide_words } else { scalar.words } as u64);
-        let frame_words = frame_words as u64;
-        let (results, operands) = self.places();
-        if let [re, im] = *results {
-            assert!(u64::from(re.abs_diff(im)) >= written, "overlapping results");
-        }
-        for out in results.iter().copied().map(u64::from) {
-            for operand in operands.iter().copied().map(u64::from) {
-                let inside = out + written <= frame_words && operand + read <= frame_words;
-                let apart = out + written <= operand || operand + read <= out;
-                assert!(inside && (apart || out == operand && written == read), "a misplaced value");
-            }
-        }
-    }
-}
+use super::generated::{Generated, Generator};
+use super::{Complex, Dot, Kernel, MAX_TERMS, Operation, Scalar, ScalarInstruction, Term, complex};
+use crate::memcheck;
 
 /// An instruction with its kernel looked up.
 enum KernelCall {
     /// `site` is the number of the kernel among those of this code.
     Plain {
         site: u8,
+        operation: Operation,
         kernel: Kernel,
         out: u32,
         operands: [u32; 2],
     },
     Dot {
+        wide: bool,
         kernel: Dot,
         out: u32,
         terms: Box<[[u32; 2]]>,
     },
+    /// Without a kernel it is made of the others.
     Complex {
-        kernel: Complex,
+        kernel: Option<Complex>,
         out: [u32; 2],
         factors: [[u32; 2]; 2],
     },
@@ -107,11 +40,38 @@ enum KernelCall {
     },
 }
 
+impl KernelCall {
+    fn instruction(&self) -> ScalarInstruction {
+        match *self {
+            Self::Plain { operation, out, operands, .. } => {
+                ScalarInstruction::Call { operation, out, operands }
+            }
+            Self::Dot { wide, out, ref terms, .. } => {
+                ScalarInstruction::Dot { wide, out, terms: terms.clone() }
+            }
+            Self::Complex { out, factors, .. } => ScalarInstruction::Complex { out, factors },
+            Self::Select { flag, out, operands } => ScalarInstruction::Select { flag, out, operands },
+        }
+    }
+}
+
+/// When and how code becomes machine code. That depends on the number of its runs alone.
+struct Promotion {
+    /// The runs that the interpreter has left. The thread that takes the last one generates the code, and no other
+    /// waits for it.
+    runs: AtomicU32,
+    outputs: Range<usize>,
+    /// The bytes set aside.
+    room: usize,
+    code: OnceBox<Generated>,
+}
+
 /// Instructions that have been checked against the size of their frame.
 pub struct ScalarCode {
     scalar: Arc<Scalar>,
     calls: Vec<KernelCall>,
     frame_words: usize,
+    promotion: Option<Promotion>,
 }
 
 /// Makes `$call` from one of eight places in the code, chosen by the low bits of `$site`. CPUs predict these
@@ -150,7 +110,7 @@ impl ScalarCode {
                 ScalarInstruction::Call { operation, out, operands } => {
                     let site =
                         *sites[operation as usize].get_or_insert_with(|| next_site.next().unwrap_or(0));
-                    KernelCall::Plain { site, kernel: plain[operation as usize], out, operands }
+                    KernelCall::Plain { site, operation, kernel: plain[operation as usize], out, operands }
                 }
                 ScalarInstruction::Dot { wide, out, terms } => {
                     assert!((2..=MAX_TERMS).contains(&terms.len()), "a sum of too few or too many products");
@@ -159,11 +119,12 @@ impl ScalarCode {
                         (false, 2) => k.dot2,
                         (false, _) => k.dot,
                     };
-                    KernelCall::Dot { kernel, out, terms }
+                    KernelCall::Dot { wide, kernel, out, terms }
                 }
                 ScalarInstruction::Complex { out, factors } => {
-                    let kernels = scalar.complex.expect("the kernels have a complex product");
-                    let kernel = if factors[0] == factors[1] { kernels.square } else { kernels.mul };
+                    assert!(scalar.has_complex(), "the kernels have no complex product");
+                    let kernel =
+                        scalar.complex.map(|k| if factors[0] == factors[1] { k.square } else { k.mul });
                     KernelCall::Complex { kernel, out, factors }
                 }
                 ScalarInstruction::Select { flag, out, operands } => {
@@ -175,21 +136,77 @@ impl ScalarCode {
             scalar: scalar.clone(),
             calls: instructions.into_iter().map(look_up).collect(),
             frame_words,
+            promotion: None,
         }
     }
 
-    /// The bytes that it holds.
+    /// The sums and products in Fp that it makes.
+    pub fn operations(&self) -> usize {
+        let operations = |call: &KernelCall| match call {
+            KernelCall::Dot { terms, .. } => terms.len(),
+            KernelCall::Complex { factors: [a, b], .. } => 5 + usize::from(a != b),
+            _ => 1,
+        };
+        self.calls.iter().map(operations).sum()
+    }
+
+    /// Lets it become machine code after so many runs, if [`Scalar::generates_code`] and the system allows it. From
+    /// then on, a run leaves only the values at `outputs` as the interpreter would.
+    ///
+    /// # Panics
+    /// Unless the outputs are whole values in the frame.
+    pub fn promote_after(&mut self, runs: u32, outputs: Range<usize>) {
+        assert!(outputs.end <= self.frame_words && outputs.len().is_multiple_of(self.scalar.words));
+        if !self.scalar.generates_code() || self.calls.is_empty() {
+            return;
+        }
+        let room = Generator::room(self.operations() + outputs.len() / self.scalar.words);
+        let forced = memcheck::forces_generated_code();
+        let runs = AtomicU32::new(if forced { 1 } else { runs.saturating_add(1) });
+        self.promotion = Some(Promotion { runs, outputs, room, code: OnceBox::new() });
+        assert!(!forced || self.generated().is_some(), "there is no generated code to check");
+    }
+
+    /// The machine code for a run that is about to start, if it has any by now.
+    #[inline]
+    fn generated(&self) -> Option<&Generated> {
+        let promotion = self.promotion.as_ref()?;
+        promotion.code.get().or_else(|| {
+            let left = promotion.runs.fetch_update(Relaxed, Relaxed, |left| left.checked_sub(1));
+            if left == Ok(1) { self.generate(promotion) } else { None }
+        })
+    }
+
+    #[cold]
+    fn generate<'a>(&self, promotion: &'a Promotion) -> Option<&'a Generated> {
+        let instructions: Vec<_> = self.calls.iter().map(KernelCall::instruction).collect();
+        let Promotion { outputs, room, .. } = promotion;
+        let code = Generated::new(&self.scalar, &instructions, self.frame_words, outputs.clone(), *room)?;
+        Some(promotion.code.get_or_init(|| Box::new(code)))
+    }
+
+    /// Whether it runs as machine code.
+    pub fn is_promoted(&self) -> bool {
+        self.promotion.as_ref().is_some_and(|promotion| promotion.code.get().is_some())
+    }
+
+    /// The bytes that it holds, with the machine code that it may come to hold.
     pub fn bytes(&self) -> usize {
         let terms = |call: &KernelCall| {
             if let KernelCall::Dot { terms, .. } = call { size_of_val(&**terms) } else { 0 }
         };
-        self.calls.capacity() * size_of::<KernelCall>() + self.calls.iter().map(terms).sum::<usize>()
+        let room = self.promotion.as_ref().map_or(0, |promotion| promotion.room);
+        room + self.calls.capacity() * size_of::<KernelCall>() + self.calls.iter().map(terms).sum::<usize>()
     }
 
     /// Runs it. Each flag is all ones or zero.
     pub fn run(&self, frame: &mut [u64], flags: &[u64]) {
         assert!(frame.len() >= self.frame_words);
         let frame = frame.as_mut_ptr();
+        if let Some(code) = self.generated() {
+            // SAFETY: the code was made for a frame of this size, and for the scalar that `self` holds.
+            return unsafe { code.run(frame, flags) };
+        }
         let context = self.scalar.context.as_ptr();
         let at = |place: u32| frame.wrapping_add(place as usize);
         let mut pointers = [const { MaybeUninit::<Term>::uninit() }; MAX_TERMS];
@@ -198,13 +215,13 @@ impl ScalarCode {
             // kernels from the scalar whose context this is. A dot reads only the pointers just written.
             unsafe {
                 // Tested first, so that the commonest case takes no indirect jump.
-                if let KernelCall::Plain { site, kernel, out, operands: [a, b] } = *call {
+                if let KernelCall::Plain { site, kernel, out, operands: [a, b], .. } = *call {
                     from_own_site!(site, [1 2 4] 0, kernel(at(out), at(a), at(b), context));
                     continue;
                 }
                 match *call {
                     KernelCall::Plain { .. } => {}
-                    KernelCall::Dot { kernel, out, ref terms } => {
+                    KernelCall::Dot { kernel, out, ref terms, .. } => {
                         for (pointer, &[a, b]) in pointers[..terms.len()].iter_mut().zip(terms) {
                             pointer.write([at(a), at(b)]);
                         }
@@ -212,7 +229,10 @@ impl ScalarCode {
                     }
                     KernelCall::Complex { kernel, out: [re, im], factors } => {
                         let factors = factors.map(|parts| parts.map(|part| at(part).cast_const()));
-                        kernel(at(re), at(im), factors.as_ptr(), context);
+                        match kernel {
+                            Some(kernel) => kernel(at(re), at(im), factors.as_ptr(), context),
+                            None => complex::product(&self.scalar, [at(re), at(im)], factors),
+                        }
                     }
                     KernelCall::Select { flag, out, operands } => {
                         let mask = flags[flag as usize];

@@ -79,6 +79,6 @@ impl Scalar {
             add: [0; 3], sub: [0; 3], wide_add: [0; 3], wide_sub: [0; 3]
         );
         let context = vec![Arc::as_ptr(&counter).expose_provenance() as u64];
-        (Scalar { kernels, complex: None, context, codec: counter.clone(), ..self }, counter)
+        (Scalar { kernels, complex: None, generator: None, context, codec: counter.clone(), ..self }, counter)
     }
 }

@@ -1,19 +1,25 @@
 //! One element of Fp at a time. A backend is a table of kernels, their context and a codec.
 
-#[cfg(all(target_arch = "x86_64", unix, not(miri)))]
+#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
 mod adx;
 mod backend;
 mod blocked;
 mod code;
+mod columns;
+mod complex;
+mod context;
 mod counting;
+mod generated;
+mod instruction;
 mod montgomery;
 mod portable;
 
 use std::sync::Arc;
 
 pub use backend::ScalarBackend;
-pub use code::{Operation, ScalarCode, ScalarInstruction};
+pub use code::ScalarCode;
 pub use counting::Counter;
+pub use instruction::{Operation, ScalarInstruction};
 
 use crate::wipe::Words;
 
@@ -31,6 +37,8 @@ pub(crate) type Term = [*const u64; 2];
 
 /// The longest sum of products that a kernel sees.
 pub const MAX_TERMS: usize = 64;
+/// The fewest limbs at which three products and their sums beat four, for a product with i² = −1.
+const COMPLEX_LIMBS: usize = 4;
 /// The most words in an element of Fp.
 pub(crate) const MAX_WORDS: usize = 256;
 
@@ -85,6 +93,8 @@ pub struct Scalar {
     pub(crate) kernels: Kernels,
     /// Present where they beat the same formulas made of `kernels`.
     pub(crate) complex: Option<ComplexKernels>,
+    /// Present where programs that run often can become machine code.
+    pub(crate) generator: Option<Arc<generated::Generator>>,
     /// What the kernels take as their last argument.
     pub(crate) context: Vec<u64>,
     pub(crate) codec: Arc<dyn Codec>,
@@ -129,9 +139,14 @@ impl Scalar {
         self.is_montgomery() && other.is_montgomery() || self.context == other.context
     }
 
-    /// Whether there is a kernel for a product with i² = −1.
+    /// Whether a program should make a product with i² = −1 one instruction.
     pub fn has_complex(&self) -> bool {
-        self.complex.is_some()
+        self.complex.is_some() || self.generates_code() && self.words >= COMPLEX_LIMBS
+    }
+
+    /// Whether programs that run often can become machine code.
+    pub fn generates_code(&self) -> bool {
+        self.generator.is_some()
     }
 
     /// Whether there is a kernel for an unreduced sum of products.

@@ -9,20 +9,9 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 use num_traits::One;
 
+use super::generated::Generator;
 use super::{Codec, MAX_TERMS, Representation, Scalar, ScalarBackend};
 use crate::limbs;
-
-// The words of the context. `build/registers.rs` reads the same places.
-/// −1/p mod 2^64.
-pub(super) const INVERSE: usize = 0;
-/// n.
-pub(super) const LIMBS: usize = 1;
-/// The zero low limbs of p + 1.
-pub(super) const ZEROS: usize = 2;
-/// An upper bound on 2^32·p/R, at most 2^32.
-pub(super) const RATIO: usize = 3;
-/// p, then p + 1, then p, 2p, 4p, … up to [`MAX_TERMS`]·p in n + 1 limbs each.
-pub(super) const PRIME: usize = 4;
 
 /// R² mod p.
 struct Montgomery(Vec<u64>);
@@ -51,13 +40,16 @@ impl Scalar {
         let above = limbs::from_integer(&(p + 1u32), n);
         // p + 1 = R has no limb to multiply by, and is treated as having no shape.
         let zeros = above.iter().position(|&limb| limb != 0).unwrap_or(0);
+        // In the order of `super::context`.
         let mut context =
             vec![limbs::negated_inverse(prime[0]), n as u64, zeros as u64, (prime[n - 1] >> 32) + 1];
         context.extend(prime.iter().chain(&above));
         (0..=MAX_TERMS.ilog2()).for_each(|k| context.extend(limbs::from_integer(&(p << k), n + 1)));
+        let is_adx = ScalarBackend::adx().is_some_and(|adx| std::ptr::eq(adx, backend));
         Scalar {
             kernels: (backend.montgomery)(p, n, zeros),
-            complex: None,
+            complex: (backend.complex)(p, n, zeros),
+            generator: is_adx.then(|| Generator::new(p, n)).flatten().map(Arc::new),
             context,
             codec: Arc::new(Montgomery(limbs::from_integer(&((BigUint::one() << (128 * n)) % p), n))),
             words: n,

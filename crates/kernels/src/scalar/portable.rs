@@ -1,11 +1,10 @@
 //! The strips in plain Rust, for every CPU. Each pointer holds what [`Strips`] says it does.
 
-use super::Kernels;
-use super::blocked::{self, Strips};
-use super::montgomery::{INVERSE, PRIME};
+use super::blocked::Strips;
+use super::context::{INVERSE, PRIME};
 use crate::limbs::step;
 
-struct Portable;
+pub(super) struct Portable;
 
 /// `sum[..=len] += factor · b[..len] + carry · 2^(64·len)`; returns the carry out.
 /// A step cannot overflow two words: (2^64 − 1)² + 2·(2^64 − 1) = 2^128 − 1.
@@ -76,19 +75,5 @@ impl Strips for Portable {
         // The quotient is `sum` itself: row i starts at limb i + zeros, so limb i is final when it is read.
         // SAFETY: row i ends at limb i + n, and `above` holds n − zeros limbs.
         Some(unsafe { Self::multiply(sum.add(zeros), sum, n, above, n - zeros, 0) })
-    }
-}
-
-pub(super) fn kernels(n: usize) -> Kernels {
-    match n {
-        1 => blocked::kernels::<Portable, 1>(),
-        2 => blocked::kernels::<Portable, 2>(),
-        3 => blocked::kernels::<Portable, 3>(),
-        4 => blocked::kernels::<Portable, 4>(),
-        5 => blocked::kernels::<Portable, 5>(),
-        6 => blocked::kernels::<Portable, 6>(),
-        7 => blocked::kernels::<Portable, 7>(),
-        8 => blocked::kernels::<Portable, 8>(),
-        _ => blocked::kernels::<Portable, 0>(),
     }
 }
