@@ -127,7 +127,8 @@ pub fn programs(input: &mut Unstructured) -> Result<()> {
             let arranged = |values: &[Vec<Pair>]| {
                 elements(&mut (0..lanes * INPUTS).map(|n| &values[n % lanes][n / lanes]))
             };
-            let lengths = [&[lanes * INPUTS][..]; 2];
+            let length = [lanes * INPUTS];
+            let lengths = [&length[..]; 2];
             let program = engine.compile_quartets::<Vec<Value>, Vec<Value>>(
                 lanes,
                 [INPUTS, 0],
