@@ -28,6 +28,14 @@ def point(curve):
     return curve(1, 2 ** ((BITS + 1) // 2))
 
 
+def jacobian(curve):
+    return iso.Jacobian(curve.base_field(), [1, (2, 1), 3, 5])
+
+
+def pair_of_large_order(curve):
+    return [iso.MontgomeryCurve(curve.base_field(), curve.base_field()(-9) / 4)(2, 1)] * 2
+
+
 CALLS = {
     "a huge multiple": lambda _: (1 << 10**8) * iso.MontgomeryCurve(iso.GF(83), 0).x_point(2),
     "a multiple": lambda E: 3**20000 * point(E),
@@ -65,6 +73,10 @@ CALLS = {
     "counting in stages": lambda _: iso.isogeny_cost(2**24 - 3, 64, algorithm="velu"),
     "many images": lambda E: E.isogeny(E.x_point(5), 81, [E.x_point(3)] * 10**5, check=False),
     "a large degree on threads": lambda E: E.isogeny(E.x_point(5), 2**20 + 7, check=False, threads=2),
+    "a chain of surfaces": lambda E: iso.ProductIsogeny((E, E), [(point(E), point(E))] * 2, 9000),
+    "a chain from a Jacobian": lambda E: jacobian(E).isogeny(jacobian(E).two_torsion()[1:3], 9000),
+    "doublings on a Jacobian": lambda E: jacobian(E).two_torsion()[1].double(10**6),
+    "torsion images": lambda E: iso.KaniIsogeny(3, *[pair_of_large_order(E)] * 3),
     "an expression": lambda _: iso.GF(83)("-".join(["3^41000"] * 4000)),
     "an addition chain": lambda _: iso.addition_chain("3^10337", effort=8),
     "the shapes of primes": lambda _: iso.primes(

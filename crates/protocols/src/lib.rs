@@ -3,6 +3,7 @@
 //! Nothing here is audited. SIKE is broken, and the quantum security of CSIDH-512 is disputed.
 
 mod class_group;
+mod copies;
 pub mod csidh;
 pub mod ctidh;
 pub mod insecure;

@@ -65,7 +65,7 @@ impl Value {
 #[derive(Clone, Copy)]
 pub struct Bound {
     pub wide: bool,
-    size: f64,
+    pub size: f64,
     /// 1 means that the words are digits.
     pub load: u32,
 }

@@ -2,6 +2,7 @@
 //! In a large extension it is code that calls routines on whole elements.
 
 mod bounds;
+mod carries;
 mod draft;
 mod frame;
 mod layout;

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::bounds::{Bounded, Value};
+use super::carries::{self, Digits};
 use super::draft::Draft;
 use super::frame::{Lifetimes, Source};
 use super::layout::Layout;
@@ -60,6 +61,8 @@ impl Builder<'_> {
                 table::ROW_LINEAR[usize::from(carry)].at(digits << usize::from(wide))
             }
             LaneInstruction::Hadamard { carry } => table::ROW_HADAMARD[usize::from(carry)].at(digits),
+            LaneInstruction::RowDifference => table::ROW_LINEAR[0].at(digits),
+            LaneInstruction::Hadamards => table::ROW_HADAMARDS.at(digits),
             LaneInstruction::Multiply { seeded, terms, result, .. } => {
                 let square = !seeded && is_square(reads.as_chunks().0);
                 let products = if square { costs.square } else { f64::from(terms) * costs.product };
@@ -117,18 +120,11 @@ fn split_words(lanes: &Geometry, words: impl Iterator<Item = u64>) -> impl Itera
     words.flat_map(move |word| (0..split).map(move |k| word >> (k * bits) & ((1 << bits) - 1)))
 }
 
-/// Whether each value needs its carries made. Only sums, transforms and selections take signed digits.
-fn carried(graph: &Bounded) -> Vec<bool> {
-    let mut carried = vec![false; graph.values.len()];
-    for (id, value) in graph.values.iter().enumerate().rev() {
-        let needs = match value {
-            Value::Linear { .. } | Value::Hadamard(..) => false,
-            Value::Select(..) | Value::Shuffle(..) => carried[id],
-            _ => true,
-        };
-        value.operands().iter().for_each(|&operand| carried[operand as usize] |= needs);
-    }
-    carried
+/// Adds words to the offsets, and returns where they start.
+fn append(offsets: &mut Vec<u64>, words: Vec<u64>) -> u32 {
+    let start = offsets.len();
+    offsets.extend(words);
+    start as u32
 }
 
 /// The first term of some sums of two products.
@@ -197,13 +193,19 @@ pub fn translate(
     // Those of subtractions come with the 1 of a two's complement, which is not needed here.
     let mut offsets: Vec<_> =
         split_words(lanes, graph.offsets.iter().map(|word| word.saturating_sub(1))).collect();
-    let carried = carried(&graph);
+    let digits = carries::digits(&form.ring.p, lanes, &graph);
+    let digit_bits = lanes.word_bits / lanes.split as u32;
+    let digits_at = |offset: u32| offset as usize * lanes.split..offset as usize * lanes.split + lanes.digits;
+    // Where the offsets start that have borrowed, and those of two transforms.
+    let mut borrowing = FxHashMap::default();
+    let mut pairing = FxHashMap::default();
+    let mut second_of_pair = None;
     let mut openings = openings(&graph);
     let mut masks = FxHashMap::default();
     let input_place = |lane, index| layout.place(count, inputs, lane, index);
     for (id, value) in (0..).zip(&graph.values) {
         let wide = graph.bounds[id as usize].wide;
-        let carry = carried[id as usize];
+        let carry = digits[id as usize] == Digits::CARRIED;
         let operands = value.operands();
         match *value {
             Value::Constant(_) => {}
@@ -212,10 +214,38 @@ pub fn translate(
                 builder.gather(id, &stored);
             }
             Value::Linear { subtract, offset, .. } => {
+                if let Digits::Unsigned { borrow: borrow @ 1.., .. } = digits[id as usize] {
+                    let start = *borrowing.entry((offset, borrow)).or_insert_with(|| {
+                        let own = carries::borrowed(&offsets[digits_at(offset)], borrow, digit_bits);
+                        append(&mut offsets, own)
+                    });
+                    builder.push(LaneInstruction::RowDifference, id, operands, &[start]);
+                    continue;
+                }
                 let instruction = LaneInstruction::RowLinear { subtract, carry, wide };
                 builder.push(instruction, id, operands, &[offset * lanes.split as u32]);
             }
-            Value::Hadamard(_, offset) => {
+            Value::Hadamard(..) if second_of_pair == Some(id) => {}
+            Value::Hadamard(a, offset) => {
+                // The two coefficients of an element of Fp² come one after the other.
+                if let Some(&Value::Hadamard(b, other)) = graph.values.get(id as usize + 1)
+                    && lanes.split == 2
+                    && b != id
+                    && [a, b, id, id + 1].iter().all(|&id| digits[id as usize] == Digits::CARRIED)
+                {
+                    let start = *pairing.entry([offset, other]).or_insert_with(|| {
+                        let own = carries::paired(
+                            [offset, other].map(|at| &offsets[digits_at(at)]),
+                            count,
+                            digit_bits,
+                        );
+                        append(&mut offsets, own)
+                    });
+                    builder.draft.push(LaneInstruction::Hadamards, &[id, id + 1, a, b], &[start]);
+                    builder.account(LaneInstruction::Hadamards, &[a, b], &[id, id + 1]);
+                    second_of_pair = Some(id + 1);
+                    continue;
+                }
                 builder.push(
                     LaneInstruction::Hadamard { carry },
                     id,

@@ -1,5 +1,8 @@
 //! Each kernel at each size, on values and primes that stress its carries.
 
+use std::iter::successors;
+use std::ops::{Add, Mul, Sub};
+
 use isogenie_field::Field;
 use isogenie_field::circuit::{Tracer, Value, Wire};
 use num_bigint::{BigInt, BigUint};
@@ -118,12 +121,45 @@ fn primes_with_zero_limbs_in_p_plus_one() {
 /// Each unrolled reduction, with and without a zero digit on top.
 #[test]
 fn primes_with_zero_digits_in_p_plus_one() {
-    for (digit, sizes) in [(28, 9..=20), (52, 4..=15)] {
+    for (digit, sizes) in [(28, 9..=20), (28, 25..=25), (52, 4..=15)] {
         for digits in sizes {
-            for (zeros, spare) in
-                [(digits - 2, 6), (digits - digits / 2 - 1, 6), (digits - digits / 2 - 2, digit + 2)]
-            {
+            let one_digit = [(digits - 1, 6), (digits - 2, digit + 2)];
+            let halves = [(digits - digits / 2 - 1, 6), (digits - digits / 2 - 2, digit + 2)];
+            for (zeros, spare) in [(digits - 2, 6)].into_iter().chain(one_digit).chain(halves) {
                 check(&prime_below(power(digit * digits - spare) - 1u32, &power((digit * zeros).max(1))), 0);
+            }
+        }
+    }
+}
+
+/// Sums and differences that are factors without their carries, on digits of 28 bits that are all ones or all zeros.
+#[test]
+fn uncarried_factors_do_not_overflow_their_columns() {
+    fn formula<T: Clone + Add<Output = T> + Sub<Output = T> + Mul<Output = T>>([a, b, c]: [T; 3]) -> Vec<T> {
+        // A product is below 2p by far, which a difference with no carries needs of its subtrahend.
+        let [b, unit] = [b * c.clone(), c.clone() * c];
+        let sums: Vec<_> = successors(Some(a.clone()), |sum| Some(sum.clone() + b.clone())).take(9).collect();
+        let gaps: Vec<_> = successors(Some(a), |gap| Some(gap.clone() - b.clone())).take(5).collect();
+        let pairs = sums.iter().flat_map(|x| sums.iter().chain(&gaps).map(|y| x.clone() * y.clone()));
+        pairs.chain(gaps.iter().map(|gap| gap.clone() * unit.clone())).collect()
+    }
+    for digits in [3, 9, 10, 19, 25, 26, 47, 70] {
+        for spare in [10, 33] {
+            let p = prime_below(power(28 * digits - spare) - 1u32, &power(1));
+            let field = Field::new(&p).unwrap();
+            let Some(engine) = field.machine().lanes() else { return };
+            let program = engine
+                .compile_in_lanes::<[Value; 3], Vec<Value>>(4, &[], |_, inputs| formula(inputs))
+                .unwrap();
+            let ones = field.element(power(p.bits() - 1) - 1u32) * field.element(power(28 * digits)).invert();
+            let inputs = |lane: usize| {
+                let pick = |bit: usize| if lane & bit == 0 { ones.clone() } else { field.zero() };
+                [pick(1), pick(2), field.one()]
+            };
+            let all = [0, 1, 2, 3].map(inputs);
+            let results = program.run(|lane| &all[lane]);
+            for lane in 0..4 {
+                assert!(field.read_list(results.get(lane)) == formula(inputs(lane)), "p = {p:#x}");
             }
         }
     }

@@ -56,7 +56,7 @@ impl<'t> ThreeIsogeny<'t> {
     }
 }
 
-/// The isogeny with this kernel of order 4, whose abscissa must be neither 1 nor −1: two [`TwoIsogeny`] steps.
+/// The isogeny with this kernel of order 4, whose abscissa must be neither 1 nor −1. Its dual has its kernel above (0, 0).
 #[derive(Clone, Copy)]
 pub struct FourIsogeny<'t>(pub Xz<Wire<'t>>);
 
@@ -69,10 +69,20 @@ impl<'t> FourIsogeny<'t> {
 
     /// x·(xt − 1)²·(xt² + x − 2t)/((x − t)²·(t² + 1 − 2xt)). 6M + 2S, and 1S shared with the codomain.
     pub fn image(self, point: Xz<Wire<'t>>) -> Xz<Wire<'t>> {
+        self.weighted_image(self.weight(), point)
+    }
+
+    /// The square that the codomain and all images share.
+    pub fn weight(self) -> Wire<'t> {
+        self.0.z.times(2).square()
+    }
+
+    /// [`FourIsogeny::image`], given the [weight](FourIsogeny::weight). 6M + 2S.
+    pub fn weighted_image(self, weight: Wire<'t>, point: Xz<Wire<'t>>) -> Xz<Wire<'t>> {
         let [above, below] = cross(self.0, point).map(Wire::square);
         let [y, t] = point.edwards();
         // xt² + x − 2t and t² + 1 − 2xt are the same two squares, plus and minus x² − 1.
-        let gap = self.0.z.times(2).square() * (y * t);
+        let gap = weight * (y * t);
         Xz { x: above * (above + gap), z: below * (below - gap) }
     }
 }

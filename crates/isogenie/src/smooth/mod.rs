@@ -27,4 +27,5 @@ mod walk;
 pub(crate) use chain::SmoothIsogeny;
 #[doc(hidden)]
 pub use forecast::Forecast;
+pub use formula::FourIsogeny;
 pub use plan::{Plan, Walked};

@@ -58,7 +58,12 @@ impl Work {
                 // The linear feature of a product in lanes is its number of digits.
                 let digits = costs.features.sizes[0][1] as usize;
                 let lane = |row: table::Line| row.at(digits) / costs.lanes as f64;
-                [lane(table::ROW_LINEAR[1]), 4.0 * lane(table::ROW_HADAMARD[1]), lane(table::ROW_STORE[0])]
+                // Four lanes have short digits, which spare the carries of sums and let two transforms share a word.
+                let [sum, transform] = match costs.lanes {
+                    4 => [lane(table::ROW_LINEAR[0]), lane(table::ROW_HADAMARDS) / degree.min(2.0)],
+                    _ => [lane(table::ROW_LINEAR[1]), lane(table::ROW_HADAMARD[1])],
+                };
+                [sum, 4.0 * transform, lane(table::ROW_STORE[0])]
             }
         };
         let reductions = degree * (costs.reduction + finish);

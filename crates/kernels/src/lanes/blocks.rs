@@ -3,8 +3,8 @@
 //!
 //! Volatile reads and pinned sums keep the order in which no register is spilled.
 //!
-//! A product of digits is below 2^56 and stays whole in its column. With D ≤ 20, a product and its reduction put at
-//! most 41 of them there, far below [`Simd::CAPACITY`]; for longer sums the caller reserves room.
+//! A product of digits is below 2^56 and stays whole in its column. With D ≤ 25, a product and its reduction put at
+//! most 51 of them there, far below [`Simd::CAPACITY`]; for longer sums the caller reserves room.
 //!
 //! Every function needs the CPU features of `S`, and aligned pointers to as many digits as it names.
 #![allow(clippy::needless_range_loop, reason = "an iterator would not be inlined")]
@@ -107,8 +107,10 @@ pub(super) unsafe fn square<S: Simd, const D: usize>(sum: *mut S, a: *const S) {
 
 /// The digits at the top of p + 1 that [`reduce`] multiplies by, if all the others are zero: the shapes of
 /// SQIsign's primes and of SIKE's.
-pub(super) fn window(digits: usize, zeros: usize) -> Option<usize> {
-    [2, digits / 2 + 1, digits / 2 + 2].into_iter().find(|&window| window + zeros >= digits)
+pub(super) fn window(digits: usize, zeros: usize, len: usize) -> Option<usize> {
+    let window = [2, digits / 2 + 1, digits / 2 + 2].into_iter().find(|&window| window + zeros >= digits)?;
+    // A small cofactor of a power of 2 often lies within one digit.
+    Some(if window == 2 { len } else { window })
 }
 
 /// Writes the D digits of (sum + q·p)/R to `out`, and overwrites the low columns with the digits of q.
@@ -117,6 +119,8 @@ pub(super) unsafe fn reduce<S: Simd, const D: usize>(out: *mut S, sum: *mut S, l
     // SAFETY: see the module's comment.
     unsafe {
         match lanes.window {
+            Some(1) if lanes.zeros == D - 1 => scan::<S, D>(out, sum, lanes, D - 1, 1, D),
+            Some(1) => scan::<S, D>(out, sum, lanes, D - 2, 1, D),
             Some(2) => scan::<S, D>(out, sum, lanes, D - 2, 2, D),
             Some(window) if window == D / 2 + 1 => scan::<S, D>(out, sum, lanes, D - D / 2 - 1, D / 2 + 1, D),
             Some(_) => scan::<S, D>(out, sum, lanes, D - D / 2 - 2, D / 2 + 2, D),

@@ -38,6 +38,12 @@ pub enum LaneInstruction {
     RowLinear { subtract: bool, carry: bool, wide: bool },
     /// [out, a, offset]: the transform of every four lanes, plus the offset in the three that subtract, likewise.
     Hadamard { carry: bool },
+    /// [out, a, b, offset]: a − b plus an offset whose digits, but for the last, cover those of b. Only the last carry
+    /// is made, so that no digit is negative.
+    RowDifference,
+    /// [out, out′, a, a′, offsets]: two transforms with their carries, of rows with 28-bit digits. Each digit has a
+    /// register of offsets, which are those of `out` in the low halves of its words and of `out′` in the high ones.
+    Hadamards,
     /// [out, a, b, offset], on rows. The words at the offset number, for each half of each lane, the half that it
     /// takes among those of a and then of b.
     Shuffle,
@@ -216,6 +222,14 @@ impl Check<'_> {
             LaneInstruction::Hadamard { .. } => {
                 self.rows(2, digits);
                 self.offset(digits);
+            }
+            LaneInstruction::RowDifference => {
+                self.rows(3, digits);
+                self.offset(digits);
+            }
+            LaneInstruction::Hadamards => {
+                self.rows(4, digits);
+                self.offset(digits * self.register);
             }
             LaneInstruction::Shuffle => {
                 self.rows(3, digits);

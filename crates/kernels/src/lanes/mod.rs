@@ -9,7 +9,8 @@
 //!
 //! - A narrow value is not negative, and is below both R and 258p. A wide one is below R times that.
 //! - A word or digit whose carries are not made is at most 60 times its radix in size, so below 2^62.
-//! - A factor has its carries made.
+//! - A factor has its carries made. With 28-bit digits it may instead have digits from 0 to 2^32, if all the
+//!   products of its sum and the reduction together stay within [`Geometry::capacity`].
 //!
 //! In return, reducing t gives less than t/R + (1 + 2^−28)·p.
 
@@ -93,6 +94,8 @@ pub struct Geometry {
     pub reduction_row: usize,
     /// The fewest digits at which a product takes Karatsuba.
     pub karatsuba: usize,
+    /// How many products of two digits a column holds.
+    pub capacity: usize,
 }
 
 /// log₂(R/p) is at least this. With nine bits, sums of 16 stored values are multiplied as they are; with fewer,
@@ -235,8 +238,9 @@ impl Lanes {
         // m + 1, which can start below `multiple` and end up to two digits above it.
         let gap = vec![0; 2 * digits];
         let table = [&in_words(p, S::DIGIT, digits)[..], &[inverse], &gap, &multiple, &gap[..4]].concat();
-        let unrolled = S::UNROLLED.contains(&digits);
-        let window = blocks::window(digits, zeros).filter(|_| unrolled && friendly && S::SPLIT > 1);
+        let unrolled = run::is_unrolled::<S>(digits);
+        let window =
+            blocks::window(digits, zeros, multiple.len()).filter(|_| unrolled && friendly && S::SPLIT > 1);
         let r_bits = digit * digits as u64;
         let scalar_bits = 64 * scalar.words as u64;
         // With R′ the scalar's constant, a scalar product takes x·R′ to x·R by the factor R, and back by R′²/R.
@@ -257,6 +261,7 @@ impl Lanes {
             unrolled,
             reduction_row: window.unwrap_or(multiple.len()),
             karatsuba: S::KARATSUBA,
+            capacity: S::CAPACITY,
         };
         Lanes {
             run: run::runner::<S, Half>(digits),

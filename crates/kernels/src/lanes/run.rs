@@ -10,18 +10,25 @@ use super::{Lanes, RowEstimate, blocks, strips, unrolled};
 
 pub(super) type Runner = unsafe fn(&LaneCode, *mut u64, &[u64]);
 
+/// Whether so many digits have kernels of their own. Past [`Simd::UNROLLED`] each size is slow to build, so only that of
+/// SQIsign's largest prime has.
+pub(super) const fn is_unrolled<S: Simd>(digits: usize) -> bool {
+    let in_range = *S::UNROLLED.start() <= digits && digits <= *S::UNROLLED.end();
+    in_range || S::SPLIT == 2 && digits == 25 && !cfg!(debug_assertions)
+}
+
 /// The instance for a number of digits.
 pub(super) fn runner<S: Simd, Half: Simd>(digits: usize) -> Runner {
     macro_rules! instances {
         ($($n:literal)*) => {$(
-            if const { *S::UNROLLED.start() <= $n && $n <= *S::UNROLLED.end() } {
+            if const { is_unrolled::<S>($n) } {
                 if digits == $n {
                     return run::<S, Half, $n>;
                 }
             }
         )*};
     }
-    instances!(2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20);
+    instances!(2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 25);
     run::<S, Half, 0>
 }
 
@@ -293,6 +300,47 @@ impl<'a, const D: usize> Interpreter<'a, D> {
     }
 
     #[inline(always)]
+    unsafe fn row_difference<S: Simd>(&mut self) {
+        // SAFETY: see the module's comment. There are at least two digits.
+        unsafe {
+            let out = self.place::<S>();
+            let a = self.place::<S>();
+            let b = self.place::<S>();
+            let offset = self.offsets.add(self.number() as usize);
+            let top = self.digits() - 1;
+            for k in 0..self.digits() {
+                *out.add(k) = (*a.add(k)).sub(*b.add(k)).add(S::splat(*offset.add(k)));
+            }
+            let below = *out.add(top - 1);
+            *out.add(top) = (*out.add(top)).add(below.shift_right(S::DIGIT));
+            *out.add(top - 1) = below.and(S::splat((1 << S::DIGIT) - 1));
+        }
+    }
+
+    /// Each half of a word holds one row's digit. The offsets keep both halves from 0 to 2^31, so they never mix.
+    #[inline(always)]
+    unsafe fn hadamards<S: Simd>(&mut self) {
+        // SAFETY: see the module's comment.
+        unsafe {
+            let low = self.place::<S>();
+            let high = self.place::<S>();
+            let a = self.place::<S>();
+            let b = self.place::<S>();
+            let offsets = self.offsets.add(self.number() as usize).cast::<S>();
+            let mask = S::splat((1 << S::DIGIT) - 1);
+            let carries = S::splat(0xf << 32 | 0xf);
+            let mut carry = S::splat(0);
+            for k in 0..self.digits() {
+                let both = (*a.add(k)).add((*b.add(k)).shift_left(32));
+                let sum = both.hadamard().add(offsets.add(k).read_unaligned()).pinned().add(carry);
+                carry = sum.shift_right(S::DIGIT).and(carries);
+                *low.add(k) = sum.and(mask);
+                *high.add(k) = sum.shift_right(32).and(mask);
+            }
+        }
+    }
+
+    #[inline(always)]
     unsafe fn step<S: Simd>(&mut self, step: LaneInstruction, flags: &[u64]) {
         // SAFETY: see the module's comment.
         unsafe {
@@ -373,6 +421,11 @@ impl<'a, const D: usize> Interpreter<'a, D> {
                         #[inline(always)]
                         |k| (*a.add(k)).hadamard().add(S::splat(*offset.add(k)).and(differences)),
                     );
+                }
+                LaneInstruction::RowDifference if const { S::SPLIT == 2 } => self.row_difference::<S>(),
+                LaneInstruction::Hadamards if const { S::SPLIT == 2 } => self.hadamards::<S>(),
+                LaneInstruction::RowDifference | LaneInstruction::Hadamards => {
+                    unreachable!("a digit fills the multiplier")
                 }
                 LaneInstruction::Shuffle => {
                     let out = self.place::<S>();

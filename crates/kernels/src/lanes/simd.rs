@@ -156,10 +156,10 @@ impl<const L: usize> Simd for Model<L> {
     }
 }
 
-/// The body for each `$i` below a constant of at most 20: the compiler would not unroll loops this long by itself.
+/// The body for each `$i` below a constant of at most 25: the compiler would not unroll loops this long by itself.
 macro_rules! unroll {
     ($i:ident < $end:expr => $body:block) => {
-        unroll!(@ $i, $end, $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19)
+        unroll!(@ $i, $end, $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23 24)
     };
     (@ $i:ident, $end:expr, $body:block; $($n:literal)*) => {$(
         if const { $n < $end } {

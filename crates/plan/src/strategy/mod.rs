@@ -16,6 +16,7 @@
 //! # Ok::<(), isogenie_plan::strategy::Error>(())
 //! ```
 
+mod affine;
 mod by_interval;
 mod by_size;
 mod costs;

@@ -9,7 +9,7 @@
 //! ```
 //!
 //! If the steps after the first are alike, C depends on j − i alone, and its table is [`by_size`]. Otherwise the
-//! table is [`by_interval`], which has n times the entries.
+//! table is [`by_interval`], which has n times the entries. If C is also linear in k, [`affine`] needs only one row.
 
 use std::sync::Arc;
 
@@ -18,7 +18,7 @@ use isogenie_context::Context;
 use super::costs::{Costs, Tree};
 use super::error::Error;
 use super::program::Strategy;
-use super::{by_interval, by_size};
+use super::{affine, by_interval, by_size};
 
 /// The cheapest strategy and choice of formulas. If the steps after the first are unlike, all formulas must be
 /// [plain](super::costs::Formulas::plain).
@@ -29,7 +29,8 @@ pub(super) fn optimal(costs: &Costs, context: &Context) -> Result<Arc<Strategy>,
         [] => Ok(Tree { splits: Vec::new(), inverting: Vec::new(), exact: true }),
         [ref only] => by_size::search(steps.len(), *max_pending, only, only, context),
         [ref first, ref rest] if first.count == 1 => {
-            by_size::search(steps.len(), *max_pending, first, rest, context)
+            let quick = affine::search(steps.len(), *max_pending, first, rest, context)?;
+            quick.map_or_else(|| by_size::search(steps.len(), *max_pending, first, rest, context), Ok)
         }
         _ => by_interval::search(runs, &steps, *max_pending, context),
     })?;

@@ -20,4 +20,4 @@ pub use error::Error;
 pub(crate) use multiples::Multiples;
 pub(crate) use multiplier::Multiplier;
 pub(crate) use random::{Random, SystemRandom, read_secret, shake256};
-pub(crate) use tier::{Tier, compile_copies, fills_lanes};
+pub(crate) use tier::{Tier, fills_lanes};

@@ -11,7 +11,8 @@ use isogenie::plan::differential::Kind;
 use once_cell::race::OnceBox;
 
 use super::chains::{self, PrimeChains};
-use super::tier::{MAX_LANES, Tier, compile_copies, fills_lanes};
+use super::tier::{MAX_LANES, Tier, fills_lanes};
+use crate::copies::compile_copies;
 
 /// The most steps of a looped program.
 pub const RUN: usize = 4;

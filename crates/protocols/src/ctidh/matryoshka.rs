@@ -6,7 +6,8 @@ use isogenie::curve::formula::{Curve, Xz};
 use isogenie::velu::formula::KernelValues;
 use isogenie::velu::{Evaluation, IndexSystem, Partition, Plan};
 
-use crate::class_group::{compile_copies, select};
+use crate::class_group::select;
+use crate::copies::compile_copies;
 
 /// A curve, a kernel point, the points to push, and the prime that is the kernel's order.
 pub type Domain = (Curve, Xz, Vec<Xz>, Choice);

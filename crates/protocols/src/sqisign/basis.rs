@@ -1,46 +1,85 @@
 //! The torsion bases that a signer and a verifier must agree on.
 
-use isogenie::circuit::{Compiled, Engine, Value};
+use isogenie::circuit::{Compiled, Copies, Engine, Value, Wire};
 use isogenie::curve::formula::{Curve, Xz};
 use isogenie::{BigUint, Element, Error, XPoint};
 
 use super::encoding::HintedCurve;
 use super::error::Rejection;
 use super::parameters::Parameters;
+use crate::copies::compile_copies;
 
 pub(super) type Abscissa = Xz<Element>;
 
 /// The doublings in one program.
-const FUSED: usize = 4;
+const FUSED: usize = 2;
 
-/// Points and (A + 2)/4 ↦ their multiples.
-type Multiplication<const N: usize> = Compiled<([Xz; N], Value), [Xz; N]>;
+/// Two points, before or after they are multiplied into the torsion.
+type Seeds = [Abscissa; 2];
 
-/// The multiplication by 2^count.
-fn doublings<const N: usize>(engine: Engine, count: usize) -> Multiplication<N> {
-    engine.program::<([Xz; N], Value), [Xz; N], _>(count, &[], |_, (points, a24), &count| {
-        points.map(|point| (0..count).fold(point, |point, _| point.double_affine(a24)))
+/// For each of several points: it and its (A + 2)/4 ↦ a multiple.
+type Multiplication = Copies<(Xz, Value), Xz>;
+
+/// The multiplication of so many points by 2^count.
+fn doublings(engine: Engine, points: usize, count: usize) -> Multiplication {
+    fn doubled<'t>((point, a24): (Xz<Wire<'t>>, Wire<'t>), count: usize) -> Xz<Wire<'t>> {
+        (0..count).fold(point, |point, _| point.double_affine(a24))
+    }
+    Copies::clone(&engine.remember((points, count), |engine, &(points, count)| {
+        compile_copies::<(Xz, Value), Xz>(engine, points, &[], |_, inputs| doubled(inputs, count))
+    }))
+}
+
+/// The multiplication by a small factor, of a point whose abscissa is not 0.
+fn ladder(engine: Engine, factor: u32) -> Compiled<(Xz, Value), Xz> {
+    engine.program::<(Xz, Value), Xz, _>(factor, &[], |t, (point, a24), &factor| {
+        // (a : d) = (A + 2 : A − 2), scaled so that a − d = 1.
+        let curve = Curve { a: a24, d: a24 - t.constant(1) };
+        let mut low = point;
+        let mut high = point.double_affine(a24);
+        for bit in (0..factor.ilog2()).rev() {
+            if factor >> bit & 1 == 1 {
+                [high, low] = curve.double_and_add(high, low, point);
+            } else {
+                [low, high] = curve.double_and_add(low, high, point);
+            }
+        }
+        low
     })
 }
 
-/// The multiplication by a small factor, of points whose abscissas are not 0.
-fn ladder<const N: usize>(engine: Engine, factor: u32) -> Multiplication<N> {
-    engine.program::<([Xz; N], Value), [Xz; N], _>(factor, &[], |t, (points, a24), &factor| {
-        // (a : d) = (A + 2 : A − 2), scaled so that a − d = 1.
-        let curve = Curve { a: a24, d: a24 - t.constant(1) };
-        points.map(|point| {
-            let mut low = point;
-            let mut high = point.double_affine(a24);
-            for bit in (0..factor.ilog2()).rev() {
-                if factor >> bit & 1 == 1 {
-                    [high, low] = curve.double_and_add(high, low, point);
-                } else {
-                    [low, high] = curve.double_and_add(low, high, point);
-                }
-            }
-            low
-        })
-    })
+/// Doubles the two points of each curve `count` times, all together.
+fn double(seeds: &mut [(&HintedCurve, Seeds)], count: usize) {
+    let field = seeds[0].0.coefficient.field();
+    let engine = field.machine().widest();
+    let constants = engine.load_list(&seeds.iter().map(|(curve, _)| curve.a24()).collect::<Vec<_>>());
+    let mut points = engine.load_list(seeds.iter().flat_map(|(_, points)| points));
+    for (size, runs) in [(FUSED, count / FUSED), (1, count % FUSED)].into_iter().filter(|&(_, runs)| runs > 0)
+    {
+        let program = doublings(engine, points.len(), size);
+        for _ in 0..runs {
+            let multiples = program.run(|k| (points.get(k), constants.get(k / 2)));
+            (0..points.len()).for_each(|k| points.get_mut(k).assign(multiples.get(k)));
+        }
+    }
+    for (point, stored) in seeds.iter_mut().flat_map(|(_, points)| points).zip(points.view().iter()) {
+        *point = field.read(stored);
+    }
+}
+
+/// [`HintedCurve::basis`] of two curves, the first with the smaller exponent. Their four points share the lanes.
+pub(super) fn bases(
+    parameters: &Parameters,
+    curves: [(&HintedCurve, usize); 2],
+) -> [Result<[Abscissa; 3], Rejection>; 2] {
+    let [(first, smaller), (second, larger)] = curves;
+    let Some((ours, theirs)) = first.seeds(parameters).zip(second.seeds(parameters)) else {
+        return curves.map(|(curve, exponent)| curve.basis(parameters, exponent));
+    };
+    let mut seeds = [(first, ours), (second, theirs)];
+    double(&mut seeds, parameters.set.torsion - larger);
+    double(&mut seeds[..1], larger - smaller);
+    seeds.map(|(curve, points)| curve.complete(points))
 }
 
 impl HintedCurve {
@@ -53,34 +92,6 @@ impl HintedCurve {
     pub fn a24(&self) -> Element {
         let field = self.coefficient.field();
         &self.curve.edwards()[0] * field.element((field.characteristic() + 1u32) >> 2)
-    }
-
-    /// factor·2^count times each point. The factor is small, and the abscissas are not 0 if it exceeds 1.
-    pub fn multiples<const N: usize>(
-        &self,
-        points: [Xz<&Element>; N],
-        factor: u32,
-        count: usize,
-    ) -> [Abscissa; N] {
-        let field = self.coefficient.field();
-        // The points go in and come out, and (A + 2)/4 goes in.
-        let cycles = |engine: Engine| {
-            count as f64 * doublings::<N>(engine, 1).cycles() + engine.conversion_cycles(4 * N + 1)
-        };
-        let engine = field.machine().cheapest(cycles);
-        let a24 = engine.load(&self.a24());
-        let mut points = engine.load(&points);
-        let mut repeat = |times: usize, program: &dyn Fn() -> Multiplication<N>| {
-            let Some(program) = (times > 0).then(program) else { return };
-            for _ in 0..times {
-                let multiples = program.run((&points, &a24));
-                points.assign(multiples.get());
-            }
-        };
-        repeat((factor > 1).into(), &|| ladder(engine, factor));
-        repeat(count % FUSED, &|| doublings(engine, 1));
-        repeat(count / FUSED, &|| doublings(engine, FUSED));
-        field.read(&points)
     }
 
     /// The abscissa that the hint stands for: b·A if it is 2b, and −A/(1 + ib) if it is 2b + 1. For b = 0 it is
@@ -123,25 +134,37 @@ impl HintedCurve {
         Some(Xz { x: b1 - sqrt(&discriminant)?, z: b2 })
     }
 
+    /// Two points of order 2^torsion, if the curve is supersingular and the hint honest.
+    fn seeds(&self, parameters: &Parameters) -> Option<Seeds> {
+        let Parameters { set, field } = parameters;
+        if self.coefficient.is_zero().declassify() {
+            let part = |digits: &str| BigUint::parse_bytes(digits.as_bytes(), 16).expect("hexadecimal");
+            let point =
+                |[re, im]: [&str; 2]| Xz { x: field.pair(part(re), part(im)).expect("Fp²"), z: field.one() };
+            return Some(set.base_points.map(point));
+        }
+        // x and −A − x.
+        let first = self.hinted_abscissa()?;
+        let second = Xz { x: -(&self.coefficient * &first.z + &first.x), z: first.z.clone() };
+        let program = ladder(field.machine().scalar(), set.cofactor);
+        let a24 = self.a24();
+        Some([first, second].map(|point| field.read(program.run((&point, &a24)).get())))
+    }
+
     /// P, Q and P − Q, of order 2^exponent if the curve is supersingular and the hint honest. No coordinate is 0.
     pub fn basis(&self, parameters: &Parameters, exponent: usize) -> Result<[Abscissa; 3], Rejection> {
-        let Parameters { set, field, .. } = parameters;
+        let mut seeds = [(self, self.seeds(parameters).ok_or(Rejection::Basis(self.role))?)];
+        double(&mut seeds, parameters.set.torsion - exponent);
+        let [(_, points)] = seeds;
+        self.complete(points)
+    }
+
+    /// The basis with these two multiples of the seeds.
+    fn complete(&self, [p, other]: Seeds) -> Result<[Abscissa; 3], Rejection> {
         let rejection = Rejection::Basis(self.role);
-        let base = self.coefficient.is_zero().declassify();
-        let points = if base {
-            let part = |digits: &str| BigUint::parse_bytes(digits.as_bytes(), 16).expect("hexadecimal");
-            set.base_points
-                .map(|[re, im]| Xz { x: field.pair(part(re), part(im)).expect("Fp²"), z: field.one() })
-        } else {
-            // x and −A − x.
-            let first = self.hinted_abscissa().ok_or(rejection)?;
-            let second = Xz { x: -(&self.coefficient * &first.z + &first.x), z: first.z.clone() };
-            [first, second]
-        };
-        let factor = if base { 1 } else { set.cofactor };
-        let [p, other] = self.multiples(points.each_ref().map(Xz::each_ref), factor, set.torsion - exponent);
         let third = self.difference(&p, &other).ok_or(rejection)?;
-        let basis = if base { [p, other, third] } else { [p, third, other] };
+        let basis =
+            if self.coefficient.is_zero().declassify() { [p, other, third] } else { [p, third, other] };
         if basis.iter().any(|point| (point.x.is_zero() | point.z.is_zero()).declassify()) {
             Err(rejection)
         } else {
@@ -169,6 +192,7 @@ fn sqrt(square: &Element) -> Option<Element> {
 
 #[cfg(test)]
 mod tests {
+    use isogenie::smooth::Plan;
     use isogenie::{Context, MontgomeryCurve};
     use sqisign_verify::ec::EcCurve;
     use sqisign_verify::ec::basis::ec_curve_to_basis_2f_from_hint;
@@ -182,7 +206,8 @@ mod tests {
         let field = &parameters.field;
         let base = HintedCurve::new("base", field.zero(), 0).unwrap();
         let [kernel, ..] = base.basis(parameters, parameters.set.security).unwrap();
-        let walked = parameters.challenge.walk(base.curve.record(), kernel.each_ref(), &[], &Context::new());
+        let plan = Plan::new(field, BigUint::from(1u32) << parameters.set.security, 0).unwrap();
+        let walked = plan.walk(base.curve.record(), kernel.each_ref(), &[], &Context::new());
         let a = MontgomeryCurve::from_edwards(walked.unwrap().codomain.into_array()).unwrap().coefficient();
         let searching = HintedCurve::new("searching", a.clone(), a.is_square_vartime().into()).unwrap();
         for hinted in [base, searching] {

@@ -9,6 +9,7 @@ use isogenie::curve::formula::Xz;
 use isogenie::{BigUint, Element};
 
 use super::basis::Abscissa;
+use crate::copies::compile_copies;
 
 /// A corner of the unit square, by the parities of its coordinates.
 #[derive(Clone, Copy, PartialEq)]
@@ -85,8 +86,7 @@ fn additions(engine: Engine) -> Copies<Summands, Xz> {
         left.add(right, Xz { x, z: x.tracer().constant(1) })
     }
     Copies::clone(&engine.remember((), |engine, ()| {
-        let in_lanes = engine.compile_in_lanes::<Summands, Xz>(4, &[], |_, summands| add(summands));
-        engine.compile_repeated::<Summands, Xz>(4, &[], |_, summands| add(summands)).or_cheaper(in_lanes)
+        compile_copies::<Summands, Xz>(engine, 4, &[], |_, summands| add(summands))
     }))
 }
 
@@ -122,7 +122,7 @@ pub(super) fn combine(a24: &Element, basis: &[Abscissa; 3], pairs: &[[BigUint; 2
 
     let bits = pairs.as_flattened().iter().map(BigUint::bits).max().unwrap_or(0);
     let chains = pairs.each_ref().map(|pair| BinaryChain::new(pair, bits));
-    let engine = field.machine().cheapest(|engine| additions(engine).cycles() + doublings(engine).cycles());
+    let engine = field.machine().widest();
     let additions = additions(engine);
     let doublings = doublings(engine);
     let a24 = engine.load(a24);

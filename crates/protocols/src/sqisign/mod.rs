@@ -15,6 +15,7 @@
 //! ```
 
 mod basis;
+mod challenge;
 mod combination;
 mod encoding;
 mod error;

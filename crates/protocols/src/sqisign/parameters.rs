@@ -1,8 +1,7 @@
 //! A parameter set on one backend.
 
 use isogenie::plan::named;
-use isogenie::smooth::Plan;
-use isogenie::{Backend, BigUint, Field};
+use isogenie::{Backend, Field};
 
 use super::error::Error;
 use super::sets::{SETS, Set};
@@ -10,8 +9,6 @@ use super::sets::{SETS, Set};
 pub(super) struct Parameters {
     pub set: &'static Set,
     pub field: Field,
-    /// The challenge isogeny, with one image.
-    pub challenge: Plan,
 }
 
 impl Parameters {
@@ -20,7 +17,6 @@ impl Parameters {
         let set = found.ok_or_else(|| Error::UnknownSet(name.into()))?;
         let field =
             Field::builder(set.name).quadratic().backend(backend).build().map_err(isogenie::Error::from)?;
-        let challenge = Plan::new(&field, BigUint::from(1u32) << set.security, 1)?;
-        Ok(Parameters { set, field, challenge })
+        Ok(Parameters { set, field })
     }
 }

@@ -7,7 +7,8 @@ use isogenie::{BigUint, Context, Element, Error};
 use shake::Shake256;
 use shake::digest::{ExtendableOutput, Update};
 
-use super::basis::Abscissa;
+use super::basis::{Abscissa, bases};
+use super::challenge::quotient;
 use super::combination::combine;
 use super::encoding::{Decoded, HintedCurve, element_bytes};
 use super::error::Rejection;
@@ -50,22 +51,8 @@ fn challenge_curve(
             context,
         )
     });
-    let generator = generator.each_ref();
-    let [kernel] = key.multiples([generator], 1, 2);
-    let walked = parameters
-        .challenge
-        .walk(key.curve.record(), kernel.each_ref(), &[generator], &Context::new())
-        .ok()?;
-
-    // The points of order 2 other than (0, 0) are the roots of x² + A·x + 1.
-    let [Xz { x, z }] = key.multiples([walked.first_kernel?.each_ref()], 1, 1);
-    let quadratic = (&key.coefficient * &z + &x) * x + z.square();
-    let order_four = walked.images[0].each_ref();
-    if (quadratic.is_zero() & !z.is_zero()).declassify() {
-        largest_model(order_four.into_array())
-    } else {
-        None
-    }
+    let order_four = quotient(key, generator.each_ref(), parameters.set.security / 2)?;
+    largest_model(order_four.each_ref().into_array())
 }
 
 /// The A of the commitment curve.
@@ -73,10 +60,10 @@ fn commitment(
     parameters: &Parameters,
     challenge: &HintedCurve,
     signature: &Decoded,
+    [p, q, _]: [Abscissa; 3],
 ) -> Result<Element, Rejection> {
     let steps = parameters.set.steps;
     let auxiliary = &signature.auxiliary;
-    let [p, q, _] = auxiliary.basis(parameters, steps + 2)?;
     let [first, second] =
         combine(&challenge.a24(), &challenge.basis(parameters, steps + 2)?, &signature.columns);
     let pair = |left, right| -> Result<_, Error> { Ok([challenge.point(left)?, auxiliary.point(right)?]) };
@@ -100,11 +87,13 @@ pub(super) fn verify(
     message: &[u8],
     signature: &Decoded,
 ) -> Result<(), Rejection> {
-    let basis = key.basis(parameters, parameters.set.security + 2)?;
+    let set = parameters.set;
+    let [basis, auxiliary] =
+        bases(parameters, [(key, set.security + 2), (&signature.auxiliary, set.steps + 2)]);
     let coefficient =
-        challenge_curve(parameters, key, &basis, signature.challenge).ok_or(Rejection::Challenge)?;
+        challenge_curve(parameters, key, &basis?, signature.challenge).ok_or(Rejection::Challenge)?;
     let challenge = HintedCurve::new("challenge", coefficient, signature.challenge_hint)?;
-    let commitment = element_bytes(parameters, &commitment(parameters, &challenge, signature)?);
+    let commitment = element_bytes(parameters, &commitment(parameters, &challenge, signature, auxiliary?)?);
 
     let mut digest = vec![0; signature.challenge.len()];
     Shake256::default()
