@@ -9,7 +9,7 @@ use isogenie_kernels::scalar::ScalarBackend;
 
 use crate::Error;
 
-/// A family of kernels. All are in every build, and all give the same results.
+/// A family of kernels. A build has all those of its architecture, and all give the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Backend {
@@ -26,15 +26,21 @@ pub enum Backend {
     /// The lane code of [`Backend::Ifma`] on a slow software model of its instructions, for testing.
     #[doc(hidden)]
     IfmaModel,
+    /// MUL/UMULH assembly for AArch64.
+    Aarch64,
+    /// NEON in 4 lanes, with [`Backend::Aarch64`] for serial work.
+    Neon,
 }
 
-const NAMES: [(Backend, &str); 6] = [
+const NAMES: [(Backend, &str); 8] = [
     (Backend::Ifma, "ifma"),
     (Backend::Avx2, "avx2"),
     (Backend::Adx, "adx"),
     (Backend::Portable, "portable"),
     (Backend::Pmns, "pmns"),
     (Backend::IfmaModel, "ifma-model"),
+    (Backend::Aarch64, "aarch64"),
+    (Backend::Neon, "neon"),
 ];
 
 /// Each CPU feature that a backend uses, and whether this CPU has it.
@@ -46,14 +52,22 @@ pub fn cpu_features() -> Vec<(&'static str, bool)> {
         }
         detect!("bmi2" "adx" "avx2" "avx512f" "avx512vl" "avx512ifma")
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_arch = "aarch64")]
+    {
+        vec![("neon", Backend::Neon.is_supported())]
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     Vec::new()
 }
 
 impl Backend {
     /// The backends for any prime that this CPU runs, fastest first.
     pub fn available() -> Vec<Backend> {
-        let general = [Backend::Ifma, Backend::Avx2, Backend::Adx, Backend::Portable];
+        let mut arm = [Backend::Aarch64, Backend::Neon];
+        if isogenie_kernels::has_slow_multiplier() {
+            arm.reverse();
+        }
+        let general = [Backend::Ifma, Backend::Avx2, Backend::Adx, arm[0], arm[1], Backend::Portable];
         general.into_iter().filter(|backend| backend.is_supported()).collect()
     }
 
@@ -61,6 +75,7 @@ impl Backend {
     pub fn is_supported(self) -> bool {
         self.lanes().is_none_or(LaneBackend::is_supported)
             && (self != Backend::Adx || ScalarBackend::adx().is_some())
+            && (self != Backend::Aarch64 || ScalarBackend::aarch64().is_some())
     }
 
     /// Its vector instructions, if it has any.
@@ -69,7 +84,8 @@ impl Backend {
             Backend::Ifma => Some(LaneBackend::Ifma),
             Backend::Avx2 => Some(LaneBackend::Avx2),
             Backend::IfmaModel => Some(LaneBackend::IfmaModel),
-            Backend::Adx | Backend::Portable | Backend::Pmns => None,
+            Backend::Neon => Some(LaneBackend::Neon),
+            Backend::Adx | Backend::Aarch64 | Backend::Portable | Backend::Pmns => None,
         }
     }
 

@@ -8,13 +8,13 @@
 
 use crate::assembly::{Assembly, emit, word};
 
-const KERNEL: &str = "(_: *mut u64, _: *const u64, _: *const u64, _: *const u64)";
-const DOT: &str = "(_: *mut u64, _: *const Term, _: usize, _: *const u64)";
+pub const KERNEL: &str = "(_: *mut u64, _: *const u64, _: *const u64, _: *const u64)";
+pub const DOT: &str = "(_: *mut u64, _: *const Term, _: usize, _: *const u64)";
 /// `rcx` is last: only [`long_dot`] on eight limbs needs it, and that keeps the context on the stack.
 const ACCUMULATORS: [&str; 10] = ["r8", "r9", "r10", "r11", "rbp", "r12", "r13", "r14", "r15", "rcx"];
 // Places in the context, as in `src/scalar/context.rs`.
-const RATIO: usize = 3;
-const PRIME: usize = 4;
+pub const RATIO: usize = 3;
+pub const PRIME: usize = 4;
 
 /// A prime of `n` limbs for which p + 1 has `zeros` zero limbs.
 #[derive(Clone, Copy)]

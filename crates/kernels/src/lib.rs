@@ -7,6 +7,7 @@
 
 #![allow(unsafe_code)]
 
+mod cores;
 mod count;
 pub mod divsteps;
 pub mod lanes;
@@ -18,6 +19,7 @@ mod primality;
 pub mod scalar;
 pub mod wipe;
 
+pub use cores::has_slow_multiplier;
 pub use count::Count;
 pub use mask::Mask;
 pub use primality::{MAX_BITS, is_prime, is_prime_in};

@@ -68,3 +68,26 @@ pub(crate) fn declassify(mut word: u64) -> u64 {
     request(MAKE_DEFINED, &mut word);
     word
 }
+
+/// `table[index]` by an address in a vector register: a leak that the check by single steps must find.
+///
+/// # Panics
+/// Without AVX2.
+#[cfg(target_arch = "x86_64")]
+#[doc(hidden)]
+pub fn planted_gather(table: &[i64; 256], index: u8) -> i64 {
+    use std::arch::x86_64::*;
+
+    #[target_feature(enable = "avx2")]
+    fn gather(table: &[i64; 256], index: u8) -> i64 {
+        // Only the last lane differs, so that the whole register has to be read.
+        let indices = std::hint::black_box(_mm256_setr_epi64x(0, 0, 0, index.into()));
+        // SAFETY: every index is below 256.
+        _mm256_extract_epi64::<3>(std::hint::black_box(unsafe {
+            _mm256_i64gather_epi64::<8>(table.as_ptr(), indices)
+        }))
+    }
+    assert!(is_x86_feature_detected!("avx2"));
+    // SAFETY: the CPU has the feature.
+    unsafe { gather(table, index) }
+}

@@ -68,6 +68,7 @@ impl Features {
     pub fn lanes(geometry: &Geometry) -> Self {
         let (instructions, shortest_row) = match geometry.backend {
             LaneBackend::Avx2 => ("avx2", table::SHORTEST_ROW[0]),
+            LaneBackend::Neon => ("neon", table::SHORTEST_ROW[0]),
             LaneBackend::Ifma | LaneBackend::IfmaModel => ("ifma", table::SHORTEST_ROW[1]),
         };
         let d = geometry.digits as f64;

@@ -36,7 +36,7 @@ pub struct Family {
 
 /// One row for each family.
 #[rustfmt::skip]
-pub const FAMILIES: [Family; 11] = [
+pub const FAMILIES: [Family; 15] = [
     Family { name: "portable short", weights: [[3.2, 0.0, 6.0], [1.76, 2.0, 3.3], [3.2, 1.0, 4.0], [0.0, 2.6, 4.0], [0.0; 3]] },
     Family { name: "portable long", weights: [[3.2, 0.0, 6.0], [1.76, 2.0, 3.3], [3.2, 1.0, 4.0], [0.0, 2.6, 4.0], [0.0; 3]] },
     Family { name: "adx short", weights: [[1.55, 0.0, 6.0], [0.8525, 2.0, 3.3], [1.55, 1.0, 4.0], [0.0, 1.3, 6.0], [0.0; 3]] },
@@ -48,6 +48,10 @@ pub const FAMILIES: [Family; 11] = [
     Family { name: "avx2 strips", weights: [[0.67, 1.0, 10.0], [0.335, 4.5, 10.0], [0.67, 5.0, 25.0], [0.0, 0.85, 4.0], [0.0, 3.2, 8.0]] },
     Family { name: "ifma unrolled", weights: [[2.0, 0.0, 5.0], [1.0, 1.5, 2.5], [2.0, 2.5, 10.0], [0.0, 0.4, 3.0], [0.0, 3.0, 6.0]] },
     Family { name: "ifma strips", weights: [[2.0, 1.0, 10.0], [1.0, 4.5, 10.0], [2.0, 5.0, 25.0], [0.0, 0.85, 4.0], [0.0, 3.5, 8.0]] },
+    Family { name: "aarch64 short", weights: [[1.55, 0.0, 6.0], [0.8525, 2.0, 3.3], [1.55, 1.0, 4.0], [0.0, 1.3, 6.0], [0.0; 3]] },
+    Family { name: "aarch64 long", weights: [[1.7, 0.0, 6.0], [0.935, 2.0, 3.3], [1.7, 1.0, 4.0], [0.0, 2.6, 4.0], [0.0; 3]] },
+    Family { name: "neon unrolled", weights: [[0.67, 0.0, 5.0], [0.335, 1.5, 2.5], [0.67, 2.5, 10.0], [0.0, 0.4, 3.0], [0.0, 2.2, 6.0]] },
+    Family { name: "neon strips", weights: [[0.67, 1.0, 10.0], [0.335, 4.5, 10.0], [0.67, 5.0, 25.0], [0.0, 0.85, 4.0], [0.0, 3.2, 8.0]] },
 ];
 
 // The shapes of the features.

@@ -16,6 +16,8 @@
 
 mod blocks;
 mod code;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod run;
 mod simd;
 mod strips;
@@ -44,6 +46,8 @@ pub enum LaneBackend {
     Avx2,
     /// The code of [`LaneBackend::Ifma`] on a software model of its instructions.
     IfmaModel,
+    /// NEON, in 4 lanes of two registers.
+    Neon,
 }
 
 impl LaneBackend {
@@ -58,10 +62,14 @@ impl LaneBackend {
                 }
                 LaneBackend::Avx2 => has!("avx2"),
                 LaneBackend::IfmaModel => true,
+                LaneBackend::Neon => false,
             }
         }
         #[cfg(not(target_arch = "x86_64"))]
-        matches!(self, LaneBackend::IfmaModel)
+        {
+            let neon = cfg!(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"));
+            self == LaneBackend::IfmaModel || self == LaneBackend::Neon && neon
+        }
     }
 }
 
@@ -207,6 +215,8 @@ impl Lanes {
             LaneBackend::Ifma => Self::on::<x86::Ifma8, x86::Ifma4>(backend, p, scalar),
             #[cfg(target_arch = "x86_64")]
             LaneBackend::Avx2 => Self::on::<x86::Avx2, x86::Avx2>(backend, p, scalar),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            LaneBackend::Neon => Self::on::<neon::Neon, neon::Neon>(backend, p, scalar),
             _ => Self::on::<Model<8>, Model<4>>(backend, p, scalar),
         }
     }

@@ -1,5 +1,5 @@
-//! The few vector instructions that the lane kernels need: AVX-512 IFMA with 8 and 4 lanes, AVX2, and a
-//! software model of IFMA that runs everywhere.
+//! The few vector instructions that the lane kernels need: AVX-512 IFMA with 8 and 4 lanes, AVX2, NEON, and a
+//! software model of IFMA that runs everywhere. What is said of AVX2's digits and products holds for NEON too.
 
 use std::ops::RangeInclusive;
 

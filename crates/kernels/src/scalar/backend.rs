@@ -35,9 +35,18 @@ static PORTABLE: ScalarBackend = ScalarBackend {
 static ADX: ScalarBackend = ScalarBackend {
     name: "adx",
     interleaves: true,
-    montgomery: super::adx::kernels,
+    montgomery: super::assembly::kernels,
     complex: |_, _, _| None,
     pmns: crate::pmns::adx::kernels,
+};
+
+#[cfg(all(target_arch = "aarch64", target_pointer_width = "64", not(miri)))]
+static AARCH64: ScalarBackend = ScalarBackend {
+    name: "aarch64",
+    interleaves: true,
+    montgomery: super::assembly::kernels,
+    complex: |_, _, _| None,
+    pmns: |_| None,
 };
 
 impl ScalarBackend {
@@ -57,8 +66,16 @@ impl ScalarBackend {
         None
     }
 
+    /// The A64 assembly, if this CPU runs it.
+    pub fn aarch64() -> Option<&'static Self> {
+        cfg_select! {
+            all(target_arch = "aarch64", target_pointer_width = "64", not(miri)) => Some(&AARCH64),
+            _ => None,
+        }
+    }
+
     /// The best that this CPU runs.
     pub fn fastest() -> &'static Self {
-        Self::adx().unwrap_or(&PORTABLE)
+        Self::adx().or(Self::aarch64()).unwrap_or(&PORTABLE)
     }
 }

@@ -1,7 +1,7 @@
 //! One element of Fp at a time. A backend is a table of kernels, their context and a codec.
 
-#[cfg(all(target_arch = "x86_64", target_pointer_width = "64", not(miri)))]
-mod adx;
+#[cfg(all(any(target_arch = "x86_64", target_arch = "aarch64"), target_pointer_width = "64", not(miri)))]
+mod assembly;
 mod backend;
 mod blocked;
 mod code;

@@ -1,6 +1,6 @@
-//! The MULX/ADX kernels that `build/` generates: straight-line up to eight limbs, strips above.
+//! The kernels that `build/` generates, in MULX/ADX or in A64: straight-line up to eight limbs, strips above.
 //!
-//! They are reached only through a [`ScalarBackend`](super::ScalarBackend) that has found BMI2 and ADX.
+//! On x86-64 they are reached only through a [`ScalarBackend`](super::ScalarBackend) that has found BMI2 and ADX.
 
 use std::arch::naked_asm;
 
@@ -20,11 +20,14 @@ struct Generated {
     mul_full: Kernel,
 }
 
+#[cfg(target_arch = "x86_64")]
 include!(concat!(env!("OUT_DIR"), "/adx.rs"));
+#[cfg(target_arch = "aarch64")]
+include!(concat!(env!("OUT_DIR"), "/aarch64.rs"));
 
-struct Adx;
+struct Assembly;
 
-impl Strips for Adx {
+impl Strips for Assembly {
     const WIDTH: usize = 8;
     const KARATSUBA: usize = 36;
 
@@ -77,11 +80,11 @@ pub(super) fn kernels(p: &BigUint, n: usize, zeros: usize) -> Kernels {
             }
             kernels
         }
-        9 => blocked::kernels::<Adx, 9>(),
-        10 => blocked::kernels::<Adx, 10>(),
-        11 => blocked::kernels::<Adx, 11>(),
-        12 => blocked::kernels::<Adx, 12>(),
-        16 => blocked::kernels::<Adx, 16>(),
-        _ => blocked::kernels::<Adx, 0>(),
+        9 => blocked::kernels::<Assembly, 9>(),
+        10 => blocked::kernels::<Assembly, 10>(),
+        11 => blocked::kernels::<Assembly, 11>(),
+        12 => blocked::kernels::<Assembly, 12>(),
+        16 => blocked::kernels::<Assembly, 16>(),
+        _ => blocked::kernels::<Assembly, 0>(),
     }
 }
