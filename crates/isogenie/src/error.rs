@@ -134,6 +134,12 @@ pub enum Error {
     AmbiguousEmbedding,
     #[error("the zero map has no {0}")]
     ZeroMap(&'static str),
+    #[error(
+        "a graph has at most 2^24 edges, so for the degree {degree} the prime must be below about {prime}"
+    )]
+    GraphTooLarge { degree: u64, prime: u64 },
+    #[error("{0}")]
+    Graph(&'static str),
     #[error("the computation was interrupted")]
     Interrupted,
 }

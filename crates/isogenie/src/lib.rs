@@ -21,6 +21,7 @@ pub mod curve;
 mod degree;
 mod error;
 mod factors;
+mod graph;
 mod isogeny;
 mod morphism;
 mod options;
@@ -36,6 +37,7 @@ mod weierstrass;
 #[doc(no_inline)]
 pub use curve::{MontgomeryCurve, Point, XPoint};
 pub use error::Error;
+pub use graph::IsogenyGraph;
 pub use isogenie_context::{Context, Interrupted, Monitor};
 use isogenie_field::circuit::poly;
 pub use isogenie_field::{self as field, Backend, Element, Field, circuit};
