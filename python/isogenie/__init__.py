@@ -16,6 +16,7 @@ from ._core import (
     Embedding,
     FieldElement,
     Isogeny,
+    IsogenyGraph,
     Jacobian,
     JacobianIsogeny,
     KaniIsogeny,
@@ -32,6 +33,7 @@ from ._core import (
     addition_chain,
     backends,
     discrete_log,
+    supersingular_graph,
 )
 from ._loading import defer_pickling as _defer_pickling
 from ._loading import on_demand as _on_demand
@@ -109,6 +111,7 @@ __all__ = [
     "IsogenieError",
     "Isogeny",
     "IsogenyCost",
+    "IsogenyGraph",
     "IsogenyPlan",
     "Jacobian",
     "JacobianIsogeny",
@@ -155,6 +158,7 @@ __all__ = [
     "pmns_bases",
     "primes",
     "rank_primes",
+    "supersingular_graph",
     "to_sage",
 ]
 

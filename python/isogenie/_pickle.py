@@ -21,7 +21,12 @@ from ._core import (
     CsidhPublicKey,
     CtidhPrivateKey,
     CtidhPublicKey,
+    EllipticCurve,
+    EllipticPoint,
+    EllipticXPoint,
+    Embedding,
     Isogeny,
+    IsogenyGraph,
     Jacobian,
     JacobianIsogeny,
     KaniIsogeny,
@@ -29,72 +34,162 @@ from ._core import (
     MontgomeryCurve,
     Morphism,
     Point,
+    Polynomial,
+    PolynomialRing,
     ProductIsogeny,
     SQIsign,
     XPoint,
     default_backend,
+    supersingular_graph,
 )
 from ._core import FieldElement as Element
+from ._pieces import assemble
 from .errors import InputError, InputTypeError, IsogenieError
 
 VERSION = 1
 
 
+# The points of an ordinary curve over a larger field cannot be counted again.
+_COUNTED_BITS = 80
+
+
+def _field_data(field: GF) -> tuple[Any, ...]:
+    return _named_field_data(field, field.variable_name())
+
+
 @lru_cache(maxsize=32)
-def _field_data(field: GF) -> tuple[int, int | tuple[int, ...] | None]:
-    """One tuple for a field, which a pickle then stores once: p, and i^2 or else the modulus."""
+def _named_field_data(field: GF, name: str) -> tuple[Any, ...]:
+    """One tuple for a field, which a pickle stores once: p, i^2 or the modulus, and an unusual name."""
     p = field.characteristic()
     modulus = tuple(int(coefficient) for coefficient in field.modulus())
     if field.degree() == 1:
         return p, None
-    return p, -modulus[0] % p if modulus[1:] == (0, 1) else modulus
+    is_pure = modulus[1:] == (0, 1)
+    data = p, -modulus[0] % p if is_pure else modulus
+    return data if name == ("i" if is_pure else f"z{field.degree()}") else (*data, name)
 
 
 @lru_cache(maxsize=32)
-def _shared_field(p: int, definition: int | tuple[int, ...] | None, backend: str) -> GF:
+def _shared_field(p: int, definition: int | tuple[int, ...] | None, name: str | None, backend: str) -> GF:
     """Loaded objects share a field, and so its primality test and its compiled programs."""
     if isinstance(definition, tuple):
-        return GF(p, len(definition) - 1, modulus=definition, backend=backend)
-    return GF(p, 1 if definition is None else 2, nonresidue=definition, backend=backend)
+        return GF(p, len(definition) - 1, modulus=definition, name=name, backend=backend)
+    return GF(p, 1 if definition is None else 2, nonresidue=definition, name=name, backend=backend)
 
 
-def _field(p: int, definition: int | tuple[int, ...] | None) -> GF:
-    return _shared_field(p, definition, default_backend())
+def _field(p: int, definition: int | tuple[int, ...] | None, name: str | None = None) -> GF:
+    return _shared_field(p, definition, name, default_backend())
 
 
-def _curve_data(curve: MontgomeryCurve) -> Any:
-    return _field_data(curve.base_field()), curve.A.coefficients()
+def _embedding_data(embedding: Embedding) -> Any:
+    fields = embedding.domain(), embedding.codomain()
+    return *map(_field_data, fields), embedding.im_gens()[0].coefficients()
 
 
-def _curve(field: Any, A: Any) -> MontgomeryCurve:
+def _embedding(domain: Any, codomain: Any, image: Any) -> Embedding:
+    return _field(*domain).hom([image], _field(*codomain))
+
+
+def _polynomial_data(f: Polynomial) -> Any:
+    return _field_data(f.base_ring()), f.parent().variable_name(), tuple(c.coefficients() for c in f)
+
+
+def _facts(curve: MontgomeryCurve | EllipticCurve) -> tuple[Any, ...]:
+    """Nothing, or what the coefficients do not give back: the order and the embeddings of subfields."""
+    order, tower = curve._known()
+    if order is not None:
+        field = curve.base_field()
+        is_supersingular = order % field.characteristic() == 1
+        order = None if is_supersingular or field.order().bit_length() <= _COUNTED_BITS else order
+    embeddings = tuple(_embedding_data(each) for each in tower if each.domain().degree() > 1)
+    return (order, embeddings) if order or embeddings else ()
+
+
+def _curve_data(curve: MontgomeryCurve | EllipticCurve) -> Any:
+    if isinstance(curve, MontgomeryCurve):
+        return _field_data(curve.base_field()), curve.A.coefficients(), *_facts(curve)
+    return (
+        _field_data(curve.base_field()),
+        tuple(a.coefficients() for a in curve.a_invariants()),
+        *_facts(curve),
+    )
+
+
+def _curve(field: Any, A: Any, *facts: Any) -> Any:
+    if facts:
+        return _curve_with_facts(default_backend(), True, field, (A,), *facts)
     return MontgomeryCurve(_field(*field), A)
 
 
-def _coordinates(point: Point | XPoint) -> Any:
+def _weierstrass_curve(field: Any, coefficients: Any, *facts: Any) -> Any:
+    if facts:
+        return _curve_with_facts(default_backend(), False, field, coefficients, *facts)
+    return EllipticCurve(_field(*field), coefficients)
+
+
+@lru_cache(maxsize=32)
+def _curve_with_facts(
+    backend: str, is_montgomery: bool, field: Any, coefficients: Any, order: Any, tower: Any
+) -> Any:
+    """Loaded points share such a curve, and so the test of its order."""
+
+    def lifted(values: list[Element], embeddings: list[Embedding]) -> Any:
+        if not embeddings:
+            own = values[0].parent()
+            return MontgomeryCurve(own, *values) if is_montgomery else EllipticCurve(own, values)
+        *lower, last = embeddings
+        lower = [each.domain().hom([last.preimage(each.im_gens()[0])]) for each in lower]
+        return lifted([last.preimage(value) for value in values], lower).change_ring(last)
+
+    values = [_field(*field)(coefficient) for coefficient in coefficients]
+    curve = lifted(values, [_embedding(*each) for each in tower])
+    if order is not None:
+        curve.set_order(order)
+    return curve
+
+
+def _coordinates(point: Any) -> Any:
     """(x, y) or (x,), with None for each at infinity."""
-    values = (point.x(),) if isinstance(point, XPoint) else point.xy() or (None, None)
+    values = (point.x(),) if isinstance(point, XPoint | EllipticXPoint) else point.xy() or (None, None)
     return tuple(None if value is None else value.coefficients() for value in values)
 
 
-def _point(curve: MontgomeryCurve, coordinates: Any) -> Any:
+def _point_data(point: Any) -> Any:
+    return _curve_data(point.curve()), _coordinates(point)
+
+
+def _point(curve: Any, coordinates: Any) -> Any:
     if len(coordinates) == 1:
         return curve.x_point(*coordinates)
     return curve.zero() if coordinates == (None, None) else curve(*coordinates)
 
 
-def _check_montgomery(f: Isogeny | Morphism) -> None:
+def _is_plain(f: Isogeny | Morphism) -> bool:
+    """Whether it consists of maps of Montgomery curves, with images of their classes and field only."""
     if not f._is_montgomery():
-        raise InputTypeError("only maps made from single points of Montgomery curves pickle")
+        return False
+    if isinstance(f, Morphism):
+        return all(factor._is_montgomery() for factor in f.factors())
+    field = f.domain().base_field()
+    return all(isinstance(P, Point | XPoint) and P.curve().base_field() == field for P in f.images)
+
+
+def _reduce_map(f: Isogeny | Morphism) -> Any:
+    if not _is_plain(f):
+        images = f.images if isinstance(f, Isogeny) else None
+        return load, (VERSION, "map", (f.domain(), f.codomain(), f._pieces(), images))
+    if isinstance(f, Isogeny):
+        return load, (VERSION, "isogeny", _isogeny_data(f))
+    return load, (VERSION, "morphism", tuple(_factor_data(factor) for factor in f.factors()))
 
 
 def _isogeny_data(phi: Isogeny) -> Any:
-    _check_montgomery(phi)
     images = tuple(_coordinates(image) for image in phi.images)
     kernel = _coordinates(phi.kernel_point())
     return _curve_data(phi.domain()), kernel, phi.degree(), phi.codomain().A.coefficients(), images
 
 
-def _isogeny(domain: Any, kernel: Any, degree: int, A: Any, images: Any) -> Isogeny:
+def _isogeny(domain: Any, kernel: Any, degree: int, A: Any, images: Any) -> Any:
     curve = _curve(*domain)
     phi = curve.isogeny(_point(curve, kernel), degree)
     if A != phi.codomain().A:
@@ -109,11 +204,6 @@ def _factor_data(factor: Isogeny | Morphism) -> Any:
         _curve_data(factor.domain()),
         *(x.coefficients() for x in factor._parameters() or ()),
     )
-
-
-def _morphism_data(f: Morphism) -> Any:
-    _check_montgomery(f)
-    return tuple(_factor_data(factor) for factor in f.factors())
 
 
 def _morphism(*factors: Any) -> Any:
@@ -184,7 +274,14 @@ def _refuse_private_key(key: object) -> NoReturn:
 _LOADERS: dict[str, Callable[..., Any]] = {
     "field": _field,
     "element": lambda field, coefficients: _field(*field)(coefficients),
+    "embedding": _embedding,
+    "polynomial ring": lambda field, name: PolynomialRing(_field(*field), name),
+    "polynomial": lambda field, name, coefficients: PolynomialRing(_field(*field), name)(coefficients),
     "curve": _curve,
+    "weierstrass curve": _weierstrass_curve,
+    "weierstrass point": lambda curve, coordinates: _point(_weierstrass_curve(*curve), coordinates),
+    "map": assemble,
+    "graph": lambda field, degree: supersingular_graph(_field(*field), degree),
     "point": lambda curve, coordinates: _point(_curve(*curve), coordinates),
     "isogeny": _isogeny,
     "isomorphism": lambda curve, u, r: _curve(*curve)._isomorphism(u, r),
@@ -211,7 +308,7 @@ def load(version: int, kind: str, data: tuple[Any, ...]) -> Any:
         return _LOADERS[kind](*data)
     except IsogenieError:
         raise
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
+    except (AttributeError, IndexError, KeyError, TypeError, ValueError, OverflowError) as error:
         raise InputError(f"the pickle is not a valid {kind!r} of the format {VERSION}") from error
 
 
@@ -221,16 +318,23 @@ def _register(cls: type, kind: str, describe: Callable[[Any], Any]) -> None:
 
 _register(GF, "field", _field_data)
 _register(Element, "element", lambda x: (_field_data(x.parent()), x.coefficients()))
+_register(Embedding, "embedding", _embedding_data)
+_register(PolynomialRing, "polynomial ring", lambda R: (_field_data(R.base_ring()), R.variable_name()))
+_register(Polynomial, "polynomial", _polynomial_data)
 _register(MontgomeryCurve, "curve", _curve_data)
-_register(Point, "point", lambda P: (_curve_data(P.curve()), _coordinates(P)))
-_register(XPoint, "point", lambda P: (_curve_data(P.curve()), _coordinates(P)))
-_register(Isogeny, "isogeny", _isogeny_data)
+_register(Point, "point", _point_data)
+_register(XPoint, "point", _point_data)
+_register(EllipticCurve, "weierstrass curve", _curve_data)
+_register(EllipticPoint, "weierstrass point", _point_data)
+_register(EllipticXPoint, "weierstrass point", _point_data)
+_register(IsogenyGraph, "graph", lambda graph: (_field_data(graph.base_field()), graph.degree()))
+copyreg.pickle(Isogeny, _reduce_map)
+copyreg.pickle(Morphism, _reduce_map)
 copyreg.pickle(ProductIsogeny, _reduce_product)
 _register(KaniIsogeny, "kani isogeny", lambda f: (f.degree(), f.basis, f.images, f.auxiliary_images))
 _register(Jacobian, "jacobian", lambda J: (J.base_field(), J.theta_null_point()))
 _register(KummerPoint, "kummer point", lambda P: (P.jacobian(), P.coordinates()))
 _register(JacobianIsogeny, "jacobian isogeny", lambda f: (f.domain(), *f._arguments()))
-_register(Morphism, "morphism", _morphism_data)
 _register(AdditionChain, "chain", lambda c: (c.exponent, tuple((op, tuple(rest)) for op, *rest in c.program)))
 for _class in CSIDH, *_SCHEMES.values():
     _register(_class, "scheme", _scheme_data)

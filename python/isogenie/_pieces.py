@@ -41,16 +41,16 @@ _BUILDERS: dict[str, Any] = {
     "multiplication": EllipticCurve.scalar_multiplication,
     "frobenius": EllipticCurve.frobenius_isogeny,
     "verschiebung": _verschiebung,
-    "sum": lambda curve, terms: reduce(add, (_compose(curve, term) for term in terms)),
+    "sum": lambda curve, terms: reduce(add, (compose(curve, term) for term in terms)),
 }
 
 
 def _weierstrass(curve: Any) -> EllipticCurve:
-    model = getattr(curve, "_isogenie_model", curve)
-    return EllipticCurve(model.base_field(), model.a_invariants())
+    model: EllipticCurve = getattr(curve, "_isogenie_model", curve)._weierstrass()
+    return model
 
 
-def _compose(curve: EllipticCurve, pieces: Pieces) -> Isogeny | Morphism:
+def compose(curve: EllipticCurve, pieces: Pieces) -> Isogeny | Morphism:
     whole = None
     for kind, *data in pieces:
         if kind not in _BUILDERS:
@@ -71,4 +71,4 @@ def assemble(domain: Any, codomain: Any, pieces: Pieces, images: Iterable[Any] |
     >>> assemble(f.domain(), f.codomain(), f._pieces()) == f
     True
     """
-    return _compose(_weierstrass(domain), pieces)._between(domain, codomain, images)
+    return compose(_weierstrass(domain), pieces)._between(domain, codomain, images)

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, SupportsIndex
 
 from ._core import GF, Strategy, fewest_operations, forecast, word
+from ._spelling import printable
 from .errors import InputError
 
 if TYPE_CHECKING:
@@ -77,9 +78,10 @@ class OddStep:
 
     def __str__(self) -> str:
         if self.b == 0:
-            return f"degree {self.degree}: Vélu on {_some(self.k, 'point')}"
+            return printable(f"degree {self.degree}: Vélu on {_some(self.k, 'point')}")
         method = "remainder trees" if self.remainder_trees else "sums of products"
-        return f"degree {self.degree}: √élu with b = {self.b}, b' = {self.b_prime}, k = {self.k}, by {method}"
+        sizes = f"b = {self.b}, b' = {self.b_prime}, k = {self.k}"
+        return printable(f"degree {self.degree}: √élu with {sizes}, by {method}")
 
 
 @dataclass(frozen=True, repr=False)
@@ -135,7 +137,7 @@ class IsogenyPlan:
             ]
             lines.append(f"Strategy  {', '.join(facts)}")
         lines += [f"{'' if k else 'Partition':10}{step}" for k, step in enumerate(self.odd_steps)]
-        return "\n".join([*lines, f"Cost      {self._cost()}"])
+        return printable("\n".join([*lines, f"Cost      {self._cost()}"]))
 
     def plot(self) -> "Figure":
         """The strategy as a matplotlib figure, which `savefig` writes. It needs the extra "plot"."""

@@ -107,12 +107,13 @@ def test_refusals():
     E = sage.EllipticCurve(sage.GF(83), [0, 6, 0, 1, 0])
     other = iso.MontgomeryCurve(iso.GF(83), 0)
     for error, call in [
-        (iso.InputError, lambda: iso.from_sage(sage.GF(7**3, "z"))),
+        (iso.InputError, lambda: iso.from_sage(sage.QQ["x"].gen())),
+        (iso.InputTypeError, lambda: iso.from_sage(sage.QQ.coerce_map_from(sage.ZZ))),
+        (iso.InputTypeError, lambda: iso.from_sage(E, exact="no")),
         (iso.NotPrimeError, lambda: iso.from_sage(sage.GF(4, "z"))),
         (iso.InputError, lambda: iso.from_sage(sage.EllipticCurve([0, 1]))),
         (iso.InputTypeError, lambda: iso.from_sage(sage.QQ(1) / 2)),
         (iso.InputError, lambda: iso.from_sage(sage.Zmod(15)(2))),
-        (iso.NoMontgomeryFormError, lambda: iso.from_sage(sage.EllipticCurve(sage.GF(5), [1, 1]))),
         (iso.MismatchError, lambda: iso.from_sage(E, iso.GF(79))),
         (iso.MismatchError, lambda: iso.to_sage(other(0, 0), E)),
         (iso.InputTypeError, lambda: iso.to_sage(other.x_point(3))),

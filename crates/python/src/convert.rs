@@ -56,11 +56,16 @@ pub fn evaluated(py: Python, text: &str) -> PyResult<BigInt> {
     interruptible(py, None, |context| expression::parse_in(text, context))
 }
 
-/// An integer, an expression or the name of a prime.
+/// An integer, an expression, the name of a prime, or Sage's factorization.
 pub fn integer(what: &str, value: &Bound<PyAny>) -> PyResult<BigInt> {
     match value.cast::<PyString>() {
         Ok(text) => evaluated(value.py(), &text.to_string_lossy()),
-        Err(_) => index(value).ok_or_else(|| wrong_type(what, "an integer or an expression", value)),
+        Err(_) => match index(value) {
+            Some(integer) => Ok(integer),
+            None => from_sage("factorization", value)?
+                .and_then(|product| index(&product))
+                .ok_or_else(|| wrong_type(what, "an integer or an expression", value)),
+        },
     }
 }
 
@@ -85,6 +90,15 @@ pub fn to_python<'py>(py: Python<'py>, value: &BigUint) -> PyResult<Bound<'py, P
 pub fn is_from_sage(value: &Bound<PyAny>) -> bool {
     let in_sage = |module: Bound<PyString>| module.to_string_lossy().starts_with("sage.");
     !value.is_instance_of::<PyInt>() && value.get_type().module().is_ok_and(in_sage)
+}
+
+/// Sage's object of this `kind` as ours, with the same modulus and coefficients.
+pub fn from_sage<'py>(kind: &str, value: &Bound<'py, PyAny>) -> PyResult<Option<Bound<'py, PyAny>>> {
+    if !is_from_sage(value) {
+        return Ok(None);
+    }
+    let ours = value.py().import("isogenie._sage")?.call_method1("_exactly", (kind, value))?;
+    Ok((!ours.is_none()).then_some(ours))
 }
 
 /// The numerator and the denominator of Python's `Fraction`, or of another rational that has them as attributes.

@@ -5,7 +5,7 @@ use num_bigint::Sign;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::convert::{choice, count_or, element, integer, items, to_python, wrong_type};
+use crate::convert::{choice, count_or, element, from_sage, integer, items, to_python, wrong_type};
 use crate::curve::PyXPoint;
 use crate::element::PyElement;
 use crate::error::exception;
@@ -170,7 +170,7 @@ macro_rules! pairings {
             #[pyo3(signature = (base, N=None, *, progress=None))]
             fn log(&self, base: &Bound<PyAny>, N: Option<&Bound<PyAny>>, progress: Option<&Bound<PyAny>>) -> PyResult<Py<PyAny>> {
                 let py = base.py();
-                let points = match is_full_point(base) {
+                let points = match is_full_point(base) || from_sage("point", base)?.is_some() {
                     true => vec![Self::partner("the base", base)?],
                     false => items("the base", Some(base), |item| Self::partner("each point of the base", item))?,
                 };

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use crate::compare;
-use crate::convert::{index, is_zero, wrong_type};
+use crate::convert::{from_sage, index, is_zero, wrong_type};
 use crate::curve::{PyCurve, PyXPoint};
 use crate::element::PyElement;
 use crate::error::OrRaise;
@@ -35,6 +35,9 @@ pub fn point(what: &str, value: &Bound<PyAny>) -> PyResult<Point> {
 impl PyPoint {
     /// A full point of either class, as a partner for one of this class.
     pub fn partner(what: &str, value: &Bound<PyAny>) -> PyResult<Point> {
+        if let Some(point) = from_sage("point", value)? {
+            return Self::partner(what, &point);
+        }
         match value.cast::<PyEllipticPoint>() {
             Ok(point) => point.get().0.as_montgomery().ok_or(Error::DifferentCurves).or_raise(),
             Err(_) => point(what, value),
@@ -45,7 +48,7 @@ impl PyPoint {
 impl PyEllipticPoint {
     /// A full point of either class, as a partner for one of this class.
     pub fn partner(what: &str, value: &Bound<PyAny>) -> PyResult<EllipticPoint> {
-        any_point(what, value)
+        any_point(what, from_sage("point", value)?.as_ref().unwrap_or(value))
     }
 }
 

@@ -3,7 +3,7 @@
 use isogenie::{CoordinateChange, EllipticCurve, EllipticPoint, EllipticXPoint};
 use pyo3::prelude::*;
 
-use crate::convert::{element, items, wrong_type};
+use crate::convert::{element, from_sage, items, wrong_type};
 use crate::curve::{PyCurve, PyXPoint};
 use crate::element::PyElement;
 use crate::error::{OrRaise, exception};
@@ -99,7 +99,11 @@ impl PyEllipticCurve {
             _ => return Err(exception("InputError", "a curve needs either its coefficients or j")),
         };
         Python::attach(|py| {
-            let own = values.iter().filter_map(|value| value.bind(py).cast::<PyElement>().ok());
+            let foreign =
+                values.iter().filter(|_| field.is_none()).map(|value| from_sage("element", value.bind(py)));
+            let foreign = foreign.filter_map(Result::transpose).collect::<PyResult<Vec<_>>>()?;
+            let all = foreign.iter().chain(values.iter().map(|value| value.bind(py)));
+            let own = all.filter_map(|value| value.cast::<PyElement>().ok());
             let largest = own.map(|value| value.get().0.field()).max_by_key(|field| field.degree());
             let field = match field {
                 Some(field) => field::field(field)?,

@@ -2,7 +2,6 @@
 
 import json
 from dataclasses import asdict
-from importlib.util import find_spec
 from pathlib import Path
 
 import click
@@ -10,8 +9,7 @@ import click
 from .. import GF
 from .. import plan as make_plan
 from .cases import backend_option
-
-FORMATS = (".png", ".svg", ".pdf")
+from .pictures import picture_option, save
 
 
 @click.command()
@@ -22,11 +20,7 @@ FORMATS = (".png", ".svg", ".pdf")
 @click.option("--points", type=click.IntRange(0, 64), default=0, help="The abscissas to map. Default: 0.")
 @backend_option
 @click.option("--steps", is_flag=True, help="Also list each multiplication and isogeny of a chain.")
-@click.option(
-    "--picture",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="Draw a chain's strategy to a .png, .svg or .pdf file.",
-)
+@picture_option("a chain's strategy")
 @click.option("--json", "as_json", is_flag=True, help="Print one line of JSON.")
 def plan(
     prime: str,
@@ -44,17 +38,10 @@ def plan(
     Both are numbers or expressions, and PRIME may be a name. A prime degree has a partition, and any other
     degree a strategy.
     """
-    if picture and picture.suffix.lower() not in FORMATS:
-        raise click.BadParameter(f"the name must end in one of {', '.join(FORMATS)}", param_hint="--picture")
-    if picture and not find_spec("matplotlib"):
-        raise click.ClickException("--picture needs matplotlib: pip install matplotlib")
     found = make_plan(GF(prime, extension, nonresidue=nonresidue, backend=backend), degree, points)
     strategy = found.strategy
     if picture:
-        try:
-            found.plot().savefig(picture)
-        except OSError as error:
-            raise click.FileError(str(picture), error.strerror) from error
+        save(found.plot(), picture)
     if as_json:
         chain = strategy and {key: getattr(strategy, key) for key in ("degrees", "splits", "optimal")}
         answer = {"backend": found.base_field.backend, "strategy": chain}

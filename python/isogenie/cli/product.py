@@ -5,7 +5,8 @@ from typing import Any, BinaryIO
 import click
 
 from .. import InputError, MontgomeryCurve, NotOnCurveError, Point, ProductIsogeny
-from .cases import Answer, Case, backend_option, json_option, run_cases
+from .case import Case
+from .cases import Answer, backend_option, json_option, read_cases, run_cases
 from .progress import progress_bar
 
 
@@ -45,14 +46,14 @@ def product(file: BinaryIO, as_json: bool, backend: str | None) -> None:
     """Compute the (2^n, 2^n)-isogeny of each case in FILE (- for standard input).
 
     FILE holds one JSON document or JSON Lines. A case has the keys p, n, curves (two coefficients A) and
-    kernel (two generators), and may have id, points, extension (2 by default), nonresidue and
+    kernel (two generators), and may have id, points, extension (2 by default), nonresidue, modulus and
     extra_torsion. A generator, like each of points, is a list of a point on each curve. A point is [x, y],
     or null for infinity; an element of Fp2 is [re, im]. The generators have order 2^(n+2), or 2^n if
     extra_torsion is false.
     """
 
     def solve(case: Case) -> Answer:
-        field = case.field(case.get("extension", 2), backend)
+        field = case.field(2, backend)
         curves = [MontgomeryCurve(field, A) for A in two('"curves"', case["curves"], "two coefficients A")]
         generators = two('"kernel"', case["kernel"], "a list of two generators")
         kernel = [pair(f"generator {k}", curves, value) for k, value in enumerate(generators, 1)]
@@ -67,4 +68,6 @@ def product(file: BinaryIO, as_json: bool, backend: str | None) -> None:
             "images": [[component.x() for component in image] for image in phi.images],
         }
 
-    run_cases(file, as_json, ["n", "curves", "kernel", "points", "extra_torsion"], solve, describe)
+    run_cases(
+        read_cases(file), as_json, ["n", "curves", "kernel", "points", "extra_torsion"], solve, describe
+    )

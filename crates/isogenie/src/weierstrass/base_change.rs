@@ -4,7 +4,7 @@ use isogenie_field::{Embedding, Field};
 
 use super::trace::lifted_order;
 use super::{EllipticCurve, EllipticPoint};
-use crate::{Context, Error, MontgomeryCurve};
+use crate::{BigUint, Context, Error, MontgomeryCurve};
 
 impl EllipticCurve {
     /// The curve over the embedding's codomain. It remembers the embedding, and those that this curve remembers.
@@ -20,6 +20,12 @@ impl EllipticCurve {
             curve.known().set_order(lifted_order(self.field(), order, embedding.degree() as u64));
         }
         Ok(curve)
+    }
+
+    /// The number of points if it is known, and the embeddings of the fields that it came from, the smallest first.
+    #[doc(hidden)]
+    pub fn remembered(&self) -> (Option<&BigUint>, &[Embedding]) {
+        (self.known().order(), self.known().tower())
     }
 
     /// How `field` lies in this curve's, if that is known: it is the curve's field, Fp, or one that the curve came

@@ -6,6 +6,7 @@ use isogenie::{
 use pyo3::prelude::*;
 use pyo3::{IntoPyObjectExt, intern};
 
+use crate::convert::from_sage;
 use crate::curve::{PyCurve, PyXPoint};
 use crate::point::PyPoint;
 use crate::weierstrass::{
@@ -26,10 +27,12 @@ fn twisted_class<'py>(py: Python<'py>, name: &str) -> PyResult<Bound<'py, PyAny>
     py.import(intern!(py, "isogenie._twisted"))?.getattr(name)
 }
 
-/// The Weierstrass curve or point behind a twisted one, or else the value itself.
+/// The Weierstrass curve or point behind a twisted one, our point for Sage's, or else the value itself.
 pub fn unwrapped<'py>(value: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
     if is_full_point(value) || is_x_point(value) {
         return Ok(value.clone());
+    } else if let Some(point) = from_sage("point", value)? {
+        return Ok(point);
     }
     Ok(value.getattr_opt(intern!(value.py(), "_isogenie_model"))?.unwrap_or_else(|| value.clone()))
 }
