@@ -83,12 +83,14 @@ pub struct Bounded<'a> {
     ratio: f64,
     /// The largest size of anything, half of what R allows.
     limit: f64,
+    /// Whether the offset of a narrow difference exceeds the bound on its subtrahend, and never just meets it.
+    positive: bool,
     p: &'a BigUint,
     lanes: &'a Geometry,
 }
 
 impl<'a> Bounded<'a> {
-    pub fn new(p: &'a BigUint, lanes: &'a Geometry, circuit: &Circuit) -> Self {
+    pub fn new(p: &'a BigUint, lanes: &'a Geometry, circuit: &Circuit, positive: bool) -> Self {
         let graph = &circuit.graph;
         let ratio = (((p << 40u32) >> lanes.r_bits).to_f64().unwrap_or(0.0) + 1.0) / 2f64.powi(40);
         let mut this = Bounded {
@@ -100,6 +102,7 @@ impl<'a> Bounded<'a> {
             tightened: FxHashMap::default(),
             ratio,
             limit: ratio.recip().min(ROOM) / 2.0,
+            positive,
             p,
             lanes,
         };
@@ -183,7 +186,7 @@ impl<'a> Bounded<'a> {
         let load = a.load + b.load + u32::from(subtract);
         // Wide sizes are often far below 1, and a whole p·R for each difference would soon use up the room.
         let unit = if wide { 1.0 / (1 << FINE) as f64 } else { 1.0 };
-        let multiple = (b.size / unit).ceil();
+        let multiple = if self.positive && !wide { b.size.floor() + 1.0 } else { (b.size / unit).ceil() };
         let size = a.size + if subtract { multiple * unit } else { b.size };
         if size > self.limit || load > LOAD {
             // Two tight operands are far within both limits, so this ends.

@@ -37,14 +37,19 @@ impl Digits {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Need {
     Nothing,
+    /// It is a term of a factor, which digits that are not negative would spare its carries.
+    Term,
     Factor,
     Carries,
 }
 
-fn needs(graph: &Bounded) -> Vec<Need> {
+fn needs(lanes: &Geometry, graph: &Bounded) -> Vec<Need> {
     let mut needs = vec![Need::Nothing; graph.values.len()];
     for (id, value) in graph.values.iter().enumerate().rev() {
         let need = match value {
+            Value::Linear { .. } if lanes.split == 2 && matches!(needs[id], Need::Term | Need::Factor) => {
+                Need::Term
+            }
             Value::Linear { .. } | Value::Hadamard(..) => continue,
             Value::Select(..) | Value::Shuffle(..) if needs[id] == Need::Nothing => continue,
             Value::Products(_) => Need::Factor,
@@ -76,16 +81,17 @@ pub fn digits(p: &BigUint, lanes: &Geometry, graph: &Bounded) -> Vec<Digits> {
     // A lower bound on p, in units of the second highest digit.
     let prime = (p.bits() as f64 - 1.0 - (lanes.r_bits - u64::from(lanes.word_bits)) as f64).exp2();
     let mut digits: Vec<Digits> = Vec::with_capacity(graph.values.len());
-    for ((value, bound), need) in graph.values.iter().zip(&graph.bounds).zip(needs(graph)) {
+    for (value, need) in graph.values.iter().zip(needs(lanes, graph)) {
         let plain = if need == Need::Nothing { Digits::Signed } else { Digits::CARRIED };
         let own = match *value {
             Value::Linear { operands: [a, b], subtract, .. }
-                if lanes.split == 2 && !bound.wide && need == Need::Factor =>
+                if lanes.split == 2 && matches!(need, Need::Term | Need::Factor) =>
             {
                 // The offset is the next multiple of p above the bound on b.
                 let size = graph.bounds[b as usize].size;
-                let slack = subtract.then(|| (size.ceil() - size) * prime);
-                unsigned(digits[a as usize], digits[b as usize], slack).unwrap_or(plain)
+                let slack = subtract.then(|| (size.floor() + 1.0 - size) * prime);
+                let otherwise = if need == Need::Term { Digits::Signed } else { Digits::CARRIED };
+                unsigned(digits[a as usize], digits[b as usize], slack).unwrap_or(otherwise)
             }
             Value::Linear { .. } | Value::Hadamard(..) | Value::Select(..) | Value::Shuffle(..) => plain,
             Value::Products(ref terms) => {

@@ -130,7 +130,7 @@ impl Builder<'_> {
 pub fn translate(form: &Form, kernels: &Arc<Lanes>, circuit: Circuit) -> Translation {
     let lanes = kernels.geometry();
     let inputs = circuit.graph.inputs;
-    let graph = Bounded::new(&form.ring.p, lanes, &circuit);
+    let graph = Bounded::new(&form.ring.p, lanes, &circuit, false);
     drop(circuit);
     let mut lifetimes = Lifetimes::default();
     for (id, (value, bound)) in (0..).zip(graph.values.iter().zip(&graph.bounds)) {

@@ -181,7 +181,7 @@ pub fn translate(
     layout: Layout,
 ) -> Translation {
     let lanes = kernels.geometry();
-    let graph = Bounded::new(&form.ring.p, lanes, &circuit);
+    let graph = Bounded::new(&form.ring.p, lanes, &circuit, lanes.split == 2);
     let inputs = circuit.graph.inputs;
     graph.outputs.iter().for_each(|&id| assert_eq!(graph.bounds[id as usize].load, 1));
     let mut draft = Draft::default();

@@ -86,7 +86,9 @@ fn additions(engine: Engine) -> Copies<Summands, Xz> {
         left.add(right, Xz { x, z: x.tracer().constant(1) })
     }
     Copies::clone(&engine.remember((), |engine, ()| {
-        compile_copies::<Summands, Xz>(engine, 4, &[], |_, summands| add(summands))
+        let half = (engine.lanes() > 4)
+            .then(|| engine.compile_in_lanes::<Summands, Xz>(4, &[], |_, summands| add(summands)));
+        compile_copies::<Summands, Xz>(engine, 4, &[], |_, summands| add(summands)).or_cheaper(half.flatten())
     }))
 }
 
