@@ -1,6 +1,6 @@
 //! Duals, compositions and equality of maps between Montgomery curves.
 
-use isogenie::{BigUint, Error, Field, IsogenyOptions, MontgomeryCurve, Morphism, Point};
+use isogenie::{BigUint, Context, Error, Field, IsogenyOptions, MontgomeryCurve, Morphism, Order, Point};
 
 fn isogeny(kernel: &Point, degree: u64) -> Morphism {
     kernel.curve().isogeny(&kernel.x_point(), degree, &[], &IsogenyOptions::new()).unwrap().into()
@@ -83,4 +83,19 @@ fn factors_come_in_the_order_they_are_applied() {
     assert_eq!(walk.degree(), BigUint::from(9u32).pow(1000));
     assert_eq!(walk.factors().len(), 1000 * step.factors().len());
     assert_eq!(format!("{:?}", walk.factors().last()), format!("{:?}", step.factors().last()));
+}
+
+#[test]
+fn duals_over_fields_of_higher_degree() {
+    for (p, degree) in [(47, 3), (11, 4), (7, 6)] {
+        let curve = MontgomeryCurve::new(&Field::builder(p).degree(degree).build().unwrap().zero()).unwrap();
+        for seed in 0..4 {
+            let kernel = curve.random_point(&[seed]);
+            let order = kernel.order_vartime_in(None, &Context::new()).unwrap();
+            match curve.isogeny(&kernel.x_point(), order, &[], &IsogenyOptions::new()) {
+                Err(Error::NoMontgomeryForm) => assert_eq!(degree % 2, 1),
+                phi => assert_dual(&phi.unwrap().into()),
+            }
+        }
+    }
 }

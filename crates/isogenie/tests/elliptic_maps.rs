@@ -1,7 +1,7 @@
 //! Maps between Weierstrass curves, against Vélu's sums over the kernel and the laws of duals.
 
 use isogenie::{
-    BigUint, Context, Element, EllipticCurve, EllipticMorphism, EllipticPoint, Error, Field, Order,
+    BigInt, BigUint, Context, Element, EllipticCurve, EllipticMorphism, EllipticPoint, Error, Field, Order, RationalMaps,
 };
 
 const CONTEXT: &Context = &Context::new();
@@ -88,4 +88,63 @@ fn a_monitor_stops_the_search_for_neighbours() {
     let curve = EllipticCurve::short(&field.element(3), &field.element(5)).unwrap();
     let outcome = curve.isogenies_of_prime_degree_vartime(251, &Context::new().monitor(&|_| false));
     assert_eq!(outcome.err(), Some(Error::Interrupted));
+}
+
+#[test]
+fn a_kernel_over_an_extension_gives_an_isogeny_over_the_field() -> Result<(), Error> {
+    let field = Field::new(59)?;
+    let curve = EllipticCurve::short(&field.one(), &field.zero())?;
+    let large = curve.base_change(&field.extension(2, CONTEXT)?)?;
+    let [p, q] = large.torsion_basis_vartime_in(&5u32.into(), CONTEXT)?;
+    let mut rational = vec![];
+    for generator in (0..5u32).map(|k| &p + &q.multiply(&k.into())).chain([q.clone()]) {
+        match curve.isogeny_vartime(&[generator.x_point()], None, CONTEXT) {
+            Err(Error::KernelNotRational) => {}
+            map => rational.push(map?.kernel_polynomial_vartime(CONTEXT)?),
+        }
+    }
+    let neighbours = curve.isogenies_of_prime_degree_vartime(5, CONTEXT)?;
+    assert_eq!([rational.len(), neighbours.len()], [2, 2]);
+    for map in neighbours {
+        assert!(rational.contains(&map.kernel_polynomial_vartime(CONTEXT)?));
+    }
+    let whole = curve.isogeny_vartime(&[p.x_point(), q.x_point()], None, CONTEXT)?;
+    assert_eq!(whole.kernel_polynomial_vartime(CONTEXT)?, curve.division_polynomial(5, true, CONTEXT)?.monic());
+    assert_eq!(whole.scaling_factor_vartime(CONTEXT)?, field.one());
+    Ok(())
+}
+
+#[test]
+fn frobenius_has_a_trace_a_dual_and_rational_maps() -> Result<(), Error> {
+    for curve in curves(&Field::builder(5).degree(3).build()?) {
+        let frobenius = curve.frobenius_isogeny(3)?;
+        assert_eq!(frobenius.trace_vartime(CONTEXT)?, 126 - BigInt::from(curve.order_vartime(CONTEXT)?));
+        assert_eq!(frobenius.inseparable_degree_vartime(CONTEXT)?, 125u32.into());
+
+        let verschiebung = curve.frobenius_isogeny(1)?.dual_vartime(CONTEXT)?;
+        let point = verschiebung.domain().random_point(b"point");
+        let [x, y] = point.affine().unwrap();
+        let RationalMaps { x: [a, b], y: [c, d, e], .. } = verschiebung.rational_maps_vartime(CONTEXT)?;
+        if let Some([new_x, new_y]) = image(&verschiebung, &point).affine() {
+            assert_eq!(new_x * b.evaluate(&x), a.evaluate(&x));
+            assert_eq!(new_y * e.evaluate(&x), c.evaluate(&x) + d.evaluate(&x) * y);
+        }
+        assert_eq!(image(&curve.frobenius_isogeny(1)?, &image(&verschiebung, &point)), point.multiply(&5u32.into()));
+    }
+    Ok(())
+}
+
+#[test]
+fn torsion_has_matrices_and_division_points() -> Result<(), Error> {
+    let field = Field::builder(431).quadratic().build()?;
+    let curve = EllipticCurve::short(&field.element(-11), &field.element(14))?;
+    let basis = curve.torsion_basis_vartime_in(&27u32.into(), CONTEXT)?;
+    let map = curve.frobenius_isogeny(1)?.try_add(&curve.scalar_multiplication(2))?;
+    let [[a, b], [c, d]] = map.matrix_on_subgroup_vartime(&basis, &basis, CONTEXT)?;
+    assert_eq!(image(&map, &basis[0]), basis[0].multiply(&a) + basis[1].multiply(&b));
+    assert_eq!((a * d + b * c * 26u32) % 27u32, BigUint::from((431u32 + 4) % 27));
+
+    let thirds = basis[0].multiply(&3u32.into()).division_points_vartime(&3u32.into(), CONTEXT)?;
+    assert!(thirds.len() == 9 && thirds.contains(&basis[0]));
+    Ok(())
 }

@@ -90,6 +90,12 @@ impl Polynomial {
         match self.len() {
             2 => return Ok(vec![self]),
             3 => return self.split_quadratic(context),
+            // Without its root 0, a cubic needs only a square root.
+            4 if self.coefficients[0].is_zero().declassify() => {
+                let mut factors = self.like(self.coefficients[1..].to_vec()).split_quadratic(context)?;
+                factors.push(Polynomial::x(&self.field));
+                return Ok(factors);
+            }
             _ => {}
         }
         let algebra = Algebra::new(self, context)?;

@@ -118,31 +118,10 @@ impl Cubic {
         )
     }
 
-    /// The Hasse invariant: the coefficient of x^(p−1) in f^m for m = (p − 1)/2. It takes about 4p products.
-    pub fn hasse_invariant(&self, context: &Context) -> Result<Element, Error> {
-        let field = self.field();
-        let too_large =
-            Error::MapLimit("the Hasse invariant of an ordinary curve is computed for p below 2^32");
-        let m = u32::try_from(field.characteristic()).map_err(|_| too_large)? / 2;
-        // It is g(m) for the coefficients g of F^m, where F is f reversed. From F·(F^m)′ = m·F′·F^m follows
-        // k·g(k) = −Σ (k − i/2)·F(i)·g(k − i). The last three are kept times k!, which is inverted once.
-        let half = half(field);
-        let mut last = [field.one(), field.zero(), field.zero()];
-        let mut k = field.zero();
-        let mut factorial = field.one();
-        for _ in 0..m {
-            context.advance(cycles(field, 9))?;
-            k += &field.one();
-            let mut weight = -&k;
-            let mut next = field.zero();
-            for (coefficient, earlier) in [&self.a2, &self.a4, &self.a6].into_iter().zip(&last) {
-                weight += &half;
-                next += &(coefficient * earlier * &weight);
-            }
-            last = [next, &last[0] * &k, &last[1] * &k];
-            factorial *= &k;
-        }
-        Ok(factorial.invert_vartime() * &last[0])
+    /// The curve with a₁ = a₃ = 0.
+    pub fn curve(&self) -> Result<EllipticCurve, Error> {
+        let Cubic { a2, a4, a6 } = self.clone();
+        EllipticCurve::new(&[self.field().zero(), a2, self.field().zero(), a4, a6])
     }
 
     pub fn field(&self) -> &Field {
@@ -180,9 +159,8 @@ impl Cubic {
             context.advance(cycles(self.field(), 25 * n.bits() as usize))?;
             return Ok(self.ladder(point, n));
         }
-        let Cubic { a2, a4, a6 } = self.clone();
-        let curve = EllipticCurve::new(&[self.field().zero(), a2, self.field().zero(), a4, a6])?;
-        Ok(curve
+        Ok(self
+            .curve()?
             .x_point_unchecked([point.x.clone(), point.z.clone()])
             .multiply_in(n, context)?
             .projective()

@@ -80,7 +80,7 @@ fn step_dual(step: &Step, moves: &mut Vec<Move>, context: &Context) -> Result<()
         // The step is an isomorphism and then the Verschiebung, which multiplies the differential by the Hasse
         // invariant. So its dual is Frobenius and the inverse of that isomorphism.
         let conjugate = step.codomain.map(|a| algebra::frobenius(a, 1));
-        let germ = Germ::between(&conjugate, &step.domain, step.codomain.hasse_invariant(context)?);
+        let germ = Germ::between(&conjugate, &step.domain, step.codomain.curve()?.hasse_invariant(context)?);
         moves.extend([Move::Frobenius, Move::Isomorphism(germ)]);
         return Ok(());
     }

@@ -8,7 +8,7 @@ use num_traits::{One, ToPrimitive};
 use super::group::Powers;
 use super::order::order_from;
 use super::schoof::trace_modulo;
-use super::search;
+use super::{hasse, search};
 use crate::curve::Sampler;
 use crate::factors::product;
 use crate::weierstrass::trace::{lifted_order, trace, twist_order};
@@ -193,7 +193,7 @@ impl EllipticCurve {
     }
 
     /// Mestre's method: the orders of points of the curve and of its twist rule out all counts but one. In a
-    /// large field Schoof's method first gives the count modulo a few primes.
+    /// large field Schoof's method first gives the count modulo a few primes, and the Hasse invariant that modulo a small p.
     fn count_by_points(&self, context: &Context) -> Result<BigUint, Error> {
         let field = self.field();
         let q = field.order();
@@ -202,12 +202,17 @@ impl EllipticCurve {
         // The count is least + k·modulus for some k ≥ 0.
         let mut least = &q + 1u32 - reach;
         let mut modulus = BigUint::one();
+        let p = field.characteristic();
+        // The search takes about 10·√range products.
+        if p * hasse::PRODUCTS < (&most - &least).sqrt() * 4u32 {
+            let residue = self.hasse_coefficient(context)?.norm().coefficients().swap_remove(0);
+            least += (&q + 1u32 + p - residue - &least) % p;
+            modulus *= p;
+        }
         for prime in [2, 3, 5, 7, 11] {
-            // Schoof's step takes about 8·log q·d² products for d = ℓ²/2, and the search 10·√range.
+            // Schoof's step takes about 8·log q·d² products for d = ℓ²/2.
             let saving = ((&most - &least) / &modulus).sqrt() * 4u32;
-            if saving < (2 * q.bits() * prime * prime * prime * prime).into()
-                || *field.characteristic() == prime.into()
-            {
+            if saving < (2 * q.bits() * prime * prime * prime * prime).into() || *p == prime.into() {
                 continue;
             }
             let residue = match prime {

@@ -8,6 +8,7 @@ mod count;
 mod cubical;
 mod divide;
 mod group;
+mod hasse;
 mod log;
 mod miller;
 mod order;

@@ -8,7 +8,7 @@ use once_cell::race::OnceBox;
 
 use super::EllipticMorphism;
 use super::montgomery::Embedded;
-use crate::quotient::{Cubic, Germ, Quotient, algebra};
+use crate::quotient::{Germ, Quotient, algebra};
 use crate::rope::Rope;
 use crate::theta::KaniIsogeny;
 use crate::{Context, CoordinateChange, EllipticCurve, Error};
@@ -110,7 +110,7 @@ impl Link {
                 trace.pow(&(*n as usize / field.degree()).into())
             }
             Kind::Verschiebung(n) => {
-                let hasse = Cubic::from(&self.codomain).hasse_invariant(context)?;
+                let hasse = self.codomain.hasse_invariant(context)?;
                 (0..*n).fold(field.one(), |product, k| product * algebra::frobenius(&hasse, k.into()))
             }
             Kind::Sum(sum) => {
