@@ -30,5 +30,5 @@ isogeny("512 bits, degree 587", E, 587)
 phi = isogeny("512 bits, degree 31", E, 31)
 report("512 bits, degree 31: from its polynomial", partial(E.isogeny, phi.kernel_polynomial()))
 report("512 bits, degree 31: from its curves", partial(E.isogeny, None, 31, codomain=phi.codomain()))
-for prime in 2, 5, 13:
+for prime in 2, 5, 13, 31:
     report(f"512 bits: all isogenies of degree {prime}", partial(E.isogenies_prime_degree, prime))

@@ -78,6 +78,12 @@ def test_orders_and_logarithms_of_elements(p, degree):
         assert iso.discrete_log(z**-k, z, bounds=(-k - 2**27, 0)) == -k - 2**27 // order * order
 
 
+@pytest.mark.parametrize(("p", "k"), [(3, 21), (7, 13), (101, 7), (1009, 5), (257, 4)])
+def test_counts_in_a_small_characteristic(p, k):
+    for E in random_curves(iso.GF(p, k), 3):
+        assert E.order() == pari.ellcard(Pari(E).curve)
+
+
 @pytest.mark.parametrize(("p", "degree"), [(3, 1), (5, 1), (7, 1), (13, 1), (3, 2)])
 def test_every_pairing_and_logarithm_of_tiny_curves(p, degree):
     for E in random_curves(field(p, degree), 7):

@@ -264,6 +264,16 @@ def test_duals_of_large_degree_on_ordinary_curves(p, k):
     assert curves
 
 
+def test_the_dual_of_degree_p_on_an_anomalous_curve():
+    # 4p = 1 + 11·v², so one twist of the curve with that discriminant has p points.
+    p = next(p for v in range(157, 999, 2) if pari.isprime(p := (1 + 11 * v * v) // 4))
+    curve = iso.EllipticCurve(j=iso.GF(p)(-(2**15)))
+    [E] = [E for E in (curve, curve.quadratic_twist()) if E.order() == p]
+    phi = E.isogeny(E.random_point(1), p)
+    R = E.change_ring(E.base_field().extension(2, map=True)[1]).random_point(1)
+    assert phi.dual()(phi(R)) == p * R and phi.dual().inseparable_degree() == p
+
+
 def test_two_curves_may_be_linked_by_all_of_a_torsion_group():
     E = iso.EllipticCurve(iso.GF(7), [0, 2])
     assert E.isogenies_prime_degree(2) == []

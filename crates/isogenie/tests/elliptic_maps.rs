@@ -1,7 +1,8 @@
 //! Maps between Weierstrass curves, against Vélu's sums over the kernel and the laws of duals.
 
 use isogenie::{
-    BigInt, BigUint, Context, Element, EllipticCurve, EllipticMorphism, EllipticPoint, Error, Field, Order, RationalMaps,
+    BigInt, BigUint, Context, Element, EllipticCurve, EllipticMorphism, EllipticPoint, Error, Field, Order,
+    RationalMaps,
 };
 
 const CONTEXT: &Context = &Context::new();
@@ -109,7 +110,10 @@ fn a_kernel_over_an_extension_gives_an_isogeny_over_the_field() -> Result<(), Er
         assert!(rational.contains(&map.kernel_polynomial_vartime(CONTEXT)?));
     }
     let whole = curve.isogeny_vartime(&[p.x_point(), q.x_point()], None, CONTEXT)?;
-    assert_eq!(whole.kernel_polynomial_vartime(CONTEXT)?, curve.division_polynomial(5, true, CONTEXT)?.monic());
+    assert_eq!(
+        whole.kernel_polynomial_vartime(CONTEXT)?,
+        curve.division_polynomial(5, true, CONTEXT)?.monic()
+    );
     assert_eq!(whole.scaling_factor_vartime(CONTEXT)?, field.one());
     Ok(())
 }
@@ -129,7 +133,10 @@ fn frobenius_has_a_trace_a_dual_and_rational_maps() -> Result<(), Error> {
             assert_eq!(new_x * b.evaluate(&x), a.evaluate(&x));
             assert_eq!(new_y * e.evaluate(&x), c.evaluate(&x) + d.evaluate(&x) * y);
         }
-        assert_eq!(image(&curve.frobenius_isogeny(1)?, &image(&verschiebung, &point)), point.multiply(&5u32.into()));
+        assert_eq!(
+            image(&curve.frobenius_isogeny(1)?, &image(&verschiebung, &point)),
+            point.multiply(&5u32.into())
+        );
     }
     Ok(())
 }

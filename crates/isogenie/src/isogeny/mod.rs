@@ -36,6 +36,7 @@ pub struct Isogeny {
     anchor: Arc<OnceBox<Option<Anchor>>>,
 }
 
+#[allow(clippy::large_enum_variant, reason = "each is the only content of an allocation")]
 enum Map {
     Odd(OddIsogeny),
     Chain(SmoothIsogeny),
@@ -181,6 +182,19 @@ impl Isogeny {
     /// The degree.
     pub fn degree(&self) -> &BigUint {
         &self.degree
+    }
+
+    /// A copy whose time does not grow with the points that it was made with.
+    pub(crate) fn without_images(&self) -> Isogeny {
+        Isogeny {
+            kernel: self.kernel.clone(),
+            degree: self.degree.clone(),
+            codomain: self.codomain.clone(),
+            images: vec![],
+            threads: self.threads,
+            map: self.map.clone(),
+            anchor: self.anchor.clone(),
+        }
     }
 
     /// The generator of the kernel.

@@ -67,6 +67,13 @@ impl From<Isogeny> for Morphism {
     }
 }
 
+/// It does not copy the isogeny's images.
+impl From<&Isogeny> for Morphism {
+    fn from(map: &Isogeny) -> Self {
+        map.without_images().into()
+    }
+}
+
 impl From<Isomorphism> for Morphism {
     fn from(map: Isomorphism) -> Self {
         Morphism::new(Rope::new(Factor::Isomorphism(map)))

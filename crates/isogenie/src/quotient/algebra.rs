@@ -130,6 +130,24 @@ pub(crate) fn quotient(f: &Polynomial, g: &Polynomial, context: &Context) -> Res
     Ok(if *g == Polynomial::one(g.field()) { f.clone() } else { f.div_rem(g, context)?.0 })
 }
 
+/// The monic multiple of a polynomial other than zero. Unlike [`Polynomial::monic`], the context can stop it.
+pub(crate) fn monic(f: &Polynomial, context: &Context) -> Result<Polynomial, Error> {
+    let leading = f.leading_coefficient();
+    if leading == f.field().one() {
+        return Ok(f.clone());
+    }
+    Ok(f.mul_in(&Polynomial::constant(leading.invert_vartime()), context)?)
+}
+
+/// [`Polynomial::derivative`], which the context can stop.
+pub(crate) fn derivative(f: &Polynomial, context: &Context) -> Result<Polynomial, Error> {
+    let field = f.field();
+    let term =
+        |(k, a): (usize, &Element)| context.advance(field.product_cycles()).map(|()| a.scaled(k as u64));
+    let terms = f.coefficients().iter().enumerate().skip(1).map(term);
+    Ok(Polynomial::new(field, terms.collect::<Result<_, _>>()?))
+}
+
 /// The distinct roots.
 pub(crate) fn roots(f: &Polynomial, context: &Context) -> Result<Vec<Element>, Error> {
     Ok(f.roots(context)?.into_iter().map(|(root, _)| root).collect())

@@ -25,7 +25,7 @@ pub(crate) fn dual_chain(map: &Isogeny, context: &Context) -> Result<Option<Vec<
     let mut search = Search { map, context, sampler: Sampler::new(b"dual") };
     let factors = factors::factor(map.degree(), Some(context))?;
     let (even, odd) = factors.split_at(usize::from(map.degree().is_even()));
-    if even.is_empty() || map.domain().field().degree() % 2 == 0 {
+    if even.is_empty() || map.domain().field().degree().is_multiple_of(2) {
         let found = search.complete(vec![], factors.clone())?;
         if found.is_some() || even.is_empty() {
             return Ok(found);
@@ -142,7 +142,7 @@ impl Search<'_> {
     ) -> Result<Option<Vec<Isogeny>>, Error> {
         let curve = self.map.domain();
         let field = curve.field();
-        let is_square = field.degree() % 2 == 0;
+        let is_square = field.degree().is_multiple_of(2);
         // Frobenius is an integer if the field's size q is a square, and else has the eigenvalues 1 and −1 here.
         let twist = is_on_twist(self.map.kernel()) == is_square;
         let exponent = if is_square { supersingular_exponent(field, twist) } else { field.order() + 1u32 };

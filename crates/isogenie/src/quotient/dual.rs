@@ -72,7 +72,7 @@ fn chain_dual(chain: &Chain, moves: &mut Vec<Move>, context: &Context) -> Result
 fn step_dual(step: &Step, moves: &mut Vec<Move>, context: &Context) -> Result<(), Error> {
     context.poll()?;
     let field = step.domain.field();
-    if let Some(p) = u64::try_from(field.characteristic()).ok().filter(|p| step.degree % p == 0) {
+    if let Some(p) = u64::try_from(field.characteristic()).ok().filter(|p| step.degree.is_multiple_of(*p)) {
         if let Some([first, rest]) = step.split(p, context)? {
             step_dual(&rest, moves, context)?;
             return step_dual(&first, moves, context);
@@ -106,7 +106,7 @@ fn generator(step: &Step, context: &Context) -> Result<Option<Element>, Error> {
     let field = curve.field();
     // The exponents are q + 1 if the field's size q is no square, and else √q ± 1.
     let size = field.characteristic().pow(field.degree() as u32);
-    let multiple = if field.degree() % 2 == 0 { size - 1u32 } else { size + 1u32 };
+    let multiple = if field.degree().is_multiple_of(2) { size - 1u32 } else { size + 1u32 };
     if !multiple.is_multiple_of(&prime) {
         return Ok(None);
     }

@@ -93,7 +93,7 @@ impl Integers {
                 &values[2 * k - 1] * a4 * &sums[k - 1] + &values[2 * k - 2] * a6 * &sums[k.saturating_sub(2)];
             sums.push((&h[k] - known) * &inverses[2 * k + 1]);
         }
-        if degree % 2 == 0 {
+        if degree.is_multiple_of(2) {
             return Ok(self.with_power_sums(&sums[1..], context)?.radical(context)?);
         }
         // Each abscissa belongs to two points.

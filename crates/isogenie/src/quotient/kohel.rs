@@ -60,7 +60,7 @@ impl Kohel {
         }
         let mut list = vec![x.clone()];
         list.extend(affine(multiples.split_off(1), context)?.into_iter().flatten());
-        let middle = list.split_off(count - usize::from(degree % 2 == 0));
+        let middle = list.split_off(count - usize::from(degree.is_multiple_of(2)));
         if middle.iter().any(|x| !is_zero(&domain.value(x))) {
             return Err(wrong());
         }
@@ -110,9 +110,10 @@ impl Kohel {
         let field = domain.field();
         let f = domain.polynomial();
         let below = self.polynomial(true, context)?;
-        let first = below.derivative();
+        let first = algebra::derivative(&below, context)?;
         // Σ 1/d is the logarithmic derivative of the denominator, and Σ 1/d² is minus the derivative of that.
-        let squares = first.mul_in(&first, context)? - first.derivative().mul_in(&below, context)?;
+        let squares =
+            first.mul_in(&first, context)? - algebra::derivative(&first, context)?.mul_in(&below, context)?;
         let squares = algebra::quotient(&squares.mul_in(&(&f + &f), context)?, &below, context)?;
         let linear = Polynomial::new(field, vec![-self.trace(), field.element(self.degree)]);
         Ok(Ratio {

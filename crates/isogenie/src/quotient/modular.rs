@@ -75,14 +75,21 @@ fn endomorphisms(curve: &Cubic, prime: usize, context: &Context) -> Result<Optio
 }
 
 /// So many terms of the Eisenstein series 1 + factor·Σ d^power·q^n, over the divisors d of each n.
-fn eisenstein(field: &Field, factor: i128, power: u32, len: usize) -> Polynomial {
+fn eisenstein(
+    field: &Field,
+    factor: i128,
+    power: u32,
+    len: usize,
+    context: &Context,
+) -> Result<Polynomial, Error> {
     let mut terms = vec![0; len];
     terms[0] = 1;
     for divisor in 1..len {
         let term = factor * (divisor as i128).pow(power);
         terms[divisor..].iter_mut().step_by(divisor).for_each(|sum| *sum += term);
     }
-    Polynomial::new(field, terms.into_iter().map(|term| field.element(term)).collect())
+    let element = |term| context.advance(field.product_cycles()).map(|()| field.element(term));
+    Ok(Polynomial::new(field, terms.into_iter().map(element).collect::<Result<_, _>>()?))
 }
 
 /// The sums over all subgroups of s^k for k up to ℓ + 1, and of a′·s^k and b′·s^k for k up to ℓ.
@@ -96,11 +103,13 @@ fn traces(curve: &Cubic, prime: usize, context: &Context) -> Result<[Vec<Element
     let stride = (prime / 3).isqrt() + 1;
     let series_bytes = algebra::bytes(base, (3 * stride + 16) * len);
     let context = &context.reserve(series_bytes + algebra::bytes(field, heaviest * terms * (terms + 1)))?;
-    let [e2, e4, e6] =
-        [(-24, 1), (240, 3), (-504, 5)].map(|(factor, power)| eisenstein(base, factor, power, len));
+    let e2 = eisenstein(base, -24, 1, len, context)?;
+    let e4 = eisenstein(base, 240, 3, len, context)?;
+    let e6 = eisenstein(base, -504, 5, len, context)?;
     let values = evaluations(curve, [&e4, &e6], heaviest, terms, context)?;
     let order = base.element(prime);
-    let stretched = |n: usize| if n % prime == 0 { e2.coefficient(n / prime) * &order } else { base.zero() };
+    let stretched =
+        |n: usize| if n.is_multiple_of(prime) { e2.coefficient(n / prime) * &order } else { base.zero() };
     let g = Polynomial::new(base, (0..len).map(stretched).collect()) - &e2;
 
     let times = |f: &Polynomial, g: &Polynomial| Ok::<_, Error>(f.mul_in(g, context)?.truncate(len));

@@ -91,7 +91,7 @@ fn by_factors(
 ) -> Result<Vec<Polynomial>, Error> {
     let mut found: Vec<Polynomial> = vec![];
     for factor in part.factors_up_to(multiples.len(), context)? {
-        if multiples.len() % algebra::degree(&factor) != 0 {
+        if !multiples.len().is_multiple_of(algebra::degree(&factor)) {
             continue;
         }
         let mut orbits = vec![];

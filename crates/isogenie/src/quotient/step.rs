@@ -89,6 +89,8 @@ impl Step {
                 return Ok(self.domain.value(&x) * slope.square() == self.codomain.value(&image));
             }
         }
+        // The longest products have six times the degree, and as much again for their transforms.
+        let context = &context.reserve(algebra::bytes(field, 32 * self.degree as usize))?;
         let map = self.fraction(context)?;
         let ring = Algebra::polynomials(context);
         let [x, z, dx, dz] = [&map.x, &map.z, &map.x.derivative(), &map.z.derivative()].map(|f| ring.term(f));

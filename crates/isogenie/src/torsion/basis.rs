@@ -163,7 +163,7 @@ impl MontgomeryCurve {
             _ => {}
         }
         context.open_task(|context| {
-            if field.degree() % 2 == 0
+            if field.degree().is_multiple_of(2)
                 && supersingular_exponent(field, false).is_multiple_of(n)
                 && let Some(basis) = self.supersingular_basis(n, &roots, context)?
             {

@@ -171,12 +171,12 @@ impl EllipticCurve {
             return Ok(None);
         }
         let root = p.pow(degree.div_ceil(2));
-        let reach: i32 = if degree % 2 == 0 { 2 } else { (p.bits() == 2).into() };
+        let reach: i32 = if degree.is_multiple_of(2) { 2 } else { (p.bits() == 2).into() };
         let mut candidates: Vec<_> = (-reach..=reach).collect();
         for witness in witnesses(self, context)? {
             let (point, sign) = witness?;
             let middle = point.power(&root, context)?;
-            let is_scalar = degree % 2 == 0 && middle.x_point() == point.x_point();
+            let is_scalar = degree.is_multiple_of(2) && middle.x_point() == point.x_point();
             // (q + 1)·P, which is the trace times P.
             let sum =
                 if is_scalar { point.clone() } else { middle.power(&p.pow(degree / 2), context)? } + &point;

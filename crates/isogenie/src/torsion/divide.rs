@@ -130,7 +130,7 @@ impl EllipticPoint {
                     context.advance(40.0 * curve.field().product_cycles())?;
                     next.push(point + &term);
                 }
-                term = term + &step;
+                term += &step;
             }
             points = next;
         }

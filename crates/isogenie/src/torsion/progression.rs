@@ -71,7 +71,7 @@ pub(super) fn abscissas(
                 return Ok(());
             }
             row.extend(point.map(|[x, y]| Affine { x, y }));
-            term = term + step;
+            term += step;
             index += 1;
         }
         let shift = (&term - &first).completed_vartime().filter(|_| row.len() == WIDTH);

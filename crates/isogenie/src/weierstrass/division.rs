@@ -65,7 +65,7 @@ impl Division {
         let m = n / 2;
         let value = if n % 2 == 1 {
             // ψ₂ₘ₊₁ = ψₘ₊₂·ψₘ³ − ψₘ₋₁·ψₘ₊₁³, where the term with even indices holds ψ₂⁴.
-            let even = usize::from(m % 2 == 0);
+            let even = usize::from(m.is_multiple_of(2));
             self.product(&[m + 2, m, m, m], 2 * even, context)?
                 - self.product(&[m - 1, m + 1, m + 1, m + 1], 2 - 2 * even, context)?
         } else {
@@ -83,7 +83,9 @@ impl Division {
         if n == 0 {
             return Err(Error::OrderNotPositive);
         }
-        context.open_task(|context| self.product(&[n], usize::from(with_two_torsion && n % 2 == 0), context))
+        context.open_task(|context| {
+            self.product(&[n], usize::from(with_two_torsion && n.is_multiple_of(2)), context)
+        })
     }
 
     /// [ψₙ₋₁·ψₙ₊₁, ψₙ²] for n ≥ 1. The abscissa of n·P is x minus their quotient.

@@ -3,27 +3,36 @@
 use isogenie::{Context, Error, Field, image_bytes};
 use pyo3::prelude::*;
 
-use crate::error::{OrRaise, Refusal};
+use crate::error::OrRaise;
 use crate::interrupt::interruptible;
 use crate::point::PyPoint;
 
 #[derive(Clone, Copy)]
 pub struct Budget<'a> {
-    context: Context<'static>,
+    threads: usize,
+    memory_limit: u64,
+    /// The part of that which the bindings' own copies take.
+    reserved: u64,
     progress: Option<&'a Py<PyAny>>,
 }
 
 impl<'a> Budget<'a> {
-    pub const DEFAULT: Self = Budget { context: Context::new(), progress: None };
+    pub const DEFAULT: Self = Budget::new(1, Context::MEMORY_LIMIT, None);
 
-    pub fn new(threads: usize, memory_limit: u64, progress: Option<&'a Py<PyAny>>) -> Self {
-        Budget { context: Context::new().threads(threads).memory_limit(memory_limit), progress }
+    pub const fn new(threads: usize, memory_limit: u64, progress: Option<&'a Py<PyAny>>) -> Self {
+        Budget { threads, memory_limit, reserved: 0, progress }
+    }
+
+    fn applied<'c>(&self, context: &Context<'c>) -> Result<Context<'c>, Error> {
+        Ok(context.threads(self.threads).memory_limit(self.memory_limit).reserve(self.reserved)?)
     }
 
     /// What is left beside copies of so many points, or a refusal before any of them is made.
-    pub fn beside(self, field: &Field, points: usize) -> PyResult<Self> {
-        let context = self.context.reserve(image_bytes(field, points)).map_err(Error::from).or_raise()?;
-        Ok(Budget { context, ..self })
+    pub fn beside(mut self, field: &Field, points: usize) -> PyResult<Self> {
+        if points > 0 {
+            self.reserved += image_bytes(field, points);
+        }
+        self.applied(&Context::new()).map(|_| self).or_raise()
     }
 
     /// [`Budget::beside`] the full points of a list. Copies of a Montgomery curve's x-only points share their memory.
@@ -31,11 +40,11 @@ impl<'a> Budget<'a> {
         self.beside(field, 2 * values.iter().filter(|value| value.is_instance_of::<PyPoint>()).count())
     }
 
-    pub fn run<T: Send, E: Refusal + Send>(
+    pub fn run<T: Send>(
         self,
         py: Python,
-        work: impl FnOnce(&Context) -> Result<T, E> + Send,
+        work: impl FnOnce(&Context) -> Result<T, Error> + Send,
     ) -> PyResult<T> {
-        interruptible(py, self.progress, |watched| self.context.monitor(watched).open_task(work))
+        interruptible(py, self.progress, |context| work(&self.applied(context)?))
     }
 }

@@ -17,7 +17,7 @@ use super::map::Map;
 use super::methods::point_list;
 use crate::convert::{choice, count, count_or, integer, items, wrong_type};
 use crate::curve::{PyCurve, PyXPoint, x_point};
-use crate::error::{Refusal, exception};
+use crate::error::exception;
 use crate::point::PyPoint;
 use crate::points::Points;
 use crate::polynomial::{PyPolynomial, polynomial};
@@ -125,10 +125,7 @@ pub fn onto_montgomery(map: EllipticMorphism, context: &Context) -> Result<Map, 
 }
 
 impl Job<'_, '_> {
-    fn run<T: Send, E: Refusal + Send>(
-        &self,
-        work: impl FnOnce(&Context) -> Result<T, E> + Send,
-    ) -> PyResult<T> {
+    fn run<T: Send>(&self, work: impl FnOnce(&Context) -> Result<T, Error> + Send) -> PyResult<T> {
         self.budget.run(self.py, work)
     }
 

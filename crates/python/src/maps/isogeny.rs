@@ -75,9 +75,9 @@ impl PyIsogeny {
         if let Some(map) = self.montgomery() {
             return PyXPoint(map.kernel().clone()).into_py_any(py);
         }
-        let (map, degree) = self
-            .0
-            .ask(py, |map, context| Ok((map.factors().swap_remove(0), map.degree_vartime(context)?)))?;
+        let (map, degree) = self.0.ask(py, |map, context| {
+            Ok((map.singles().next().expect("there is one"), map.degree_vartime(context)?))
+        })?;
         let x = match map.piece() {
             Some(Piece::Point(x, own)) if *own == degree => Some(x.clone()),
             Some(Piece::Montgomery(map, false)) => map.kernel().x(),

@@ -79,7 +79,7 @@ impl Map {
 
     pub fn montgomery(&self) -> Option<Morphism> {
         match &self.body {
-            Body::Isogeny(map) => Some(Isogeny::clone(map).into()),
+            Body::Isogeny(map) => Some(map.as_ref().into()),
             Body::Montgomery(map) => Some(map.clone()),
             Body::General(_) => None,
         }

@@ -26,10 +26,14 @@ impl PyMorphism {
     /// The maps that it is composed of, in the order they are applied.
     fn factors(&self, py: Python) -> PyResult<Vec<Py<PyAny>>> {
         let Some(map) = self.0.montgomery() else {
-            return pieces::factors(py, self.0.ask(py, |map, _| Ok(map.factors()))?, self.0.forms, false);
+            let maps = self.0.ask(py, |map, context| {
+                map.singles().map(|factor| Ok(context.advance(1e3).map(|()| factor)?)).collect()
+            })?;
+            return pieces::factors(py, maps, self.0.forms, false);
         };
         let mut form = self.0.forms[0];
         let object = |factor: &Factor| {
+            py.check_signals()?;
             let map = Map::factor(factor, form == Form::Twisted);
             form = map.forms[1];
             match map.body {

@@ -24,11 +24,10 @@ pub fn factors(
         Some(Piece::Montgomery(isogeny, twisted)) => Some(Map::isogeny(isogeny.clone(), twisted)),
         _ => None,
     };
-    let own: Vec<_> = maps.iter().map(montgomery).collect();
     let form = |k: usize| match k {
         0 => ends[0],
         _ if k == maps.len() => ends[1],
-        _ => match (&own[k - 1], &own[k]) {
+        _ => match (montgomery(&maps[k - 1]), montgomery(&maps[k])) {
             (Some(before), _) => before.forms[1],
             (_, Some(after)) => after.forms[0],
             _ if ends[0] == Form::Weierstrass => Form::Weierstrass,
@@ -36,10 +35,12 @@ pub fn factors(
         },
     };
     let object = |(k, map): (usize, &EllipticMorphism)| {
+        py.check_signals()?;
+        let own = montgomery(map);
         let is_isogeny = all_isogenies
-            || own[k].is_some()
+            || own.is_some()
             || matches!(map.piece(), Some(Piece::Point(..) | Piece::Polynomial(_)));
-        let map = own[k].clone().unwrap_or_else(|| Map::new(map.clone(), [form(k), form(k + 1)]));
+        let map = own.unwrap_or_else(|| Map::new(map.clone(), [form(k), form(k + 1)]));
         if is_isogeny {
             PyIsogeny(map, Images::none()).into_py_any(py)
         } else {
@@ -90,7 +91,7 @@ pub fn pieces(py: Python, map: &EllipticMorphism) -> PyResult<Vec<Py<PyAny>>> {
                 .into_py_any(py)
         }
     };
-    map.factors().iter().map(|factor| py.check_signals().and_then(|()| describe(factor))).collect()
+    map.singles().map(|factor| py.check_signals().and_then(|()| describe(&factor))).collect()
 }
 
 /// The map between equal curves, as an `Isogeny` if it has `images`.

@@ -158,7 +158,7 @@ impl EllipticMorphism {
     pub fn inseparable_degree_vartime(&self, context: &Context) -> Result<BigUint, Error> {
         let p = self.domain().field().characteristic();
         let mut product = BigUint::from(1u32);
-        for factor in self.factors() {
+        for factor in self.singles() {
             let degree = factor.degree_vartime(context)?;
             if degree == BigUint::ZERO {
                 return Err(Error::ZeroMap("inseparable degree"));

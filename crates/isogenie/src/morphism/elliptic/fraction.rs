@@ -64,7 +64,10 @@ impl Fraction {
     }
 
     pub fn derivative(&self, context: &Context) -> Result<Self, Error> {
-        let derivatives = Fraction { above: self.above.derivative(), below: self.below.derivative() };
+        let derivatives = Fraction {
+            above: algebra::derivative(&self.above, context)?,
+            below: algebra::derivative(&self.below, context)?,
+        };
         self.combine(&derivatives, context, |[a, b, c, d]| [c.times(&b).minus(&a.times(&d)), b.squared()])
     }
 

@@ -9,7 +9,7 @@ use super::link::Kind;
 use crate::curve::rank;
 use crate::factors::Factors;
 use crate::quotient::{
-    Abscissa, Cubic, Germ, Kernel, MAX_POLYNOMIAL_DEGREE, Quotient, Ratio, TOO_LONG, neighbours,
+    Abscissa, Cubic, Germ, Kernel, MAX_POLYNOMIAL_DEGREE, Quotient, Ratio, TOO_LONG, algebra, neighbours,
 };
 use crate::{Context, EllipticCurve, EllipticXPoint, Error, Order, degree, factors};
 
@@ -198,8 +198,9 @@ impl EllipticCurve {
             len if len as u64 > MAX_POLYNOMIAL_DEGREE / 2 + 2 => return Err(TOO_LONG),
             _ => {}
         }
-        let h = Polynomial::new(field, coefficients).monic();
-        let quotient = context.open_task(|context| Quotient::checked(&self.into(), h, context))?;
+        let h = Polynomial::new(field, coefficients);
+        let quotient = context
+            .open_task(|context| Quotient::checked(&self.into(), algebra::monic(&h, context)?, context))?;
         EllipticMorphism::velu(self, quotient.ok_or(Error::NotAKernel)?)
     }
 
@@ -209,7 +210,7 @@ impl EllipticCurve {
         prime: u64,
         context: &Context,
     ) -> Result<Vec<EllipticMorphism>, Error> {
-        if prime <= neighbours::MAX_PRIME && (prime < 2 || (2..prime).any(|k| prime % k == 0)) {
+        if prime <= neighbours::MAX_PRIME && (prime < 2 || (2..prime).any(|k| prime.is_multiple_of(k))) {
             return Err(Error::DegreeNotPrime(prime));
         }
         context.open_task(|context| {

@@ -104,7 +104,7 @@ impl Link {
             Kind::Verschiebung(_) if self.domain.is_supersingular_vartime_in(context)? => field.zero(),
             // That of the field's own Frobenius π is its trace, as the two add up to the trace.
             Kind::Verschiebung(n)
-                if *n as usize % field.degree() == 0 && field.characteristic().bits() > 16 =>
+                if (*n as usize).is_multiple_of(field.degree()) && field.characteristic().bits() > 16 =>
             {
                 let trace = field.one() - field.element(self.domain.order_vartime(context)?);
                 trace.pow(&(*n as usize / field.degree()).into())

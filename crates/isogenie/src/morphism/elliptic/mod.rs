@@ -214,6 +214,12 @@ impl EllipticMorphism {
 
     /// The maps that it is composed of, at least one, in the order they are applied.
     pub fn factors(&self) -> Vec<Self> {
+        self.singles().collect()
+    }
+
+    /// [`EllipticMorphism::factors`] one by one, so that work on a long list can stop early.
+    #[doc(hidden)]
+    pub fn singles(&self) -> impl Iterator<Item = Self> {
         let single = |list: Rope<Link>| {
             let (size, depth) = match &list.first().kind {
                 Kind::Sum(sum) => sum
@@ -224,14 +230,15 @@ impl EllipticMorphism {
             };
             EllipticMorphism { list, size, depth }
         };
-        self.list.singles().map(single).collect()
+        self.list.singles().map(single)
     }
 
     /// [`EllipticMorphism::factors`], with each isogeny from a kernel split into steps of prime degree. Only a step
     /// whose kernel is all of E\[ℓ\] may stay whole. An isomorphism is joined to the step before it.
     pub fn prime_factors_vartime(&self, context: &Context) -> Result<Vec<Self>, Error> {
         let mut found: Vec<Self> = vec![];
-        for factor in self.factors() {
+        for factor in self.singles() {
+            context.poll()?;
             let link = factor.list.first();
             let Some((quotient, germ)) = link.separable(context)? else {
                 found.push(factor);

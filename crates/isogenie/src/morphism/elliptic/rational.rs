@@ -134,7 +134,7 @@ impl EllipticMorphism {
     /// Refuses a map that is too long to write out. A zero factor does not shorten the others.
     fn check_length(&self, context: &Context) -> Result<(), Error> {
         let mut product = BigUint::from(1u32);
-        for factor in self.factors() {
+        for factor in self.singles() {
             product *= factor.degree_bound(context)?.max(1u32.into());
             if product > MAX_POLYNOMIAL_DEGREE.into() {
                 return Err(TOO_LONG);
@@ -212,7 +212,11 @@ impl EllipticMorphism {
     pub fn kernel_polynomial_vartime(&self, context: &Context) -> Result<Polynomial, Error> {
         context.open_task(|context| {
             let field = self.domain().field();
-            let mut factors = self.factors();
+            let mut factors = vec![];
+            for factor in self.singles() {
+                context.advance(1e3)?;
+                factors.push(factor);
+            }
             let is_injective =
                 |map: &mut Self| matches!(map.list.first().kind, Kind::Isomorphism(_) | Kind::Frobenius(_));
             while factors.pop_if(is_injective).is_some() {}
@@ -223,7 +227,9 @@ impl EllipticMorphism {
                 return quotient.polynomial(context);
             }
             // The denominator of g has the m-th powers of the abscissas as its roots, once or twice each.
-            let (x, power) = Self::chain(factors.into_iter().map(Ok))?.separable_fraction(context)?;
+            let (x, power) =
+                Self::chain(factors.into_iter().map(|map| Ok(context.advance(1e3).map(|()| map)?)))?
+                    .separable_fraction(context)?;
             let steps = if power == 1 {
                 0
             } else {
