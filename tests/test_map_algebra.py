@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from oracle import all_curves, all_elements, all_points, pari
+from oracle import pari
 from random_curves import Pari, random_curves
 
 import isogenie as iso
@@ -118,12 +118,13 @@ def test_the_zero_map_and_the_limits():
             f = 2 * f + 1
 
 
-@pytest.mark.parametrize(("p", "k"), [(7, 1), (13, 1), (17, 1), (3, 2)])
+@pytest.mark.parametrize(("p", "k"), [(7, 1), (13, 1), (17, 1), (3, 2), (3, 3)])
 def test_every_isogeny_of_a_montgomery_curve_maps_full_points(p, k):
     kinds = set()
-    for E in all_curves(p, k):
-        points = all_points(E)
-        for kernel in map(E.x_point, all_elements(E.base_field())):
+    K = iso.GF(p, k)
+    for E in [iso.MontgomeryCurve(K, A) for A in K if A * A != 4][:: 1 if k < 3 else 4]:
+        points = E.points()
+        for kernel in map(E.x_point, K):
             phi = E.isogeny(kernel, points=points)
             C, images, N = phi.codomain(), phi.images, phi.degree()
             kinds.add(type(C))
@@ -135,6 +136,9 @@ def test_every_isogeny_of_a_montgomery_curve_maps_full_points(p, k):
                 assert E.isogeny(phi.kernel_polynomial()) == phi == assemble(E, C, phi._pieces())
                 X, Y = phi.rational_maps()
                 assert all(R.xy() == (X(P.x()), Y(*P.xy())) for P, R in zip(points, images, strict=True) if R)
+            if not isinstance(C, iso.MontgomeryCurve):
+                with pytest.raises(iso.NoMontgomeryFormError):
+                    (C.weierstrass_model() if phi.is_twisted() else C).montgomery_model()
             if phi.is_twisted():
                 assert all(C.B * y * y == ((x + C.A) * x + 1) * x for x, y in (R.xy() for R in images if R))
                 R = C.random_point(1)

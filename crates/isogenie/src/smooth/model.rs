@@ -36,7 +36,7 @@ impl Model {
     ) -> Result<Option<Model>, Interrupted> {
         let field = a.field();
         let square = twist.is_square();
-        if field.degree() == 1 && field.characteristic().bit(1) {
+        if field.degree() % 2 == 1 && field.characteristic().bit(1) {
             // −1 is no square, so x ↦ −x is the twist.
             let mut scale = -field.one();
             scale.assign_if(&field.one(), square);
@@ -78,7 +78,7 @@ pub(super) struct FromOrigin {
 
 impl FromOrigin {
     /// The isogeny and its codomain. The three roots need a square root of A² − 4, of A + 2 and of
-    /// 2 − A. Their product is minus a square, so only over Fp with p ≡ 3 mod 4 can all three fail.
+    /// 2 − A. Their product is minus a square, so only where −1 is no square can all three fail.
     pub fn new(Curve { a, d }: &Curve<Element>, context: &Context) -> Result<(Self, Curve<Element>), Error> {
         let field = a.field();
         let two = a.field().element(2);

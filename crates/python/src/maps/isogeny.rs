@@ -65,7 +65,7 @@ impl PyIsogeny {
     }
 
     /// Whether one of its curves is a TwistedMontgomeryCurve and the other a MontgomeryCurve. That never happens for
-    /// an odd degree, over GF(p) with p = 3 mod 4, or for a supersingular curve over GF(p^2).
+    /// an odd degree, over a field in which -1 is no square, or for a supersingular curve over GF(p^2).
     fn is_twisted(&self) -> bool {
         self.montgomery().is_some_and(Isogeny::is_twisted)
     }
