@@ -93,7 +93,7 @@ def test_prime_factors_and_rational_maps(p, k):
         constant, linear = (polynomial(oracle, part) for part in Y.numerator().list())
         assert (constant + linear * pari("y")) * h**3 == g * polynomial(oracle, Y.denominator())
         assert polynomial(oracle, phi.kernel_polynomial()) == h / h.pollead()
-        assert X == phi.x_rational_map() and X.numerator().degree() == phi.degree()
+        assert phi.x_rational_map() == X and X.numerator().degree() == phi.degree()
         for whole in phi, E.isogeny(phi.kernel_polynomial().list()):
             product, *rest = steps = whole.factors()
             assert all(pari.isprime(step.degree()) for step in steps)
@@ -109,7 +109,7 @@ def test_all_isogenies_of_a_prime_degree(p, k, l):  # noqa: E741
         oracle, found = Pari(E), E.isogenies_prime_degree(l)
         division = pari.elldivpol(oracle.curve, l)
         trace = oracle.q + 1 - int(pari.ellcard(oracle.curve))
-        # A rational subgroup is an eigenspace of Frobenius, which is a scalar unless it has an orbit of l abscissas.
+        # A rational subgroup is an eigenspace of Frobenius, which is a scalar if no orbit has l abscissas.
         expected = sum((x * x - trace * x + oracle.q) % l == 0 for x in range(1, l))
         if expected == 1 and l != p and all(f.poldegree() % l for f in pari.factor(division)[0]):
             expected = l + 1

@@ -135,7 +135,7 @@ class TwistedMontgomeryCurve:
     def isogeny(
         self, kernel: Any, degree: Any = None, points: Iterable[Any] | None = None, *rest: Any, **options: Any
     ) -> Isogeny:
-        """As `MontgomeryCurve.isogeny`. One kernel point gives the A and the abscissas that it gives with B = 1."""
+        """As `MontgomeryCurve.isogeny`. One kernel point gives the same A and abscissas as with B = 1."""
         points = None if points is None else list(points)
         if isinstance(kernel, TwistedPoint) and kernel.curve() == self:
             kernel = kernel.x_point()

@@ -7,8 +7,8 @@ use num_traits::One;
 use super::residues::{Limbs, Residues};
 use crate::{Context, Interrupted};
 
-/// How hard to look. A number of more than 1024 bits gets fewer steps, which bounds the time of a refusal: if it
-/// is smooth it has many factors, and yields one sooner.
+/// How hard to look. A number of more than 1024 bits gets fewer steps, which bounds the time of a refusal: if
+/// it is smooth it has many factors, and yields one sooner.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Effort {
     /// Misses a factor below 2^32 with probability about 10^−6.

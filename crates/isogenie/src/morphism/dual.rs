@@ -1,8 +1,8 @@
 //! Dual isogenies.
 //!
-//! An isogeny with the dual's kernel ends on a curve isomorphic to the domain. Of the 2, 4, 6 or 12 isomorphisms,
-//! the right one gives the composition with φ the germ of the multiplication by N. It is quicker to tell by a point that
-//! no automorphism but the identity fixes, where there is one.
+//! An isogeny with the dual's kernel ends on a curve isomorphic to the domain. Of the 2, 4, 6 or 12
+//! isomorphisms, the right one gives the composition with φ the germ of the multiplication by N. It is
+//! quicker to tell by a point that no automorphism but the identity fixes, where there is one.
 
 use super::{Factor, Isomorphism, Morphism};
 use crate::quotient::{Germ, dual_chain};
@@ -11,8 +11,9 @@ use crate::{Context, Element, Error, Isogeny, Monitor};
 impl Morphism {
     /// The dual: the map whose composition with this one is the multiplication by the degree.
     ///
-    /// The curves must be supersingular, unless the degree of each factor divides 4, and no factor may be twisted.
-    /// Every other dual is that of [`Morphism::weierstrass_vartime`], as its kernel may have no rational abscissa.
+    /// The curves must be supersingular, unless the degree of each factor divides 4, and no factor may be
+    /// twisted. Every other dual is that of [`Morphism::weierstrass_vartime`], as its kernel may have no
+    /// rational abscissa.
     pub fn dual_vartime(&self, monitor: Option<&dyn Monitor>) -> Result<Morphism, Error> {
         let ordinary = Error::NotSupersingular("the dual of an isogeny whose degree does not divide 4");
         Context::from(monitor).open_task(|context| {
@@ -46,7 +47,8 @@ impl Isogeny {
             .map(Some)
     }
 
-    /// The isomorphism that follows `chain` in the dual, if the anchor R decides it: it takes R's image to N·R.
+    /// The isomorphism that follows `chain` in the dual, if the anchor R decides it: it takes R's image to
+    /// N·R.
     fn ending_by_point(&self, chain: &[Isogeny], context: &Context) -> Result<Option<Isomorphism>, Error> {
         let Some([point, image]) = self.anchor_points(context)? else { return Ok(None) };
         let multiple = point.multiply_in(self.degree(), context)?;

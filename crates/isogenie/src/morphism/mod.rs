@@ -109,7 +109,8 @@ impl Morphism {
         balanced_product(&degrees.collect::<Vec<_>>())
     }
 
-    /// This map, and then `next`. The time does not depend on their lengths, which may add up to 2^24 factors.
+    /// This map, and then `next`. The time does not depend on their lengths, which may add up to 2^24
+    /// factors.
     pub fn then(&self, next: &Morphism) -> Result<Morphism, Error> {
         if self.codomain() != next.domain() {
             return Err(Error::NotComposable);
@@ -160,8 +161,8 @@ impl Morphism {
         })
     }
 
-    /// Whether two maps are equal. That is decided exactly, on every field, by their kernels and their action on the
-    /// invariant differential, and not by the images of points.
+    /// Whether two maps are equal. That is decided exactly, on every field, by their kernels and their action
+    /// on the invariant differential, and not by the images of points.
     pub fn agrees_with_vartime(
         &self,
         other: &Morphism,

@@ -1,5 +1,5 @@
-//! Polynomials, power series and residues as rings for the formulas of [`line`](super::line), and what else isogenies
-//! need of fields and polynomials.
+//! Polynomials, power series and residues as rings for the formulas of [`line`](super::line), and what else
+//! isogenies need of fields and polynomials.
 
 use std::cell::OnceCell;
 

@@ -42,7 +42,8 @@ fn is_ternary(curve: &Cubic) -> bool {
     *curve.field().characteristic() == 3u32.into()
 }
 
-/// The changes from Vélu's models to the domain of each link and to the last one's codomain, from the links' δ.
+/// The changes from Vélu's models to the domain of each link and to the last one's codomain, from the links'
+/// δ.
 fn shifted(entry: &Affine, links: &[Link], context: &Context) -> Result<Vec<Affine>, Error> {
     let mut frames = vec![entry.clone()];
     for link in links {
@@ -74,8 +75,8 @@ pub(super) fn model(
 }
 
 impl Chain {
-    /// The isogeny whose kernel the point `x` of this order generates, run on a [`model`]. The order is checked, and
-    /// must not be twice an odd number.
+    /// The isogeny whose kernel the point `x` of this order generates, run on a [`model`]. The order is
+    /// checked, and must not be twice an odd number.
     pub fn from_point(
         domain: &Cubic,
         (curve, entry): (MontgomeryCurve, Affine),

@@ -1,8 +1,9 @@
 //! Whether two compositions have the same kernel, with no point over an extension.
 //!
-//! Two isogenies φ and ψ from one curve close to a square: the one with kernel φ(ker ψ) after φ is the one with
-//! kernel ψ(ker φ) after ψ. Such squares move each factor of the first composition through the second, which it
-//! divides exactly if nothing is left of it at the end. Images of kernels are rational, unlike their preimages.
+//! Two isogenies φ and ψ from one curve close to a square: the one with kernel φ(ker ψ) after φ is the one
+//! with kernel ψ(ker φ) after ψ. Such squares move each factor of the first composition through the second,
+//! which it divides exactly if nothing is left of it at the end. Images of kernels are rational, unlike their
+//! preimages.
 
 use super::Quotient;
 use crate::{Context, Error};

@@ -1,7 +1,7 @@
 //! The kernel of the dual of a Montgomery isogeny φ, where it has generators with rational abscissas.
 //!
-//! That kernel is φ(E\[N\]), so the image of a point of order N generates it if it has order N too. A supersingular
-//! curve has such points for an odd N, and for every N over a field of even degree.
+//! That kernel is φ(E\[N\]), so the image of a point of order N generates it if it has order N too. A
+//! supersingular curve has such points for an odd N, and for every N over a field of even degree.
 
 use isogenie_field::Element;
 use num_bigint::BigUint;
@@ -19,8 +19,8 @@ use crate::{Context, Error, Isogeny, IsogenyOptions, MontgomeryCurve, XPoint, fa
 /// On a supersingular curve each try succeeds with probability about 1/4 or more.
 const TRIES: usize = 512;
 
-/// Isogenies, none of them twisted, whose composition has the kernel of the dual of `map`. They are found on every
-/// supersingular curve, and on others for a degree that divides 4, unless `map` is twisted.
+/// Isogenies, none of them twisted, whose composition has the kernel of the dual of `map`. They are found on
+/// every supersingular curve, and on others for a degree that divides 4, unless `map` is twisted.
 pub(crate) fn dual_chain(map: &Isogeny, context: &Context) -> Result<Option<Vec<Isogeny>>, Error> {
     let mut search = Search { map, context, sampler: Sampler::new(b"dual") };
     let factors = factors::factor(map.degree(), Some(context))?;
@@ -55,8 +55,9 @@ impl Search<'_> {
         }
     }
 
-    /// The generator of the part of order 2^e of the dual's kernel. Over a field of odd degree it need not be the image of a rational
-    /// abscissa, so it is the one of a few candidates that the duals of the steps of degree 2 take to infinity.
+    /// The generator of the part of order 2^e of the dual's kernel. Over a field of odd degree it need not be
+    /// the image of a rational abscissa, so it is the one of a few candidates that the duals of the steps of
+    /// degree 2 take to infinity.
     fn even_kernel(&mut self, exponent: u32, odd: &BigUint) -> Result<Option<XPoint>, Error> {
         let context = self.context;
         let candidates = self.candidates(exponent)?;
@@ -85,7 +86,8 @@ impl Search<'_> {
         Ok(candidates.into_iter().zip(points).find(|(_, image)| image.is_none()).map(|(point, _)| point))
     }
 
-    /// Points of order 2^e on the codomain and its twist, of which one generates the even part of the dual's kernel.
+    /// Points of order 2^e on the codomain and its twist, of which one generates the even part of the dual's
+    /// kernel.
     fn candidates(&mut self, exponent: u32) -> Result<Vec<XPoint>, Error> {
         let curve = self.map.codomain();
         let field = curve.field();
@@ -143,7 +145,8 @@ impl Search<'_> {
         let curve = self.map.domain();
         let field = curve.field();
         let is_square = field.degree().is_multiple_of(2);
-        // Frobenius is an integer if the field's size q is a square, and else has the eigenvalues 1 and −1 here.
+        // Frobenius is an integer if the field's size q is a square, and else has the eigenvalues 1 and −1
+        // here.
         let twist = is_on_twist(self.map.kernel()) == is_square;
         let exponent = if is_square { supersingular_exponent(field, twist) } else { field.order() + 1u32 };
         for _ in 0..TRIES {

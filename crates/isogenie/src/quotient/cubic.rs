@@ -227,8 +227,9 @@ impl Affine {
 
 /// The isomorphism (x, y) ↦ ((x − r)/u², y/u³).
 ///
-/// A separable isogeny is Vélu's and then one of these, which is so its leading part at infinity. It multiplies the
-/// invariant differential by u. Only in characteristic 3 does r tell more than u and the two curves do.
+/// A separable isogeny is Vélu's and then one of these, which is so its leading part at infinity. It
+/// multiplies the invariant differential by u. Only in characteristic 3 does r tell more than u and the two
+/// curves do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Germ {
     pub u: Element,
@@ -251,7 +252,8 @@ impl Germ {
         Germ { u, r }
     }
 
-    /// That of the multiplication by an n that the characteristic does not divide: u = n and r = a₂·(n² − 1)/3.
+    /// That of the multiplication by an n that the characteristic does not divide: u = n and r = a₂·(n² −
+    /// 1)/3.
     pub fn of_multiplication(curve: &Cubic, n: &BigUint) -> Self {
         let field = curve.field();
         let triple = n * n - 1u32;

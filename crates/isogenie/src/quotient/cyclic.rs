@@ -1,5 +1,5 @@
-//! The choice of a method for a cyclic kernel: a Montgomery chain where the curve or its twist has such a model, and
-//! else a walk of Vélu's steps.
+//! The choice of a method for a cyclic kernel: a Montgomery chain where the curve or its twist has such a
+//! model, and else a walk of Vélu's steps.
 
 use isogenie_field::Element;
 

@@ -1,8 +1,8 @@
 //! The dual of Vélu's isogeny φ of degree N, for every kernel.
 //!
-//! If the characteristic does not divide N, it is Vélu's isogeny with the kernel φ(E\[N\]), and then the germ of
-//! the multiplication by N. That kernel comes from a point where one has a rational abscissa, and else from
-//! Elkies' recurrence, or in a small characteristic from the division polynomial.
+//! If the characteristic does not divide N, it is Vélu's isogeny with the kernel φ(E\[N\]), and then the germ
+//! of the multiplication by N. That kernel comes from a point where one has a rational abscissa, and else
+//! from Elkies' recurrence, or in a small characteristic from the division polynomial.
 
 use isogenie_field::{Element, Polynomial};
 use num_bigint::BigUint;
@@ -77,8 +77,8 @@ fn step_dual(step: &Step, moves: &mut Vec<Move>, context: &Context) -> Result<()
             step_dual(&rest, moves, context)?;
             return step_dual(&first, moves, context);
         }
-        // The step is an isomorphism and then the Verschiebung, which multiplies the differential by the Hasse
-        // invariant. So its dual is Frobenius and the inverse of that isomorphism.
+        // The step is an isomorphism and then the Verschiebung, which multiplies the differential by the
+        // Hasse invariant. So its dual is Frobenius and the inverse of that isomorphism.
         let conjugate = step.codomain.map(|a| algebra::frobenius(a, 1));
         let germ = Germ::between(&conjugate, &step.domain, step.codomain.curve()?.hasse_invariant(context)?);
         moves.extend([Move::Frobenius, Move::Isomorphism(germ)]);
@@ -142,8 +142,8 @@ fn polynomial(step: &Step, context: &Context) -> Result<Polynomial, Error> {
     let context = &context.reserve(algebra::bytes(field, 16 * degree))?;
     let integers = Integers::new(field, largest_divisor(degree), context)?;
     let (centre, Cubic { a2, a4, a6 }) = integers.centred(&step.domain);
-    // Vélu's isogeny with the kernel E[N] is the two in turn. On short models it ends on (N⁴·a₄, N⁶·a₆), and the sum of its
-    // kernel's abscissas is 0. That sum is N times the first one's, plus the second one's.
+    // Vélu's isogeny with the kernel E[N] is the two in turn. On short models it ends on (N⁴·a₄, N⁶·a₆), and
+    // the sum of its kernel's abscissas is 0. That sum is N times the first one's, plus the second one's.
     let n = field.element(degree);
     let square = n.square();
     let end = Cubic { a2, a4: a4 * square.square(), a6: a6 * square.square() * square };
@@ -154,9 +154,9 @@ fn polynomial(step: &Step, context: &Context) -> Result<Polynomial, Error> {
 
 /// The kernel polynomial ĥ of the dual, in any characteristic.
 ///
-/// E\[N\] is the preimage of the dual's kernel, so for an odd N the division polynomial is N·h^N·ĥ(X). For an even N
-/// the same holds for its square, with N² and the denominators of the two maps in place of h and ĥ. Since
-/// X = x + O(1/x), the leading coefficients determine ĥ, and nothing is divided by an integer but N.
+/// E\[N\] is the preimage of the dual's kernel, so for an odd N the division polynomial is N·h^N·ĥ(X). For an
+/// even N the same holds for its square, with N² and the denominators of the two maps in place of h and ĥ.
+/// Since X = x + O(1/x), the leading coefficients determine ĥ, and nothing is divided by an integer but N.
 fn from_division_polynomial(step: &Step, context: &Context) -> Result<Polynomial, Error> {
     let field = step.domain.field();
     let odd = step.degree % 2 == 1;
@@ -187,7 +187,8 @@ fn from_division_polynomial(step: &Step, context: &Context) -> Result<Polynomial
     let giant = ratio.power(block as u64).finish()?;
     let mut coefficients = vec![];
     while coefficients.len() < len {
-        // The k-th power starts with t^k, so a block of coefficients comes off in turn. The rest is divided by (1/X)^block.
+        // The k-th power starts with t^k, so a block of coefficients comes off in turn. The rest is divided
+        // by (1/X)^block.
         let left = len - coefficients.len();
         let mut terms: Vec<Element> = vec![];
         for n in 0..left {

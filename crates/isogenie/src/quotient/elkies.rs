@@ -1,7 +1,7 @@
 //! The kernel of a normalised isogeny, from its two curves and its degree, by Elkies' recurrence.
 //!
-//! On short models the map on abscissas is X = x + Σ h(k)/x^k. It solves 2f·X″ + f′·X′ = 3X² + a₄, with the codomain's
-//! a₄, which gives each h(k) from those before.
+//! On short models the map on abscissas is X = x + Σ h(k)/x^k. It solves 2f·X″ + f′·X′ = 3X² + a₄, with the
+//! codomain's a₄, which gives each h(k) from those before.
 
 use isogenie_field::{Element, Field, Polynomial};
 
@@ -72,8 +72,9 @@ impl Integers {
         Ok(h)
     }
 
-    /// The kernel polynomial of Vélu's isogeny of a degree above 1 between two short models, where `trace` is the sum of
-    /// the abscissas of the kernel's nonzero points. It needs the integers up to [`largest_divisor`].
+    /// The kernel polynomial of Vélu's isogeny of a degree above 1 between two short models, where `trace` is
+    /// the sum of the abscissas of the kernel's nonzero points. It needs the integers up to
+    /// [`largest_divisor`].
     pub fn kernel(
         &self,
         curves: [&Cubic; 2],
@@ -85,7 +86,8 @@ impl Integers {
         let Cubic { a4, a6, .. } = curves[0];
         let count = largest_divisor(degree) / 2;
         let h = self.expansion(curves, count - 1, context)?;
-        // With the power sums s over the nonzero points, h(k) = (2k + 1)·s(k + 1) + (2k − 1)·a₄·s(k − 1) + (2k − 2)·a₆·s(k − 2).
+        // With the power sums s over the nonzero points, h(k) = (2k + 1)·s(k + 1) + (2k − 1)·a₄·s(k − 1) +
+        // (2k − 2)·a₆·s(k − 2).
         let mut sums = vec![values[degree - 1].clone(), trace.clone()];
         for k in 1..count {
             context.advance(cycles(trace.field(), 5))?;
@@ -107,8 +109,8 @@ pub(super) fn largest_divisor(degree: usize) -> usize {
     if degree % 2 == 1 { degree } else { 2 * degree - 1 }
 }
 
-/// The only polynomial that can be the kernel polynomial of a normalised isogeny of this degree, at least 2, between
-/// the curves. The characteristic must be above four times the degree.
+/// The only polynomial that can be the kernel polynomial of a normalised isogeny of this degree, at least 2,
+/// between the curves. The characteristic must be above four times the degree.
 pub(crate) fn candidate(
     domain: &Cubic,
     codomain: &Cubic,

@@ -1,8 +1,8 @@
 //! One of Vélu's isogenies, in time linear in its degree, as Kohel writes it.
 //!
 //! With d = x − x(Q) and Q over the nonzero points of the kernel, the map on abscissas is
-//! X = x + Σ (d − f′(x)/d + 2f(x)/d²), and the image of (x, y) is (X, y·dX/dx). So the power sums of the x(Q) give
-//! the codomain, and those of the 1/d an image.
+//! X = x + Σ (d − f′(x)/d + 2f(x)/d²), and the image of (x, y) is (X, y·dX/dx). So the power sums of the x(Q)
+//! give the codomain, and those of the 1/d an image.
 
 use isogenie_field::{Element, Polynomial};
 

@@ -1,7 +1,7 @@
 //! One of Vélu's isogenies of a large odd degree, by √élu on a Montgomery model.
 //!
-//! A twist of the curve has such a model over an extension of degree 1, 2, 3 or 6, which holds a root r of f and a
-//! square root of f′(r).
+//! A twist of the curve has such a model over an extension of degree 1, 2, 3 or 6, which holds a root r of f
+//! and a square root of f′(r).
 
 use isogenie_field::{Element, Embedding};
 
@@ -64,7 +64,8 @@ impl Large {
             let double = Cubic::from(isogeny.domain()).double(&Ratio::finite(&x));
             points.extend([[double.x, double.z], [field.one(), field.zero()]]);
         }
-        // The second of each pair is the kernel polynomial h, homogenised, times a constant that infinity shows.
+        // The second of each pair is the kernel polynomial h, homogenised, times a constant that infinity
+        // shows.
         let values = isogeny.kernel_values(0, &points, context)?;
         let inverse = values[0][1].invert_vartime();
         if is_zero(&inverse) {

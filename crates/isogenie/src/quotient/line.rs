@@ -40,7 +40,8 @@ impl Ring for Element {
     }
 }
 
-/// The curve y² = x³ + a₂·x² + a₄·x + a₆, which every curve in odd characteristic is after completing the square.
+/// The curve y² = x³ + a₂·x² + a₄·x + a₆, which every curve in odd characteristic is after completing the
+/// square.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Cubic<T = Element> {
     pub a2: T,
@@ -68,8 +69,8 @@ impl<T: Ring> Cubic<T> {
         Ratio { x: xx.minus(&linear).squared().minus(&correction.scaled(4)), z: cubic.scaled(4) }
     }
 
-    /// P + Q from a finite P − Q, by the formula for x(P + Q) + x(P − Q). Unlike that for their product, it has
-    /// no exceptions, and no spurious factor if the difference is (x : 1).
+    /// P + Q from a finite P − Q, by the formula for x(P + Q) + x(P − Q). Unlike that for their product, it
+    /// has no exceptions, and no spurious factor if the difference is (x : 1).
     pub fn add(&self, p: &Ratio<T>, q: &Ratio<T>, difference: &Ratio<T>) -> Ratio<T> {
         let xx = p.x.times(&q.x);
         let zz = p.z.times(&q.z);
@@ -89,7 +90,8 @@ impl<T: Ring> Cubic<T> {
         low.x.times(&high.z).minus(&high.x.times(&low.z))
     }
 
-    /// n·P for a finite P and n ≥ 1. For P = (x : 1) the denominator is the square of the division polynomial.
+    /// n·P for a finite P and n ≥ 1. For P = (x : 1) the denominator is the square of the division
+    /// polynomial.
     pub fn ladder(&self, point: &Ratio<T>, n: &BigUint) -> Ratio<T> {
         let zeros = n.trailing_zeros().unwrap_or(0);
         let mut low = point.clone();

@@ -1,8 +1,8 @@
 //! Vélu's isogeny of any curve y² = f(x): the one with a given kernel that is x + O(1/x) at infinity.
 //!
-//! These maps compose to maps of the same kind, and commute with changes of coordinates. So every separable isogeny
-//! is a list of them and one isomorphism, its [`Germ`], and questions about maps become questions about kernels.
-//! Everything here takes time that depends on its input.
+//! These maps compose to maps of the same kind, and commute with changes of coordinates. So every separable
+//! isogeny is a list of them and one isomorphism, its [`Germ`], and questions about maps become questions
+//! about kernels. Everything here takes time that depends on its input.
 
 pub(crate) mod algebra;
 mod chain;
@@ -95,8 +95,8 @@ impl Quotient {
         Ok(Quotient { kernel, degree, parts: vec![chain.into()] })
     }
 
-    /// Vélu's isogeny with the kernel of a Montgomery isogeny, unless its degree is 1, and the change from Vélu's
-    /// codomain to that isogeny's. `entry` takes `domain` to the isogeny's own.
+    /// Vélu's isogeny with the kernel of a Montgomery isogeny, unless its degree is 1, and the change from
+    /// Vélu's codomain to that isogeny's. `entry` takes `domain` to the isogeny's own.
     pub fn of(
         domain: &Cubic,
         entry: Affine,
@@ -194,7 +194,8 @@ impl Quotient {
         self.steps(context)?.into_iter().map(|step| step.fraction(context)).collect()
     }
 
-    /// The isogeny as a composition whose degrees are prime, but for kernels that hold all the points of an order.
+    /// The isogeny as a composition whose degrees are prime, but for kernels that hold all the points of an
+    /// order.
     pub fn prime_factors(&self, context: &Context) -> Result<Vec<Quotient>, Error> {
         let mut pending: Vec<Step> = self.steps(context)?.into_iter().rev().cloned().collect();
         let mut found = vec![];

@@ -1,11 +1,12 @@
 //! The rational subgroups of a prime order ℓ, from the modular polynomial of Charlap, Coley and Robbins.
 //!
-//! For a subgroup of y² = x³ + a·x + b, let s be the sum of its nonzero points' abscissas, and a′ and b′ the coefficients
-//! of Vélu's codomain. Summed over the ℓ + 1 subgroups, s^k, a′·s^k and b′·s^k are modular forms of level 1 in a and b.
-//! So a few terms of their q-expansions on Tate's curve, which has a = −3·E₄ and b = 2·E₆, give their values on any curve.
+//! For a subgroup of y² = x³ + a·x + b, let s be the sum of its nonzero points' abscissas, and a′ and b′ the
+//! coefficients of Vélu's codomain. Summed over the ℓ + 1 subgroups, s^k, a′·s^k and b′·s^k are modular forms
+//! of level 1 in a and b. So a few terms of their q-expansions on Tate's curve, which has a = −3·E₄ and b =
+//! 2·E₆, give their values on any curve.
 //!
-//! With g(q) = ℓ·E₂(q^ℓ) − E₂(q), one subgroup of Tate's curve has s = −ℓ·g(q), a′ = −3ℓ⁴·E₄(q^ℓ) and b′ = 2ℓ⁶·E₆(q^ℓ).
-//! The others have s = g(w), a′ = −3·E₄(w) and b′ = 2·E₆(w), for the ℓ-th roots w of q.
+//! With g(q) = ℓ·E₂(q^ℓ) − E₂(q), one subgroup of Tate's curve has s = −ℓ·g(q), a′ = −3ℓ⁴·E₄(q^ℓ) and b′ =
+//! 2ℓ⁶·E₆(q^ℓ). The others have s = g(w), a′ = −3·E₄(w) and b′ = 2·E₆(w), for the ℓ-th roots w of q.
 
 use isogenie_field::{Element, Field, Polynomial};
 
@@ -57,8 +58,9 @@ pub(super) fn subgroups(
     Ok(Some(kernels))
 }
 
-/// If j is 0 or 1728 and the prime is the norm of α = x + y·ζ, for the root of unity ζ of order 3 or 4, then the kernels
-/// of α and of its conjugate both have s = 0. These are their [a′, b′] = [α⁴·a, α⁶·b], which are rational if ζ is.
+/// If j is 0 or 1728 and the prime is the norm of α = x + y·ζ, for the root of unity ζ of order 3 or 4, then
+/// the kernels of α and of its conjugate both have s = 0. These are their [a′, b′] = [α⁴·a, α⁶·b], which are
+/// rational if ζ is.
 fn endomorphisms(curve: &Cubic, prime: usize, context: &Context) -> Result<Option<Vec<[Element; 2]>>, Error> {
     let field = curve.field();
     // ζ is a root of X² + linear·X + 1.
@@ -96,7 +98,8 @@ fn eisenstein(
 fn traces(curve: &Cubic, prime: usize, context: &Context) -> Result<[Vec<Element>; 3], Error> {
     let field = curve.field();
     let base = field.prime_subfield();
-    // Weights are halved from here on. The highest is that of b′·s^ℓ, whose forms are told apart by `terms` terms.
+    // Weights are halved from here on. The highest is that of b′·s^ℓ, whose forms are told apart by `terms`
+    // terms.
     let heaviest = prime + 3;
     let terms = heaviest / 6 + 1;
     let len = (terms - 1) * prime + 1;
@@ -122,7 +125,8 @@ fn traces(curve: &Cubic, prime: usize, context: &Context) -> Result<[Vec<Element
             list.push(times(&list[i], &g)?);
         }
     }
-    // The series for the first subgroup, where only the constant terms of E₄(q^ℓ) and E₆(q^ℓ) count, since terms ≤ ℓ.
+    // The series for the first subgroup, where only the constant terms of E₄(q^ℓ) and E₆(q^ℓ) count, since
+    // terms ≤ ℓ.
     let constants = [0, 1, 2].map(|k| babies[k][0].coefficient(0) * order.pow(&(2 * weights[k]).into()));
     let first = g.truncate(terms).scale(&-&order);
     let mut first_power = Polynomial::one(base);
@@ -136,7 +140,8 @@ fn traces(curve: &Cubic, prime: usize, context: &Context) -> Result<[Vec<Element
             let baby = babies[which][k % stride].coefficients();
             let mut trace = field.zero();
             for (n, value) in values[k + weights[which]].iter().enumerate() {
-                // The sum over the ℓ roots w keeps the terms whose exponents ℓ divides, and multiplies them by ℓ.
+                // The sum over the ℓ roots w keeps the terms whose exponents ℓ divides, and multiplies them
+                // by ℓ.
                 let pairs = giant.coefficients().iter().take(n * prime + 1).enumerate();
                 let pairs = pairs.filter_map(|(i, a)| Some((a, baby.get(n * prime - i)?)));
                 let term =
@@ -150,7 +155,8 @@ fn traces(curve: &Cubic, prime: usize, context: &Context) -> Result<[Vec<Element
     Ok(traces)
 }
 
-/// For each half weight, the factors by which the first terms of a form's q-expansion add up to its value on the curve.
+/// For each half weight, the factors by which the first terms of a form's q-expansion add up to its value on
+/// the curve.
 fn evaluations(
     curve: &Cubic,
     series: [&Polynomial; 2],
@@ -161,7 +167,8 @@ fn evaluations(
     let field = curve.field();
     let base = field.prime_subfield();
     let ring = Algebra::series(terms, context);
-    // A form is its series and its value. With 1/1728, the values of E₄ and E₆ are −576·a/1728 and 864·b/1728.
+    // A form is its series and its value. With 1/1728, the values of E₄ and E₆ are −576·a/1728 and
+    // 864·b/1728.
     let scale = base.element(1728).invert_vartime();
     let [e4, e6] = series.map(|f| ring.term(f));
     let lifted = field.from_components(std::slice::from_ref(&scale));
@@ -171,7 +178,8 @@ fn evaluations(
         e4.0.power(3).minus(&e6.0.squared()).times(&ring.constant(&scale)),
         (e4.1.square() * &e4.1 - e6.1.square()) * lifted,
     );
-    // Each basis is a product of powers of E₄ and E₆, and then Δ times a lighter basis. So its i-th series starts with q^i.
+    // Each basis is a product of powers of E₄ and E₆, and then Δ times a lighter basis. So its i-th series
+    // starts with q^i.
     let mut bases = vec![vec![(ring.constant(&base.one()), field.one())], vec![], vec![e4.clone()], vec![e6]];
     for weight in 4..=heaviest {
         let first = bases[weight - 2].iter().take(1).map(|form| (form, &e4));

@@ -1,8 +1,9 @@
 //! The rational subgroups of a prime order ℓ.
 //!
-//! The sum σ of a subgroup's abscissas is a function on the roots of the division polynomial ψ, with one value for
-//! each of the ℓ + 1 subgroups. So roots are sought in a polynomial of degree ℓ + 1 at most, and not (ℓ² − 1)/2.
-//! That polynomial comes from [modular forms](super::modular) unless the field is small, and else from ψ.
+//! The sum σ of a subgroup's abscissas is a function on the roots of the division polynomial ψ, with one
+//! value for each of the ℓ + 1 subgroups. So roots are sought in a polynomial of degree ℓ + 1 at most, and
+//! not (ℓ² − 1)/2. That polynomial comes from [modular forms](super::modular) unless the field is small, and
+//! else from ψ.
 
 use isogenie_field::Polynomial;
 
@@ -82,8 +83,9 @@ fn multiples(
     Ok((list.into_iter().take(n).map(|multiple| multiple.finish()).collect::<Result<_, _>>()?, division))
 }
 
-/// The rational subgroups among the points whose abscissas are the roots of `part`. The multiples of the roots of an
-/// irreducible factor fill a subgroup and its conjugates, so their number tells whether it is rational.
+/// The rational subgroups among the points whose abscissas are the roots of `part`. The multiples of the
+/// roots of an irreducible factor fill a subgroup and its conjugates, so their number tells whether it is
+/// rational.
 fn by_factors(
     part: &Polynomial,
     multiples: &[Ratio<Polynomial>],

@@ -76,8 +76,9 @@ impl Fast {
         Ok(self.steps.get_or_try_init(list)?)
     }
 
-    /// Full points take Vélu's steps until one of them can be the anchor R. Any other P then costs two abscissas on
-    /// the chain, since the ordinate of φ(P) follows from φ(R) and the abscissas of φ(P) and φ(P + R).
+    /// Full points take Vélu's steps until one of them can be the anchor R. Any other P then costs two
+    /// abscissas on the chain, since the ordinate of φ(P) follows from φ(R) and the abscissas of φ(P) and φ(P
+    /// + R).
     fn push(&self, mut points: &mut [Option<Finite>], context: &Context) -> Result<(), Error> {
         let full = |point: &Option<Finite>| point.clone().and_then(|Finite { x, y }| Some([x, y?]));
         while self.anchor.get().is_none() && points.iter().flatten().any(|point| point.y.is_some()) {

@@ -24,10 +24,12 @@ pub(super) fn dot<'a>(
     Ok(sum)
 }
 
-/// The characteristic polynomial of the shortest linear recurrence of a sequence, by Berlekamp and Massey's method.
+/// The characteristic polynomial of the shortest linear recurrence of a sequence, by Berlekamp and Massey's
+/// method.
 pub(super) fn recurrence(sequence: &[Element], context: &Context) -> Result<Polynomial, Error> {
     let field = sequence[0].field();
-    // The current recurrence, and the one before its length last grew, divided by the error that it made then.
+    // The current recurrence, and the one before its length last grew, divided by the error that it made
+    // then.
     let mut current = vec![field.one()];
     let mut earlier = current.clone();
     let mut shift = 0;
@@ -54,10 +56,11 @@ pub(super) fn recurrence(sequence: &[Element], context: &Context) -> Result<Poly
     Ok(Polynomial::new(field, current))
 }
 
-/// The polynomial whose simple roots are the values of a residue at the roots of h, which is monic and has simple roots
-/// too. There must be at most `most` values.
+/// The polynomial whose simple roots are the values of a residue at the roots of h, which is monic and has
+/// simple roots too. There must be at most `most` values.
 ///
-/// A linear form on the residue's powers gives a sequence whose recurrence has some of the values, and nearly always all.
+/// A linear form on the residue's powers gives a sequence whose recurrence has some of the values, and nearly
+/// always all.
 pub(super) fn minimal_polynomial(
     residue: &Polynomial,
     h: &Polynomial,
@@ -85,7 +88,8 @@ pub(super) fn minimal_polynomial(
     Ok(found)
 }
 
-/// λ(1), λ(a), λ(a²) and so on, for a residue a and a linear form with λ(1) = 1, by Shoup's baby and giant steps.
+/// λ(1), λ(a), λ(a²) and so on, for a residue a and a linear form with λ(1) = 1, by Shoup's baby and giant
+/// steps.
 ///
 /// The modulus h has the degree n, and λ(f) is the coefficient of 1/x in f·x^(n−1)/h.
 fn projections(

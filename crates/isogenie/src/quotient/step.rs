@@ -67,12 +67,14 @@ impl Step {
         Kohel::from_polynomial(domain, h, context).map(|kernel| Step::new(domain, kernel))
     }
 
-    /// Whether the abscissas of a step from a polynomial are those of a subgroup. They are if the formulas map the
-    /// domain to the codomain: a map of curves that fixes infinity is a homomorphism, and its poles are its kernel.
+    /// Whether the abscissas of a step from a polynomial are those of a subgroup. They are if the formulas
+    /// map the domain to the codomain: a map of curves that fixes infinity is a homomorphism, and its poles
+    /// are its kernel.
     pub fn is_isogeny(&self, context: &Context) -> Result<bool, Error> {
         let field = self.domain.field();
         let p = field.characteristic();
-        // A root of multiplicity m needs m² = m³ in the field, and a singular codomain needs wild ramification.
+        // A root of multiplicity m needs m² = m³ in the field, and a singular codomain needs wild
+        // ramification.
         if *p <= self.degree.into() {
             for f in [self.polynomial(context)?, self.codomain.polynomial()] {
                 if f.radical(context)? != f {

@@ -46,8 +46,8 @@ impl Walker for Walk<'_> {
     }
 }
 
-/// The steps, of these degrees in turn, whose kernel the point `x` generates. It refuses a point whose order is not
-/// their product, since each step checks the order of its own kernel.
+/// The steps, of these degrees in turn, whose kernel the point `x` generates. It refuses a point whose order
+/// is not their product, since each step checks the order of its own kernel.
 pub(super) fn walk(
     domain: &Cubic,
     x: &Element,
@@ -59,7 +59,8 @@ pub(super) fn walk(
     }
     let price = |products: u64| cycles(domain.field(), products as usize) as u64;
     let chain = primes.chunk_by(u64::eq).fold(CurveChain::new(0), |chain, run| {
-        // A doubling takes 11 products and a rung of the ladder 25. An image takes 3 for each abscissa of the kernel.
+        // A doubling takes 11 products and a rung of the ladder 25. An image takes 3 for each abscissa of the
+        // kernel.
         let multiplication = if run[0] == 2 { 11 } else { 25 * u64::from(run[0].ilog2()) };
         chain.steps(run.len(), price(multiplication), price(3 * (run[0] / 2) + 16))
     });

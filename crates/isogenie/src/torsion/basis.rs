@@ -19,8 +19,8 @@ use crate::{Context, EllipticCurve, EllipticPoint, Error, Monitor, MontgomeryCur
 /// given odd prime's torsion with probability above 1/2. So neither runs out of tries there.
 const TRIES: usize = 1024;
 
-/// The M for which a supersingular Montgomery curve over a field of r² elements has the group (Z/M)²: the one of r ± 1
-/// that 4 divides. Its twist has the other.
+/// The M for which a supersingular Montgomery curve over a field of r² elements has the group (Z/M)²: the one
+/// of r ± 1 that 4 divides. Its twist has the other.
 pub(crate) fn supersingular_exponent(field: &Field, twist: bool) -> BigUint {
     let root = field.characteristic().pow(field.degree() as u32 / 2);
     if root.bit(1) != twist { root + 1u32 } else { root - 1u32 }
@@ -50,9 +50,9 @@ impl EllipticCurve {
     /// A basis (P, Q) of E\[n\], which must be rational. It depends only on the curve and n. If n is even and
     /// (0, 0) is a point of order 2, it is (n/2)·Q.
     ///
-    /// For n > 2 it needs the curve's [order](EllipticCurve::order_vartime). If a factor of n resists factoring,
-    /// the points may fail to be a basis at one of its primes ℓ, with probability 1/ℓ. Those primes nearly always
-    /// exceed 2^40.
+    /// For n > 2 it needs the curve's [order](EllipticCurve::order_vartime). If a factor of n resists
+    /// factoring, the points may fail to be a basis at one of its primes ℓ, with probability 1/ℓ. Those
+    /// primes nearly always exceed 2^40.
     pub fn torsion_basis_vartime_in(
         &self,
         n: &BigUint,
@@ -138,7 +138,8 @@ impl EllipticCurve {
 }
 
 impl MontgomeryCurve {
-    /// A basis (P, Q) of E\[n\], as in [`EllipticCurve::torsion_basis_vartime_in`]. If n is even, (n/2)·Q is (0, 0).
+    /// A basis (P, Q) of E\[n\], as in [`EllipticCurve::torsion_basis_vartime_in`]. If n is even, (n/2)·Q is
+    /// (0, 0).
     ///
     /// On a supersingular curve over Fp², E\[n\] is rational if n divides p + 1, or p − 1 for p ≡ 1 mod 4.
     pub fn torsion_basis_vartime(
@@ -174,8 +175,8 @@ impl MontgomeryCurve {
         })
     }
 
-    /// A basis without a count, from the group that a supersingular curve has. On another curve it may be `None`.
-    /// `roots` are the abscissas of order 2, if n is even.
+    /// A basis without a count, from the group that a supersingular curve has. On another curve it may be
+    /// `None`. `roots` are the abscissas of order 2, if n is even.
     fn supersingular_basis(
         &self,
         n: &BigUint,

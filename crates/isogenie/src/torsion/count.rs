@@ -35,11 +35,12 @@ pub(super) fn elements(field: &Field, size: u64) -> impl Iterator<Item = Element
     })
 }
 
-/// Pairs of fresh random points, one of the curve and one of its twist: enough of them that each of five wrong
-/// orders, within Hasse's bounds, kills them all with probability below 2^−67. The field must not be small.
+/// Pairs of fresh random points, one of the curve and one of its twist: enough of them that each of five
+/// wrong orders, within Hasse's bounds, kills them all with probability below 2^−67. The field must not be
+/// small.
 ///
-/// A wrong order is off by d ≤ 4√q. If the smaller cyclic factors of the two groups have the orders m and m′, then
-/// m·m′ ≤ 4√q, and d kills at most d²·m·m′ of the about q² pairs: fewer than 2^7/√q of them.
+/// A wrong order is off by d ≤ 4√q. If the smaller cyclic factors of the two groups have the orders m and m′,
+/// then m·m′ ≤ 4√q, and d kills at most d²·m·m′ of the about q² pairs: fewer than 2^7/√q of them.
 fn witnesses(
     curve: &EllipticCurve,
     context: &Context,
@@ -59,8 +60,8 @@ impl EllipticCurve {
     /// elements, and for such a curve over any extension; or it was [set](EllipticCurve::set_order_vartime).
     /// The curve remembers it.
     ///
-    /// In a field of more than 2^24 elements, the count of a supersingular curve rests on fresh random points,
-    /// and is wrong with probability below 2^−64.
+    /// In a field of more than 2^24 elements, the count of a supersingular curve rests on fresh random
+    /// points, and is wrong with probability below 2^−64.
     ///
     /// ```
     /// use isogenie::{Context, EllipticCurve, Field};
@@ -128,8 +129,8 @@ impl EllipticCurve {
             .ok_or(Error::Torsion("that is not the curve's order"))
     }
 
-    /// Whether the curve is supersingular. `false` is certain. So is `true` in a field of fewer than 2^24 elements;
-    /// in a larger one it is wrong with probability below 2^−64, over fresh random points.
+    /// Whether the curve is supersingular. `false` is certain. So is `true` in a field of fewer than 2^24
+    /// elements; in a larger one it is wrong with probability below 2^−64, over fresh random points.
     pub fn is_supersingular_vartime_in(&self, context: &Context) -> Result<bool, Error> {
         let field = self.field();
         if self.known().order().is_none() && field.order() >= CERTAIN.into() {
@@ -160,8 +161,8 @@ impl EllipticCurve {
         (1 + elements(self.field(), size).map(|x| points(self.cubic(&x))).sum::<u64>()).into()
     }
 
-    /// The order, if the curve is supersingular. Its trace is then c·root with |c| ≤ 2, for the least power `root`
-    /// of p that is at least √q; unless q is a square or p = 3, c is 0.
+    /// The order, if the curve is supersingular. Its trace is then c·root with |c| ≤ 2, for the least power
+    /// `root` of p that is at least √q; unless q is a square or p = 3, c is 0.
     fn supersingular_order(&self, context: &Context) -> Result<Option<BigUint>, Error> {
         let field = self.field();
         let p = field.characteristic();
@@ -193,7 +194,8 @@ impl EllipticCurve {
     }
 
     /// Mestre's method: the orders of points of the curve and of its twist rule out all counts but one. In a
-    /// large field Schoof's method first gives the count modulo a few primes, and the Hasse invariant that modulo a small p.
+    /// large field Schoof's method first gives the count modulo a few primes, and the Hasse invariant that
+    /// modulo a small p.
     fn count_by_points(&self, context: &Context) -> Result<BigUint, Error> {
         let field = self.field();
         let q = field.order();

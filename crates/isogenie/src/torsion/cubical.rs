@@ -17,13 +17,15 @@ fn add<'t>(p: Xz<Wire<'t>>, q: Xz<Wire<'t>>, inverse: Wire<'t>) -> Xz<Wire<'t>> 
     p.add(q, Xz { x: inverse.tracer().constant(1), z: inverse })
 }
 
-/// The inverse abscissas of the differences that a partner Q of a base P needs: Q for a clear bit, P − Q for a set one.
+/// The inverse abscissas of the differences that a partner Q of a base P needs: Q for a clear bit, P − Q for
+/// a set one.
 type Differences<T = Value> = [T; 2];
 
 /// What the ladders do not change. Each base has one ladder, with all other points as its partners.
 type Constants = (Value, Vec<Value>, Vec<Differences>);
 
-/// [`Constants`] inside a formula: (A + 2)/4, the inverse abscissa of each base, and its partners' differences.
+/// [`Constants`] inside a formula: (A + 2)/4, the inverse abscissa of each base, and its partners'
+/// differences.
 type ConstantWires<'t> = (Wire<'t>, Vec<Wire<'t>>, Vec<Differences<Wire<'t>>>);
 
 /// For each base P: k·P; then k·P + Q for each of its partners; then (k + 1)·P, while set bits are left.

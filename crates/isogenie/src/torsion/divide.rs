@@ -20,8 +20,8 @@ const FEW: u64 = 4;
 
 impl EllipticPoint {
     /// All rational Q with n·Q = `self`, at most 2^20 of them, sorted as by
-    /// [`EllipticCurve::points_vartime`](crate::EllipticCurve::points_vartime). A prime of n above 128 needs the
-    /// curve's [order](crate::EllipticCurve::order_vartime).
+    /// [`EllipticCurve::points_vartime`](crate::EllipticCurve::points_vartime). A prime of n above 128 needs
+    /// the curve's [order](crate::EllipticCurve::order_vartime).
     pub fn division_points_vartime(
         &self,
         n: &BigUint,
@@ -87,7 +87,8 @@ impl EllipticPoint {
         Ok(points)
     }
 
-    /// Divides the coordinates in generators of the group's part at the primes of n. On the rest n is invertible.
+    /// Divides the coordinates in generators of the group's part at the primes of n. On the rest n is
+    /// invertible.
     fn divide_in_group(
         &self,
         n: &BigUint,

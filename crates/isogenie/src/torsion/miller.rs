@@ -1,8 +1,8 @@
 //! Miller's algorithm on y² = x³ + ax² + bx + c, which is right for every pair of points.
 //!
-//! Most steps run in Jacobian coordinates. The last one, and all of them if a line vanishes at Q, run in affine
-//! coordinates. There a line's leading coefficient at Q stands in for its value, in the uniformiser x − x(Q), or
-//! y at a point of order 2. So no auxiliary point is needed, and tiny curves need not have one.
+//! Most steps run in Jacobian coordinates. The last one, and all of them if a line vanishes at Q, run in
+//! affine coordinates. There a line's leading coefficient at Q stands in for its value, in the uniformiser x
+//! − x(Q), or y at a point of order 2. So no auxiliary point is needed, and tiny curves need not have one.
 
 use isogenie_field::Element;
 use isogenie_field::circuit::{Engine, Tracer, Value, Wire, record};

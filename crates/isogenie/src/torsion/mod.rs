@@ -1,7 +1,7 @@
 //! Orders, torsion bases, pairings and discrete logarithms.
 //!
-//! Each algorithm is written once, for Weierstrass curves or for any group. A Montgomery curve adds two shortcuts:
-//! the cubical ladder for pairings, and a 2-descent for bases.
+//! Each algorithm is written once, for Weierstrass curves or for any group. A Montgomery curve adds two
+//! shortcuts: the cubical ladder for pairings, and a 2-descent for bases.
 
 mod basis;
 mod count;

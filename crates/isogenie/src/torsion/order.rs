@@ -14,8 +14,9 @@ use crate::{Context, EllipticPoint, EllipticXPoint, Error, Monitor, Point, XPoin
 
 /// The order of a point of any kind, or the multiplicative order of an element.
 pub trait Order: Powers {
-    /// The order. A given multiple of it saves finding one, which for a point may take the order of its curve.
-    /// The part of the multiple that the order needs must be within reach of Lenstra's factoring method.
+    /// The order. A given multiple of it saves finding one, which for a point may take the order of its
+    /// curve. The part of the multiple that the order needs must be within reach of Lenstra's factoring
+    /// method.
     ///
     /// ```
     /// use isogenie::{Context, EllipticCurve, Field, Order};

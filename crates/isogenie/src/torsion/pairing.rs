@@ -1,4 +1,5 @@
-//! The Weil pairing and the reduced Tate pairing, with the values of PARI and Sage, and logarithms to two points.
+//! The Weil pairing and the reduced Tate pairing, with the values of PARI and Sage, and logarithms to two
+//! points.
 
 use isogenie_field::Element;
 use num_bigint::BigUint;
@@ -30,9 +31,9 @@ pub trait Pairing: Logarithm + CurvePoint {
         Ok(context.open_task(|context| weil_pairings(&points, n, context))?.swap_remove(0))
     }
 
-    /// The reduced Tate pairing f(Q)^((q^k − 1)/n) with any point Q, for the number q of elements of the curve's
-    /// field. n must kill `self` and divide q^k − 1. With k = 1 it is the pairing over the curve's field, and with
-    /// a larger k that of the same points over the extension of degree k.
+    /// The reduced Tate pairing f(Q)^((q^k − 1)/n) with any point Q, for the number q of elements of the
+    /// curve's field. n must kill `self` and divide q^k − 1. With k = 1 it is the pairing over the curve's
+    /// field, and with a larger k that of the same points over the extension of degree k.
     fn tate_pairing_vartime_in(
         &self,
         other: &Self,
@@ -64,8 +65,9 @@ pub trait Pairing: Logarithm + CurvePoint {
         })
     }
 
-    /// An a and b with `self` = a·P + b·Q, each below the order of its point. They are unique if the points are
-    /// independent. A given n that kills both saves finding one. No prime factor of their orders may exceed 2^48.
+    /// An a and b with `self` = a·P + b·Q, each below the order of its point. They are unique if the points
+    /// are independent. A given n that kills both saves finding one. No prime factor of their orders may
+    /// exceed 2^48.
     fn coordinates_vartime_in(
         &self,
         [p, q]: [&Self; 2],
@@ -213,8 +215,8 @@ impl Point {
         self.weil_pairing_vartime_in(other, n, &Context::new())
     }
 
-    /// The reduced Tate pairing f(Q)^((q − 1)/n) with any point Q, where n kills `self` and divides q − 1, for
-    /// the number q of elements of the field.
+    /// The reduced Tate pairing f(Q)^((q − 1)/n) with any point Q, where n kills `self` and divides q − 1,
+    /// for the number q of elements of the field.
     pub fn tate_pairing_vartime(&self, other: &Point, n: &BigUint) -> Result<Element, Error> {
         self.tate_pairing_vartime_in(other, n, 1, &Context::new())
     }

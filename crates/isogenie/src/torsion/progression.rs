@@ -16,8 +16,8 @@ struct Affine<T = Value> {
 }
 record!(Affine { x, y });
 
-/// A row, the point that is added to each of its points, a, and the inverse of the product of the chords' runs ↦
-/// the next row, and the product of its runs.
+/// A row, the point that is added to each of its points, a, and the inverse of the product of the chords'
+/// runs ↦ the next row, and the product of its runs.
 type Move = Compiled<(Vec<Affine>, Affine, [Value; 2]), (Vec<Affine>, Value)>;
 
 /// A tree of products over the runs x − x(shift): node k is the product of the nodes 2k and 2k + 1.

@@ -5,7 +5,8 @@ use isogenie_field::{Polynomial, Quotient};
 use crate::weierstrass::Division;
 use crate::{Context, EllipticCurve, Error};
 
-/// The point (x, y·y₀), where (x₀, y₀) is a generic point of order ℓ on y² = f(x). Both are polynomials in x₀.
+/// The point (x, y·y₀), where (x₀, y₀) is a generic point of order ℓ on y² = f(x). Both are polynomials in
+/// x₀.
 #[derive(Clone, PartialEq)]
 struct Generic {
     x: Polynomial,
@@ -53,8 +54,8 @@ fn negative(point: &Generic) -> Generic {
     Generic { x: point.x.clone(), y: -&point.y }
 }
 
-/// The t modulo an odd prime ℓ ≠ p for which π² + q = t·π on E\[ℓ\]. It gives up in the few cases where π²·P = ±q·P for
-/// some points only.
+/// The t modulo an odd prime ℓ ≠ p for which π² + q = t·π on E\[ℓ\]. It gives up in the few cases where π²·P
+/// = ±q·P for some points only.
 pub(super) fn trace_modulo(
     curve: &EllipticCurve,
     prime: u64,

@@ -14,8 +14,8 @@ use crate::factors::{Effort, Factorization, Primes, product};
 use crate::weierstrass::trace::square_side;
 use crate::{Context, EllipticCurve, EllipticPoint, Error, MontgomeryCurve, Point};
 
-/// A point has the largest order at a prime with probability at least 1/2, and a second one then completes it to a
-/// basis with probability at least 1/2. So no prime runs out of tries.
+/// A point has the largest order at a prime with probability at least 1/2, and a second one then completes it
+/// to a basis with probability at least 1/2. So no prime runs out of tries.
 const TRIES: usize = 256;
 /// The most points that are listed.
 pub(super) const MAX_LISTED: u64 = 1 << 20;
@@ -27,8 +27,8 @@ pub(super) struct Generator {
     pub exponent: u32,
 }
 
-/// Where to look for generators: in `cofactor` times the group, whose part at each prime ℓ is killed by ℓ^e and
-/// has ℓ^(rank·e) points.
+/// Where to look for generators: in `cofactor` times the group, whose part at each prime ℓ is killed by ℓ^e
+/// and has ℓ^(rank·e) points.
 pub(super) struct Subgroup {
     pub cofactor: BigUint,
     pub primes: Primes,
@@ -101,7 +101,8 @@ pub(super) fn sums(
     })
 }
 
-/// If `other` generates ℓ^`exponent` cosets of the first generator's multiples, a point of that order in its coset.
+/// If `other` generates ℓ^`exponent` cosets of the first generator's multiples, a point of that order in its
+/// coset.
 fn complement(
     first: &Generator,
     other: EllipticPoint,
@@ -126,8 +127,9 @@ fn complement(
 }
 
 impl EllipticCurve {
-    /// Generators of the cyclic factors of the group of points, with their orders: at most two, and the second
-    /// order divides the first. They depend only on the curve, whose [order](EllipticCurve::order_vartime) it needs.
+    /// Generators of the cyclic factors of the group of points, with their orders: at most two, and the
+    /// second order divides the first. They depend only on the curve, whose
+    /// [order](EllipticCurve::order_vartime) it needs.
     ///
     /// If a factor of that order resists factoring, a generator's order may lack one of its primes ℓ, with
     /// probability 1/ℓ. Those primes nearly always exceed 2^40.
@@ -153,7 +155,8 @@ impl EllipticCurve {
         })
     }
 
-    /// All points over a field of up to 2^20 elements: infinity, and then the others by abscissa and ordinate.
+    /// All points over a field of up to 2^20 elements: infinity, and then the others by abscissa and
+    /// ordinate.
     pub fn points_vartime(&self, context: &Context) -> Result<Vec<EllipticPoint>, Error> {
         let q = self.field().order().to_u64().filter(|&q| q <= MAX_LISTED).ok_or(Error::TooManyPoints)?;
         let cost = 40.0 * self.field().product_cycles();

@@ -7,7 +7,8 @@ use super::{EllipticCurve, EllipticPoint};
 use crate::{BigUint, Context, Error, MontgomeryCurve};
 
 impl EllipticCurve {
-    /// The curve over the embedding's codomain. It remembers the embedding, and those that this curve remembers.
+    /// The curve over the embedding's codomain. It remembers the embedding, and those that this curve
+    /// remembers.
     pub fn base_change(&self, embedding: &Embedding) -> Result<EllipticCurve, Error> {
         let image = |a| embedding.domain().coerce(a).map(|a| embedding.image(&a));
         let [a1, a2, a3, a4, a6] = self.a_invariants().each_ref().map(image);
@@ -22,14 +23,15 @@ impl EllipticCurve {
         Ok(curve)
     }
 
-    /// The number of points if it is known, and the embeddings of the fields that it came from, the smallest first.
+    /// The number of points if it is known, and the embeddings of the fields that it came from, the smallest
+    /// first.
     #[doc(hidden)]
     pub fn remembered(&self) -> (Option<&BigUint>, &[Embedding]) {
         (self.known().order(), self.known().tower())
     }
 
-    /// How `field` lies in this curve's, if that is known: it is the curve's field, Fp, or one that the curve came
-    /// from by [`EllipticCurve::base_change`].
+    /// How `field` lies in this curve's, if that is known: it is the curve's field, Fp, or one that the curve
+    /// came from by [`EllipticCurve::base_change`].
     pub fn embedding_from(&self, field: &Field) -> Option<Embedding> {
         if field == self.field() {
             return Some(Embedding::identity(self.field()));
@@ -40,8 +42,9 @@ impl EllipticCurve {
         remembered.or_else(|| (field.degree() == 1).then(natural).flatten())
     }
 
-    /// The same point on this curve, from the curve over a smaller or a larger field. The larger of the two curves
-    /// must know the [embedding](EllipticCurve::embedding_from), and the coordinates must lie in this curve's field.
+    /// The same point on this curve, from the curve over a smaller or a larger field. The larger of the two
+    /// curves must know the [embedding](EllipticCurve::embedding_from), and the coordinates must lie in this
+    /// curve's field.
     pub fn point_from(&self, point: &EllipticPoint) -> Result<EllipticPoint, Error> {
         let field = point.curve().field();
         let Some(xy) = point.affine() else { return Ok(self.zero()) };

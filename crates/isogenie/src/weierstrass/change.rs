@@ -165,8 +165,8 @@ impl EllipticCurve {
         Ok(changes)
     }
 
-    /// Each [v, r] for which x = v·x′ + r takes this curve to `other` or to its quadratic twist. The curves must
-    /// have one field and one j-invariant.
+    /// Each [v, r] for which x = v·x′ + r takes this curve to `other` or to its quadratic twist. The curves
+    /// must have one field and one j-invariant.
     ///
     /// They solve v·b₂′ = b₂ + 12r, v²·b₄′ = b₄ + r·b₂ + 6r² and v³·b₆′ = 4r³ + b₂r² + 2b₄r + b₆.
     pub(crate) fn abscissa_changes(

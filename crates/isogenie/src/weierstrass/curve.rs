@@ -100,7 +100,8 @@ impl EllipticCurve {
         self.0.montgomery.as_ref()
     }
 
-    /// The Weierstrass form of `other`, which is this very curve if the two are equal and store their elements alike.
+    /// The Weierstrass form of `other`, which is this very curve if the two are equal and store their
+    /// elements alike.
     pub(super) fn shared_with(&self, other: &MontgomeryCurve) -> EllipticCurve {
         let is_same = self.field().owns(&other.edwards()[0]) && self.as_montgomery() == Some(other);
         if is_same { self.clone() } else { other.weierstrass() }

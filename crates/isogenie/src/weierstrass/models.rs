@@ -9,8 +9,8 @@ use super::{
 use crate::curve::{Sampler, rank};
 use crate::{Context, Error, MontgomeryCurve};
 
-/// A fixed non-square: −1 if that is one, else the least positive integer that is one, else the first in a fixed
-/// pseudorandom sequence.
+/// A fixed non-square: −1 if that is one, else the least positive integer that is one, else the first in a
+/// fixed pseudorandom sequence.
 pub(crate) fn non_square(field: &Field) -> Element {
     let mut sampler = Sampler::new(b"non-square");
     // An integer is a square in every field of even degree.
@@ -58,8 +58,8 @@ impl EllipticCurve {
         Ok(twist)
     }
 
-    /// The point of this curve's twist that a point of the default [twist](EllipticCurve::quadratic_twist_vartime)
-    /// stands for, as an abscissa of this curve.
+    /// The point of this curve's twist that a point of the default
+    /// [twist](EllipticCurve::quadratic_twist_vartime) stands for, as an abscissa of this curve.
     pub fn x_point_from_twist_vartime(&self, point: &EllipticPoint) -> Result<EllipticXPoint, Error> {
         let point = self.quadratic_twist_vartime(None)?.own_point(point)?.x_point();
         let [x, z] = point.projective();
@@ -90,8 +90,8 @@ impl EllipticCurve {
         cubic_roots(self.monic_cubic(), context)
     }
 
-    /// Each Montgomery curve M with [v, r] for which x = v·x′ + r takes this curve to v·y² = x′³ + A·x′² + x′.
-    /// That is M if v is a square, and else its twist, which has the same arithmetic of abscissas.
+    /// Each Montgomery curve M with [v, r] for which x = v·x′ + r takes this curve to v·y² = x′³ + A·x′² +
+    /// x′. That is M if v is a square, and else its twist, which has the same arithmetic of abscissas.
     pub(crate) fn montgomery_lines(
         &self,
         context: &Context,

@@ -64,8 +64,8 @@ impl EllipticCurve {
         Ok(points)
     }
 
-    /// A uniformly distributed point other than infinity, from SHAKE256 of `seed`. The same seed gives the same
-    /// point on every backend. Over GF(3) a curve may have no such point, and then it is infinity.
+    /// A uniformly distributed point other than infinity, from SHAKE256 of `seed`. The same seed gives the
+    /// same point on every backend. Over GF(3) a curve may have no such point, and then it is infinity.
     pub fn random_point(&self, seed: &[u8]) -> EllipticPoint {
         Context::uninterrupted(|context| self.random_point_in(seed, context))
     }

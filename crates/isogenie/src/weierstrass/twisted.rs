@@ -8,8 +8,8 @@ use crate::{Error, MontgomeryCurve, XPoint};
 
 /// The curve B·y² = x³ + A·x² + x, where B is a non-square that depends only on the field.
 ///
-/// Its points are those of its [Weierstrass model](TwistedMontgomeryCurve::weierstrass), whose coordinates are B·x and
-/// B²·y. It has the same abscissas, with the same arithmetic, as the curve with B = 1.
+/// Its points are those of its [Weierstrass model](TwistedMontgomeryCurve::weierstrass), whose coordinates
+/// are B·x and B²·y. It has the same abscissas, with the same arithmetic, as the curve with B = 1.
 ///
 /// ```
 /// use isogenie::{Context, Field, IsogenyOptions, MontgomeryCurve, Morphism, TwistedMontgomeryCurve};
@@ -102,7 +102,8 @@ impl TwistedMontgomeryCurve {
         Ok(self.untwisted.point_unchecked([x?, z? * &self.constant]))
     }
 
-    /// The polynomial whose roots are those of h, as abscissas of the model. It has the same leading coefficient.
+    /// The polynomial whose roots are those of h, as abscissas of the model. It has the same leading
+    /// coefficient.
     pub fn polynomial_on_model(&self, h: &Polynomial) -> Result<Polynomial, Error> {
         let field = self.model.field();
         let powers = std::iter::successors(Some(field.one()), |power| Some(power * &self.constant));

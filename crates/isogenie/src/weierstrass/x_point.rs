@@ -113,7 +113,8 @@ impl EllipticXPoint {
         let point = Xz::from(self.xz.each_ref());
         let curve = engine.load(&self.curve.cubic_record());
         let difference = engine.load(&point);
-        // It holds k·P and (k + 1)·P for the bits k above the current one, exchanged if the last of those was set.
+        // It holds k·P and (k + 1)·P for the bits k above the current one, exchanged if the last of those was
+        // set.
         let mut pair = engine.load(&[Xz { x: &field.one(), z: &field.zero() }, point]);
         let mut exchanged = Mask::from(false);
         context.task(n.bits() as f64 * step.cycles(), |context| {

@@ -35,7 +35,8 @@ impl<'a> Budget<'a> {
         self.applied(&Context::new()).map(|_| self).or_raise()
     }
 
-    /// [`Budget::beside`] the full points of a list. Copies of a Montgomery curve's x-only points share their memory.
+    /// [`Budget::beside`] the full points of a list. Copies of a Montgomery curve's x-only points share their
+    /// memory.
     pub fn beside_full_points(self, field: &Field, values: &[Bound<PyAny>]) -> PyResult<Self> {
         self.beside(field, 2 * values.iter().filter(|value| value.is_instance_of::<PyPoint>()).count())
     }

@@ -62,7 +62,8 @@ impl Form {
         Ok(twisted_class(py, "TwistedMontgomeryCurve")?.call1((line,))?.unbind())
     }
 
-    /// The twisted curve that `curve` is the model of. The conjugate of one has no such form if Frobenius moves B.
+    /// The twisted curve that `curve` is the model of. The conjugate of one has no such form if Frobenius
+    /// moves B.
     pub fn twist(self, curve: &EllipticCurve) -> Option<TwistedMontgomeryCurve> {
         (self == Form::Twisted).then(|| TwistedMontgomeryCurve::from_weierstrass_vartime(curve)).flatten()
     }
@@ -80,8 +81,8 @@ impl Form {
         self.twist(curve).map(|twist| twist.constant().clone())
     }
 
-    /// The objects for points of `curve`, or of a base change of it. The latter stay in Weierstrass form if the curve is
-    /// twisted. A twisted curve shares its x-only points with the one whose B is 1.
+    /// The objects for points of `curve`, or of a base change of it. The latter stay in Weierstrass form if
+    /// the curve is twisted. A twisted curve shares its x-only points with the one whose B is 1.
     pub fn points(
         self,
         py: Python,

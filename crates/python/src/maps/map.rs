@@ -125,8 +125,8 @@ impl Map {
         }
     }
 
-    /// This map, and then `next`. A Montgomery map also follows one that ends on the twist of its domain, as its own
-    /// twist, which has the same map on abscissas.
+    /// This map, and then `next`. A Montgomery map also follows one that ends on the twist of its domain, as
+    /// its own twist, which has the same map on abscissas.
     pub fn then(&self, next: &Map, context: &Context) -> Result<Map, Error> {
         let [start, middle, own, end] =
             [self.forms, next.forms].as_flattened().try_into().expect("four forms");

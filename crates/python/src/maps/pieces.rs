@@ -12,8 +12,8 @@ use crate::convert::{items, to_python};
 use crate::element::PyElement;
 use crate::error::OrRaise;
 
-/// The maps of a composition as objects. A curve between two of them appears as a Montgomery isogeny next to it has
-/// it, or else in Montgomery form if it has that and the map does not start from an `EllipticCurve`.
+/// The maps of a composition as objects. A curve between two of them appears as a Montgomery isogeny next to
+/// it has it, or else in Montgomery form if it has that and the map does not start from an `EllipticCurve`.
 pub fn factors(
     py: Python,
     maps: Vec<EllipticMorphism>,

@@ -10,10 +10,11 @@ use crate::{Context, EllipticCurve, Error, factors};
 const MAX_DEGREE: u64 = 1 << 13;
 
 impl EllipticCurve {
-    /// A normalised isogeny of a degree up to 2^13 onto `codomain`: one that keeps the invariant differential.
+    /// A normalised isogeny of a degree up to 2^13 onto `codomain`: one that keeps the invariant
+    /// differential.
     ///
-    /// If p is above four times the degree there is at most one, which Elkies' recurrence finds. Else it is sought
-    /// among the compositions of isogenies of prime degree, whose limits then apply.
+    /// If p is above four times the degree there is at most one, which Elkies' recurrence finds. Else it is
+    /// sought among the compositions of isogenies of prime degree, whose limits then apply.
     pub fn isogeny_to_vartime(
         &self,
         codomain: &EllipticCurve,
@@ -23,7 +24,8 @@ impl EllipticCurve {
         self.isogeny_onto(codomain, degree, true, context)
     }
 
-    /// [`EllipticCurve::isogeny_to_vartime`]. Unless it must be `normalised`, any isogeny will do if there is no such.
+    /// [`EllipticCurve::isogeny_to_vartime`]. Unless it must be `normalised`, any isogeny will do if there is
+    /// no such.
     #[doc(hidden)]
     pub fn isogeny_onto(
         &self,
@@ -88,7 +90,8 @@ impl EllipticCurve {
     fn compositions(&self, degree: u64, context: &Context) -> Result<Vec<EllipticMorphism>, Error> {
         let mut maps: Vec<Option<EllipticMorphism>> = vec![None];
         for (prime, exponent) in factors::factor(&degree.into(), Some(context))? {
-            // The maps that lack two factors of the prime, which E[prime] supplies even if none of its subgroups is rational.
+            // The maps that lack two factors of the prime, which E[prime] supplies even if none of its
+            // subgroups is rational.
             let mut earlier = vec![];
             for _ in 0..exponent {
                 let mut seen = HashSet::new();

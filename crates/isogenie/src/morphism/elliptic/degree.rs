@@ -1,7 +1,7 @@
 //! Degrees, of which only those of sums are hard.
 //!
-//! The degree d of a sum f lies between two bounds, and f̂(f(P)) = d·P gives it modulo the order of any point P. The
-//! invariant differential counts as such a point, of order p.
+//! The degree d of a sum f lies between two bounds, and f̂(f(P)) = d·P gives it modulo the order of any point
+//! P. The invariant differential counts as such a point, of order p.
 
 use num_bigint::{BigInt, BigUint};
 use num_integer::Integer;
@@ -50,7 +50,8 @@ fn smooth_divisor(n: &BigUint, context: &Context) -> Result<BigUint, Error> {
     Ok(n / rest)
 }
 
-/// The range of the degree of a sum with terms of these degrees, since its square root obeys the triangle inequality.
+/// The range of the degree of a sum with terms of these degrees, since its square root obeys the triangle
+/// inequality.
 fn range(degrees: &[BigUint]) -> [BigUint; 2] {
     // The square roots have 32 bits after the point, and are rounded up.
     let roots: Vec<_> = degrees.iter().map(|degree| (degree << 64u32).sqrt() + 1u32).collect();

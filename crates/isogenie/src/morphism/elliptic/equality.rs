@@ -33,9 +33,9 @@ impl<'a> Structure<'a> {
 impl EllipticMorphism {
     /// Whether two maps are equal, over every extension.
     ///
-    /// Compositions of isogenies from kernels and of isomorphisms are compared exactly, by their kernels and their
-    /// action on the invariant differential. For other maps `false` is certain, and `true` is wrong with probability
-    /// below 2^−128, over fresh random points.
+    /// Compositions of isogenies from kernels and of isomorphisms are compared exactly, by their kernels and
+    /// their action on the invariant differential. For other maps `false` is certain, and `true` is wrong
+    /// with probability below 2^−128, over fresh random points.
     pub fn equals_vartime(&self, other: &Self, context: &Context) -> Result<bool, Error> {
         if self.domain() != other.domain() || self.codomain() != other.codomain() {
             return Ok(false);
@@ -60,7 +60,8 @@ impl EllipticMorphism {
             if !self.agrees_on_points(&other, 1, context)? {
                 return Ok(false);
             }
-            // A difference other than zero kills at most `bound` points, and so 2^−32 of those over this field.
+            // A difference other than zero kills at most `bound` points, and so 2^−32 of those over this
+            // field.
             let field = self.domain().field();
             let size = field.characteristic().pow(field.degree() as u32);
             let relative = (bound.bits() + 33).div_ceil(size.bits() - 1);

@@ -292,8 +292,8 @@ impl EllipticMorphism {
         self.images_anywhere(points, context)
     }
 
-    /// The matrix whose rows are the coordinates of the images of `basis` in `target`. Both are bases of the torsion
-    /// of one order, of the domain and of the codomain.
+    /// The matrix whose rows are the coordinates of the images of `basis` in `target`. Both are bases of the
+    /// torsion of one order, of the domain and of the codomain.
     pub fn matrix_on_subgroup_vartime(
         &self,
         basis: &[EllipticPoint; 2],

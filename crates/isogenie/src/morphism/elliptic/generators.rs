@@ -1,7 +1,8 @@
 //! Generators of a map's kernel.
 //!
-//! They are found one prime at a time, as the kernel of the map on a group that two random points generate. Those come
-//! from the curve over an extension if its order is known, and else from the roots of the kernel polynomial.
+//! They are found one prime at a time, as the kernel of the map on a group that two random points generate.
+//! Those come from the curve over an extension if its order is known, and else from the roots of the kernel
+//! polynomial.
 
 use num_bigint::BigUint;
 use num_integer::Integer;
@@ -22,8 +23,8 @@ const SMALL_KERNEL: u32 = 64;
 const MAX_EXTENSION: usize = 512;
 
 impl EllipticMorphism {
-    /// One point that generates the kernel, or two if it is not cyclic, or none if it is trivial. If they are not
-    /// rational they lie on a base change of the domain, to the least field that holds them.
+    /// One point that generates the kernel, or two if it is not cyclic, or none if it is trivial. If they are
+    /// not rational they lie on a base change of the domain, to the least field that holds them.
     pub fn kernel_generators_vartime(&self, context: &Context) -> Result<Vec<EllipticPoint>, Error> {
         context.open_task(|context| {
             let size = self.degree_vartime(context)? / self.inseparable_degree_vartime(context)?;
@@ -109,7 +110,8 @@ impl EllipticMorphism {
         Err(Error::MapLimit("no generators of the kernel were found among its points"))
     }
 
-    /// Generators of the kernel, if it has `size` points in the group that `source` samples and `multiple` kills.
+    /// Generators of the kernel, if it has `size` points in the group that `source` samples and `multiple`
+    /// kills.
     fn generators_among(
         &self,
         size: &BigUint,
@@ -154,8 +156,8 @@ impl EllipticMorphism {
     }
 }
 
-/// How two points P and Q of prime power order become independent: as P and Q − shift·P, after an exchange that gives
-/// P the larger order.
+/// How two points P and Q of prime power order become independent: as P and Q − shift·P, after an exchange
+/// that gives P the larger order.
 struct Relation {
     exchanged: bool,
     shift: BigUint,

@@ -32,9 +32,9 @@ fn exponent(
 impl EllipticCurve {
     /// Vélu's isogeny with the kernel that the points generate. It keeps a₁, a₂ and a₃, and is normalised.
     ///
-    /// The points may lie on the twist, or on a [base change](EllipticCurve::base_change) of the curve if they generate
-    /// a subgroup that is rational. A `degree` is checked, and spares the search for the points' orders. No prime
-    /// factor of it may exceed 2^32.
+    /// The points may lie on the twist, or on a [base change](EllipticCurve::base_change) of the curve if
+    /// they generate a subgroup that is rational. A `degree` is checked, and spares the search for the
+    /// points' orders. No prime factor of it may exceed 2^32.
     pub fn isogeny_vartime(
         &self,
         kernel: &[EllipticXPoint],
@@ -118,7 +118,8 @@ impl EllipticCurve {
         Ok(map.unwrap_or_else(|| self.scalar_multiplication(1)))
     }
 
-    /// The isogeny over this curve's field for points of `large`, its base change, as in [`EllipticCurve::generated`].
+    /// The isogeny over this curve's field for points of `large`, its base change, as in
+    /// [`EllipticCurve::generated`].
     fn descended_isogeny(
         &self,
         large: &EllipticCurve,
@@ -130,7 +131,8 @@ impl EllipticCurve {
         let map = large.generated(points.to_vec(), multiple, context)?;
         let links = map.factors();
         if links.len() > 1 {
-            // The group is Z/exponent × Z/side. It holds E[side], which is rational though its cyclic parts need not be.
+            // The group is Z/exponent × Z/side. It holds E[side], which is rational though its cyclic parts
+            // need not be.
             let points = points.iter().map(|x| large.x_point(x)).collect::<Result<Vec<_>, _>>()?;
             let exponent = exponent(&points, Some(&factors::product(multiple)), context)?;
             let side = map.degree_vartime(context)? / &exponent;
@@ -161,8 +163,9 @@ impl EllipticCurve {
         EllipticMorphism::chain(steps)
     }
 
-    /// Vélu's isogeny with the kernel E\[n\], for an n above 1 with these factors that the characteristic does not divide.
-    /// For each prime it is the multiplication, and the isomorphism that makes that normalised.
+    /// Vélu's isogeny with the kernel E\[n\], for an n above 1 with these factors that the characteristic
+    /// does not divide. For each prime it is the multiplication, and the isomorphism that makes that
+    /// normalised.
     pub(super) fn torsion_quotient(&self, factors: &[(u64, u32)]) -> Result<EllipticMorphism, Error> {
         let primes =
             factors.iter().flat_map(|&(prime, exponent)| std::iter::repeat_n(prime, exponent as usize));
@@ -182,8 +185,8 @@ impl EllipticCurve {
 
     /// Vélu's isogeny whose kernel's abscissas are the roots of a polynomial, each of them simple.
     ///
-    /// Any other polynomial is refused. Over a field of more than 148 bits the test takes a fresh random point, and
-    /// lets a wrong polynomial pass with probability below 2^−128.
+    /// Any other polynomial is refused. Over a field of more than 148 bits the test takes a fresh random
+    /// point, and lets a wrong polynomial pass with probability below 2^−128.
     pub fn isogeny_from_polynomial_vartime(
         &self,
         kernel: &Polynomial,
@@ -204,7 +207,8 @@ impl EllipticCurve {
         EllipticMorphism::velu(self, quotient.ok_or(Error::NotAKernel)?)
     }
 
-    /// Vélu's isogeny for each rational subgroup of a prime order up to 251, sorted by their kernel polynomials.
+    /// Vélu's isogeny for each rational subgroup of a prime order up to 251, sorted by their kernel
+    /// polynomials.
     pub fn isogenies_of_prime_degree_vartime(
         &self,
         prime: u64,

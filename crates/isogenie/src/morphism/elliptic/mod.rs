@@ -37,8 +37,8 @@ const MAX_DEPTH: u32 = 32;
 /// The highest power of the Frobenius map.
 const MAX_FROBENIUS: u32 = 1 << 12;
 
-/// A homomorphism between two [`EllipticCurve`]s over their field: an isogeny, separable or not, or zero. Cloning is
-/// cheap. The maps and their arguments count as public data.
+/// A homomorphism between two [`EllipticCurve`]s over their field: an isogeny, separable or not, or zero.
+/// Cloning is cheap. The maps and their arguments count as public data.
 ///
 /// ```
 /// use isogenie::{Context, EllipticCurve, Field};
@@ -193,8 +193,8 @@ impl EllipticMorphism {
         Self::chain(self.list.iter().map(|link| link.base_change(embedding, context)))
     }
 
-    /// The c for which it pulls the codomain's invariant differential back to c times the domain's. It is zero
-    /// exactly if the map is not separable.
+    /// The c for which it pulls the codomain's invariant differential back to c times the domain's. It is
+    /// zero exactly if the map is not separable.
     pub fn scaling_factor_vartime(&self, context: &Context) -> Result<Element, Error> {
         self.list
             .iter()
@@ -233,8 +233,8 @@ impl EllipticMorphism {
         self.list.singles().map(single)
     }
 
-    /// [`EllipticMorphism::factors`], with each isogeny from a kernel split into steps of prime degree. Only a step
-    /// whose kernel is all of E\[ℓ\] may stay whole. An isomorphism is joined to the step before it.
+    /// [`EllipticMorphism::factors`], with each isogeny from a kernel split into steps of prime degree. Only
+    /// a step whose kernel is all of E\[ℓ\] may stay whole. An isomorphism is joined to the step before it.
     pub fn prime_factors_vartime(&self, context: &Context) -> Result<Vec<Self>, Error> {
         let mut found: Vec<Self> = vec![];
         for factor in self.singles() {

@@ -1,6 +1,7 @@
 //! Maps of Montgomery curves as maps of Weierstrass curves, and Montgomery codomains for the others.
 //!
-//! The twist B·y² = x³ + A·x² + x stands here as y² = x³ + AB·x² + B²·x, where B is the field's fixed non-square.
+//! The twist B·y² = x³ + A·x² + x stands here as y² = x³ + AB·x² + B²·x, where B is the field's fixed
+//! non-square.
 
 use isogenie_field::Element;
 use once_cell::race::OnceBox;
@@ -68,8 +69,9 @@ impl Embedded {
 }
 
 impl Morphism {
-    /// The same map, with the same coordinates. After a twisted isogeny it goes on from the true codomain, in the form
-    /// of [`TwistedMontgomeryCurve::weierstrass`], so it maps full points and has a dual on every curve.
+    /// The same map, with the same coordinates. After a twisted isogeny it goes on from the true codomain, in
+    /// the form of [`TwistedMontgomeryCurve::weierstrass`], so it maps full points and has a dual on every
+    /// curve.
     pub fn weierstrass_vartime(&self, context: &Context) -> Result<EllipticMorphism, Error> {
         self.weierstrass_from(false, context)
     }
@@ -120,8 +122,8 @@ impl Isogeny {
 }
 
 impl EllipticMorphism {
-    /// This isogeny of Vélu's followed by an isomorphism onto a Montgomery curve, if there is one. From a Montgomery
-    /// curve an odd degree gives the map that [`MontgomeryCurve::isogeny`] would.
+    /// This isogeny of Vélu's followed by an isomorphism onto a Montgomery curve, if there is one. From a
+    /// Montgomery curve an odd degree gives the map that [`MontgomeryCurve::isogeny`] would.
     #[doc(hidden)]
     pub fn onto_montgomery_vartime(&self, context: &Context) -> Result<Option<Self>, Error> {
         let codomain = self.codomain();

@@ -13,7 +13,8 @@ use crate::quotient::{Cubic, MAX_POLYNOMIAL_DEGREE, TOO_LONG, is_zero};
 use crate::weierstrass::half;
 use crate::{Context, EllipticCurve, Error};
 
-/// The coordinates of an image, as functions of the point (x, y). They are in lowest terms, with monic denominators.
+/// The coordinates of an image, as functions of the point (x, y). They are in lowest terms, with monic
+/// denominators.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RationalMaps {
@@ -179,7 +180,8 @@ impl EllipticMorphism {
         Ok((x, power))
     }
 
-    /// The numerator and the monic denominator of an image's abscissa, in lowest terms. The degree may be up to 2^16.
+    /// The numerator and the monic denominator of an image's abscissa, in lowest terms. The degree may be up
+    /// to 2^16.
     pub fn x_rational_map_vartime(&self, context: &Context) -> Result<[Polynomial; 2], Error> {
         let x = context.open_task(|context| self.abscissa(context))?;
         Ok([x.above, x.below])
@@ -207,8 +209,8 @@ impl EllipticMorphism {
         })
     }
 
-    /// The monic polynomial with one simple root for each abscissa in the kernel. The degree may be up to 2^16, not
-    /// counting powers of Frobenius at the end.
+    /// The monic polynomial with one simple root for each abscissa in the kernel. The degree may be up to
+    /// 2^16, not counting powers of Frobenius at the end.
     pub fn kernel_polynomial_vartime(&self, context: &Context) -> Result<Polynomial, Error> {
         context.open_task(|context| {
             let field = self.domain().field();

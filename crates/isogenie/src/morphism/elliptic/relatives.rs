@@ -12,8 +12,8 @@ impl EllipticCurve {
         }
     }
 
-    /// How this curve's field lies in that of `other`, unless the two are equal. If `other` does not remember that, it
-    /// is the embedding that takes this curve to it, of which there must be just one.
+    /// How this curve's field lies in that of `other`, unless the two are equal. If `other` does not remember
+    /// that, it is the embedding that takes this curve to it, of which there must be just one.
     pub(super) fn embedding_into(
         &self,
         other: &EllipticCurve,
