@@ -1,4 +1,4 @@
-//! Isogenies of Montgomery curves over any prime given at run time.
+//! Elliptic curves and their isogenies, over any finite field of odd characteristic given at run time.
 //!
 //! ```
 //! use isogenie::{Field, IsogenyOptions, MontgomeryCurve};

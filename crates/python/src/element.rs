@@ -52,7 +52,8 @@ fn is_sage_number(value: &Bound<PyAny>) -> bool {
 impl PyElement {
     /// Both operands in one field, which is the larger if one is in Fp; `None` for a foreign type.
     fn operands<'a>(&'a self, other: &'a Bound<PyAny>) -> PyResult<Option<[Cow<'a, Element>; 2]>> {
-        let (own, field) = (Cow::Borrowed(&self.0), self.0.field());
+        let own = Cow::Borrowed(&self.0);
+        let field = self.0.field();
         Ok(match other.cast::<PyElement>().ok().map(|other| &other.get().0) {
             Some(other) if field.owns(other) => Some([own, Cow::Borrowed(other)]),
             Some(larger) if larger.field().degree() > field.degree() => {

@@ -19,9 +19,6 @@ pub fn watched<T: Send>(
     progress: Option<&Bound<PyAny>>,
     work: impl FnOnce(&Context) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
-    if let Some(progress) = progress.filter(|progress| !progress.is_callable()) {
-        return Err(wrong_type("progress", "a function", progress));
-    }
     interruptible(py, progress.map(Bound::as_unbound), work)
 }
 

@@ -30,10 +30,12 @@ use crate::{Error, MontgomeryCurve, Point, XPoint};
 /// let field = Field::builder(31).quadratic().build()?;
 /// let curve = MontgomeryCurve::new(&field.zero())?;
 /// let two_torsion = |x| curve.point(&field.pair(0, x)?, &field.zero());
-/// let (p, q) = (two_torsion(0)?, two_torsion(1)?);
+/// let p = two_torsion(0)?;
+/// let q = two_torsion(1)?;
 ///
 /// // The diagonal of E[2] × E[2] is the kernel of (R, S) ↦ (R + S, R − S).
-/// let (domain, kernel) = ([curve.clone(), curve.clone()], [[p.clone(), p], [q.clone(), q]]);
+/// let domain = [curve.clone(), curve.clone()];
+/// let kernel = [[p.clone(), p], [q.clone(), q]];
 /// let phi = ProductIsogeny::new(&domain, &kernel, 1, &[], &ProductOptions::new().extra_torsion(false))?;
 /// assert!(phi.codomain()?.iter().all(|factor| factor.j_invariant() == curve.j_invariant()));
 /// assert!(phi.evaluate(&kernel[0])?.iter().all(|image| image.is_zero().declassify()));

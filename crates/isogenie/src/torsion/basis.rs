@@ -28,7 +28,8 @@ pub(crate) fn supersingular_exponent(field: &Field, twist: bool) -> BigUint {
 
 /// The abscissa of (n/2)·P for an even n, with doublings for its trailing zeros.
 fn half_multiple(point: &Point, n: &BigUint, context: &Context) -> Result<Option<Element>, Error> {
-    let (curve, zeros) = (point.curve(), n.trailing_zeros().unwrap_or(0));
+    let curve = point.curve();
+    let zeros = n.trailing_zeros().unwrap_or(0);
     let engine = curve.field().machine().scalar();
     let double = engine.program::<(Xz, Curve), Xz, _>((), &[], |_, (p, curve), ()| curve.double(p));
     let mut multiple = engine.load(&point.x_point().multiply_in(&(n >> zeros), context)?.record());
