@@ -1,4 +1,4 @@
-"""Hot scalar programs become machine code, where the system allows it. Each case runs in a process of its own."""
+"""Hot scalar programs become machine code where the system allows it. Each case has its own process."""
 
 import subprocess
 import sys
