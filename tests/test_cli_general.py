@@ -62,6 +62,9 @@ def test_flags_give_the_same_as_a_file():
     assert json.loads(found.stdout) == ANSWER
     text = flags("-p 103 --curve 18,11 --kernel-polynomial 33,26,1 --point 62,86 --show-kernel").stdout
     assert "codomain = [0, 0, 0, 1, 51]" in text and "x^2 + 26*x + 33" in text and "x = 47, y = 32" in text
+    back = flags("--json -p 103 --curve 18,11 --kernel 49,35 --point 47,32 --dual").stdout
+    image = 5 * iso.EllipticCurve(iso.GF(103), [18, 11])(62, 86)
+    assert json.loads(back)["images"] == [[hex(int(c)) for c in image.xy()]]
     assert "codomain A = 70" in flags("-p 83 -A 0 --kernel 69 --degree 7").stdout
 
 
@@ -121,6 +124,7 @@ def test_all_isogenies_of_a_prime_degree():
         ({"field": {"p": 107}}, "different fields"),
         ({"Kernel Polynomal": [1]}, 'did you mean "kernel_polynomial"'),
         ({"codomian": [1, 51]}, 'did you mean "codomain"'),
+        ({"dual": "yes"}, "true or false"),
         ({"p": 2}, "odd"),
         ({"curve": [0, 0]}, "singular"),
         ({"curve": [1, 2, 3]}, "not 3"),

@@ -107,6 +107,14 @@ def test_a_large_degree_crosses_as_a_point():
     assert iso.from_sage(theirs, exact=True) == phi
 
 
+def test_an_isogeny_from_its_torsion_images_crosses():
+    E = iso.MontgomeryCurve(iso.GF(479, 2), 6)
+    phi, psi = (E.isogeny(E.torsion_basis(d)[0], d) for d in (3, 5))
+    basis = E.torsion_basis(8)
+    P = E.random_point(1)
+    assert iso.to_sage(iso.KaniIsogeny(3, basis, phi.map(basis), psi))(iso.to_sage(P)) == iso.to_sage(phi(P))
+
+
 def test_sages_supersingular_curves_for_p_1_mod_4():
     for p in 13, 37, 1009:
         K = sage.GF((p, 2), "z")

@@ -42,13 +42,13 @@ def case_of(flags: dict[str, Any]) -> dict[str, Any]:
     case = {key: list(value) if isinstance(value, tuple) else value for key, value in flags.items()}
     if "p" not in case:
         raise click.UsageError("Missing argument 'FILE', or the flags of one case, starting with -p.")
-    if "l" in case and case.keys() & {"kernel", "kernel_polynomial", "codomain", "degree", "kind"}:
+    if "l" in case and case.keys() & {"kernel", "kernel_polynomial", "codomain", "degree", "dual"}:
         raise click.UsageError("-l goes without a kernel, --codomain, --degree and --dual")
     kernel = case.get("kernel", [])
     if "a" not in case:
         if not all(isinstance(point, list | None) for point in kernel + case.get("points", [])):
             raise click.UsageError("with --curve, each point is x,y or null")
-    elif case.keys() & {"codomain", "l", "kind"} or len(kernel) > 1:
+    elif case.keys() & {"codomain", "l", "dual"} or len(kernel) > 1:
         raise click.UsageError("--codomain, -l, --dual and several generators need --curve 0,A,0,1,0")
     elif kernel:
         case["kernel"] = kernel[0]
@@ -118,7 +118,7 @@ def isogeny(
             return isogeny_cases.solve(case, backend, show_kernel, **options)
 
     given = {key: value for key, value in flags.items() if value not in (None, ())}
-    given |= {"kind": "dual"} if dual else {}
+    given |= {"dual": True} if dual else {}
     if file and given:
         raise click.UsageError("give the case in FILE or in flags, not in both")
     run_cases(read_cases(file) if file else [case_of(given)], as_json, isogeny_cases.KEYS, solve, describe)

@@ -18,7 +18,7 @@ from .case import Case
 from .cases import Answer
 
 KEYS = "A", "degree", "kernel", "kernel_polynomial", "points"
-WEIERSTRASS_KEYS = "curve", "codomain", "embedding", "extension_points", "kind", "l"
+WEIERSTRASS_KEYS = "curve", "codomain", "embedding", "extension_points", "dual", "kind", "l"
 
 
 def solve(case: Case, backend: str | None, show_kernel: bool, **options: Any) -> Answer:
@@ -128,7 +128,9 @@ def _from_weierstrass(
     codomain = EllipticCurve(curve.base_field(), case.list("codomain")) if case.has("codomain") else None
     if kernel is None and codomain is None:
         raise InputError('the case has no "kernel", "kernel_polynomial", "codomain" or "l"')
-    is_dual = str(case.values.get("kind")).strip().lower() == "dual"
+    is_dual = case.values.get("dual", str(case.values.get("kind")).strip().lower() == "dual")
+    if not isinstance(is_dual, bool):
+        raise InputError('"dual" must be true or false')
     points = [] if is_dual else _full_points(case, "points", curve)
     phi = curve.isogeny(kernel, case.get("degree"), points, codomain=codomain, **options)
     _check_kernel(case, phi)

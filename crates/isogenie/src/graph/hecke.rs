@@ -3,8 +3,8 @@
 //! Isogenies of degrees 2 and ℓ commute. So if j is 2-isogenous to a vertex whose ℓ-neighbours are known, those of j
 //! are among their 2-neighbours, and the roots of the modular polynomial Φ(j, Y) are found by trying 3(ℓ + 1) values.
 
-use super::modular;
-use super::walk::{Pair, Walk, pair};
+use super::modular::{self, Pair, pair};
+use super::walk::Walk;
 use crate::{Context, Error};
 
 /// Fp² on pairs of words, within the bounds of [`modular`]. The inner loop needs nothing but x·y + z, and an
@@ -74,7 +74,7 @@ pub fn edges(walk: &Walk, degree: usize, p: u64, context: &Context) -> Result<Ve
         return Ok(walk.ends.as_flattened().to_vec());
     }
     let width = degree + 1;
-    let modular = modular::polynomial(degree, p, context)?;
+    let modular = modular::polynomial(degree, &walk.field, p, context)?;
     let words = Words { p, square: pair(&walk.field.generator().square()) };
     let mut ends: Vec<u32> = Vec::with_capacity(walk.pairs.len() * width);
     let mut scratch = vec![];

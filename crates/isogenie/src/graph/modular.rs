@@ -6,10 +6,17 @@
 //! Residues are words. The limit on a graph's edges keeps (ℓ + 1)·p below 2^28, so a sum of 256·(ℓ + 1)² products of
 //! two fits in 64 bits, and no sum here is longer.
 
-use crate::{BigUint, Context, Interrupted};
+use isogenie_field::{Element, Field, Polynomial};
+
+use crate::{Context, Error};
 
 /// The cycles of one term in a sum of products of words.
 const TERM_CYCLES: f64 = 1.0;
+/// The cycles from an element to a word.
+const CONVERSION_CYCLES: f64 = 400.0;
+
+/// The two coefficients of an element of Fp².
+pub type Pair = [u32; 2];
 
 /// The terms of a series that are needed: from the pole of order ℓ(ℓ + 1) down to the constant.
 fn precision(level: usize) -> usize {
@@ -17,30 +24,46 @@ fn precision(level: usize) -> usize {
 }
 
 fn product_cycles(len: usize) -> f64 {
-    25.0 * (len as f64).powf(1.5)
+    75.0 * len as f64 * (len as f64).log2()
 }
 
 /// The estimated time of [`polynomial`].
 pub fn cycles(level: usize) -> f64 {
     let len = precision(level);
-    (level + 4) as f64 * product_cycles(len) + TERM_CYCLES * 0.7 * (len * len) as f64
+    (level + 4) as f64 * (product_cycles(len) + CONVERSION_CYCLES * len as f64)
+        + TERM_CYCLES * 0.7 * (len * len) as f64
 }
 
-/// The memory of [`polynomial`], which holds ℓ + 2 powers of a series.
+/// The memory of [`polynomial`], which holds ℓ + 2 powers of a series in words, and a few in elements.
 pub fn bytes(level: usize) -> usize {
-    4 * (level + 40) * precision(level)
+    4 * (level + 150) * precision(level)
 }
 
-/// The product of two series of one length, as that of two integers with a coefficient in each word.
-fn product(f: &[u32], g: &[u32], p: u64, context: &Context) -> Result<Vec<u32>, Interrupted> {
-    context.advance(product_cycles(f.len()))?;
-    let [left, right] = [f, g].map(|series| BigUint::new(series.iter().flat_map(|&c| [c, 0]).collect()));
-    let whole = left * right;
-    Ok(whole.iter_u64_digits().chain(std::iter::repeat(0)).take(f.len()).map(|c| (c % p) as u32).collect())
+/// The coefficients of an element of Fp or Fp², of which the second may be 0.
+pub fn pair(x: &Element) -> Pair {
+    let bytes = x.to_bytes();
+    let (low, high) = bytes.split_at(bytes.len() / x.field().degree());
+    [low, high].map(|part| part.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)))
+}
+
+/// The powers of a series over Fp, from the 0th to the `last`.
+fn powers(series: Vec<u32>, last: usize, field: &Field, context: &Context) -> Result<Vec<Vec<u32>>, Error> {
+    let len = series.len();
+    let base = Polynomial::new(field, series.iter().map(|&c| field.element(c)).collect());
+    let mut power = base.clone();
+    let mut powers = vec![vec![0; len], series];
+    powers[0][0] = 1;
+    for _ in 2..=last {
+        power = power.mul_in(&base, context)?.truncate(len);
+        let words = power.coefficients().iter().map(|c| pair(c)[0]);
+        powers.push(words.chain(std::iter::repeat(0)).take(len).collect());
+        context.advance(CONVERSION_CYCLES * len as f64)?;
+    }
+    Ok(powers)
 }
 
 /// q·j(q) = E₄³/∏(1 − q^n)^24.
-fn j_series(len: usize, p: u64, context: &Context) -> Result<Vec<u32>, Interrupted> {
+fn j_series(len: usize, field: &Field, p: u64, context: &Context) -> Result<Vec<u32>, Error> {
     // E₄ = 1 + 240·Σ d³·q^n, over the divisors d of each n.
     let mut eisenstein = vec![0; len];
     eisenstein[0] = 1;
@@ -48,7 +71,7 @@ fn j_series(len: usize, p: u64, context: &Context) -> Result<Vec<u32>, Interrupt
         let term = (d as u64).pow(3) % p * 240;
         eisenstein[d..].iter_mut().step_by(d).for_each(|c| *c = ((u64::from(*c) + term) % p) as u32);
     }
-    let mut series = product(&product(&eisenstein, &eisenstein, p, context)?, &eisenstein, p, context)?;
+    let mut series = powers(eisenstein, 3, field, context)?.swap_remove(3);
     // By Jacobi, ∏(1 − q^n)³ = Σ (−1)^k·(2k + 1)·q^(k(k + 1)/2). These are its negated terms after the first.
     let term = |k: usize| (k * (k + 1) / 2, ((2 * k as u64 + 1) * if k % 2 == 1 { 1 } else { p - 1 }) % p);
     let terms: Vec<_> = (1..).map(term).take_while(|&(exponent, _)| exponent < len).collect();
@@ -69,14 +92,11 @@ fn accumulate(sums: &mut [u64], factor: u32, series: &[u32]) {
 }
 
 /// The coefficient of X^b·Y^a in row a and column b, for both up to ℓ + 1.
-pub fn polynomial(level: usize, p: u64, context: &Context) -> Result<Vec<Vec<u32>>, Interrupted> {
+pub fn polynomial(level: usize, field: &Field, p: u64, context: &Context) -> Result<Vec<Vec<u32>>, Error> {
+    let field = field.prime_subfield();
     let len = precision(level);
     // The series q^b·X^b. In q^ℓ they are also those of Y.
-    let mut powers = vec![vec![0; len], j_series(len, p, context)?];
-    powers[0][0] = 1;
-    for b in 1..=level {
-        powers.push(product(&powers[b], &powers[1], p, context)?);
-    }
+    let powers = powers(j_series(len, field, p, context)?, level + 1, field, context)?;
     // The sum of the terms so far, from the highest pole down. It starts as X^(ℓ+1) + Y^(ℓ+1).
     let mut total = vec![0; len];
     total.iter_mut().step_by(level).zip(&powers[level + 1]).for_each(|(sum, &c)| *sum = u64::from(c));
@@ -120,7 +140,7 @@ mod tests {
             [1, 0, 0, 0],
         ];
         let expected = classical.map(|row| row.map(|c| c.rem_euclid(p) as u32).to_vec());
-        assert_eq!(polynomial(2, p as u64, &Context::new()).unwrap(), expected);
+        assert_eq!(polynomial(2, &Field::new(p).unwrap(), p as u64, &Context::new()).unwrap(), expected);
     }
 
     #[test]
@@ -132,7 +152,10 @@ mod tests {
             expected[level + 1][0] = 1;
             expected[1][1] = level as u32 - 1;
             expected[level][level] = level as u32 - 1;
-            assert_eq!(polynomial(level, level as u64, &Context::new()).unwrap(), expected);
+            assert_eq!(
+                polynomial(level, &Field::new(level as u64).unwrap(), level as u64, &Context::new()).unwrap(),
+                expected
+            );
         }
     }
 }

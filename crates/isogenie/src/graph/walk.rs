@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use isogenie_field::{Element, Field, Polynomial};
 use num_traits::ToPrimitive;
 
-use super::modular;
+use super::modular::{self, Pair, pair};
 use crate::{Context, EllipticCurve, Error};
 
 /// The imaginary quadratic fields of class number 1, by their discriminants and the cube roots of their j-invariants.
@@ -23,9 +23,6 @@ const CLASS_NUMBER_ONE: [(i64, i64); 9] = [
     (-163, -640320),
 ];
 
-/// The two coefficients of an element. The limit on edges keeps p below 2^27.
-pub type Pair = [u32; 2];
-
 /// The 2-isogeny graph. Its vertices are numbered as they were met, and a conjugate right after its partner.
 pub struct Walk {
     pub field: Field,
@@ -35,12 +32,6 @@ pub struct Walk {
     pub ends: Vec<[u32; 3]>,
     pub conjugates: Vec<u32>,
     places: HashMap<Pair, u32>,
-}
-
-pub fn pair(j: &Element) -> Pair {
-    let bytes = j.to_bytes();
-    let (low, high) = bytes.split_at(bytes.len() / 2);
-    [low, high].map(|part| part.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)))
 }
 
 /// A supersingular j-invariant in Fp.
@@ -78,7 +69,7 @@ impl Walk {
             places: HashMap::with_capacity(count),
         };
         let lifted = |row: &Vec<u32>| Polynomial::new(field, row.iter().map(|&c| field.element(c)).collect());
-        let modular: Vec<_> = modular::polynomial(2, p, context)?.iter().map(lifted).collect();
+        let modular: Vec<_> = modular::polynomial(2, field, p, context)?.iter().map(lifted).collect();
         let half = field.element(2).invert_vartime();
         let first = first_vertex(field, context)?;
         let cubic = modular.iter().map(|row| row.evaluate(&first)).collect();
