@@ -100,7 +100,7 @@ class Case:
         return field.hom([self["embedding"] if field.degree() > 1 else self.get("embedding", 1)], larger)
 
 
-def _is_near(key: str, known: str) -> bool:
+def is_near(key: str, known: str) -> bool:
     """Whether the key is the known one but for separators and slips.
 
     A slip is a letter that is added, dropped, changed, or exchanged with the next. A key of up to 3 letters
@@ -127,7 +127,7 @@ def _is_near(key: str, known: str) -> bool:
 def _refuse_near_miss(key: str, keys: tuple[str, ...]) -> None:
     if key not in map(str.lower, keys):
         for known in keys:
-            if _is_near(key, known):
+            if is_near(key, known):
                 raise InputError(f'the key {json.dumps(key[:40])} is unknown; did you mean "{known}"?')
 
 

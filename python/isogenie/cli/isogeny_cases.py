@@ -14,7 +14,8 @@ from .. import (
     Polynomial,
     PolynomialRing,
 )
-from .case import Case
+from .._core import word
+from .case import Case, is_near
 from .cases import Answer
 
 KEYS = "A", "degree", "kernel", "kernel_polynomial", "points"
@@ -23,7 +24,10 @@ WEIERSTRASS_KEYS = "curve", "codomain", "embedding", "extension_points", "dual",
 
 def solve(case: Case, backend: str | None, show_kernel: bool, **options: Any) -> Answer:
     """The options are those of `isogeny`."""
+    has_kernel = case.has("kernel") or case.has("kernel_polynomial")
     if "a" in case.values:
+        if _is_dual(case) or case.has("l") and not has_kernel or case.has("extension_points"):
+            raise InputError('"dual", "l" and "extension_points" need the curve as "curve": [0, A, 0, 1, 0]')
         phi, answer = _from_montgomery(case, backend, options)
         return answer | _kernel(phi, show_kernel)
     case.refuse_near_misses((*KEYS, *WEIERSTRASS_KEYS))
@@ -31,13 +35,28 @@ def solve(case: Case, backend: str | None, show_kernel: bool, **options: Any) ->
     if not case.has("curve"):
         raise InputError('the case has no "A" and no "curve"')
     curve = EllipticCurve(field, case.list("curve"))
-    if not case.has("l") or any(map(case.has, ["kernel", "kernel_polynomial"])):
+    if case.has("l") and case.has("degree") and word("l", case["l"]) != word("the degree", case["degree"]):
+        raise InputError('"l" and "degree" differ')
+    if not case.has("l") or has_kernel or case.has("codomain"):
         phi, answer = _from_weierstrass(case, curve, backend, options)
         return answer | _kernel(phi, show_kernel)
+    if _is_dual(case) or case.has("extension_points"):
+        raise InputError('"dual" and "extension_points" need one isogeny, and "l" alone gives all')
     points = _full_points(case, "points", curve)
     found = curve.isogenies_prime_degree(case["l"], progress=options["progress"])
     found.sort(key=lambda phi: [c.coefficients() for c in phi.kernel_polynomial().list()])
     return {"isogenies": [_answer(phi, phi.map(points)) | _kernel(phi, True) for phi in found]}
+
+
+def _is_dual(case: Case) -> bool:
+    kind = str(case.values.get("kind")).strip().lower()
+    if kind != "dual" and is_near(kind, "dual"):
+        raise InputError(f'the kind "{kind}" is unknown; did you mean "dual"?')
+    is_dual = case.values.get("dual", kind == "dual")
+    # A Montgomery case may note anything else under that key.
+    if not isinstance(is_dual, bool) and "a" not in case.values:
+        raise InputError('"dual" must be true or false')
+    return is_dual is True
 
 
 def _kernel(phi: Isogeny, wanted: bool) -> Answer:
@@ -128,11 +147,9 @@ def _from_weierstrass(
     codomain = EllipticCurve(curve.base_field(), case.list("codomain")) if case.has("codomain") else None
     if kernel is None and codomain is None:
         raise InputError('the case has no "kernel", "kernel_polynomial", "codomain" or "l"')
-    is_dual = case.values.get("dual", str(case.values.get("kind")).strip().lower() == "dual")
-    if not isinstance(is_dual, bool):
-        raise InputError('"dual" must be true or false')
+    is_dual = _is_dual(case)
     points = [] if is_dual else _full_points(case, "points", curve)
-    phi = curve.isogeny(kernel, case.get("degree"), points, codomain=codomain, **options)
+    phi = curve.isogeny(kernel, case.get("degree", case.get("l")), points, codomain=codomain, **options)
     _check_kernel(case, phi)
     f = phi.dual() if is_dual else phi
     answer = _answer(phi, f.map(_full_points(case, "points", f.domain())) if is_dual else phi.images)
