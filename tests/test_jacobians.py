@@ -167,3 +167,14 @@ def test_refusals(chain):
     ]:
         with pytest.raises(error, match=words):
             call()
+
+
+def test_isogenies_are_equal_by_their_kernels_and_signs_are_bits():
+    J = iso.Jacobian(iso.GF(103, 2), [1, 2, 3, 5])
+    T = J.two_torsion()
+    f = J.isogeny((T[1], T[2]), 1)
+    assert f == J.isogeny((T[3], T[1]), 1) == pickle.loads(pickle.dumps(f))
+    assert hash(f) == hash(J.isogeny((T[3], T[1]), 1)) and f != J.isogeny((T[4], T[8]), 1)
+    for signs in [0, 1, 2], [1, -1, 1]:
+        with pytest.raises(iso.InputError, match="0 or 1"):
+            J.radical_step(signs)

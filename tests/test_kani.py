@@ -218,11 +218,14 @@ def test_fields_of_higher_degree(p, degree):
     """A diamond of degrees 1 + 7 on a supersingular curve."""
     field = iso.GF(p, degree)
     E = iso.MontgomeryCurve(field, 6 if p % 4 == 3 else field(3).sqrt())
-    g, R = E.isogeny(E.torsion_basis(7)[0], 7), E.random_point(1)
+    (S, T), R = E.torsion_basis(7), E.random_point(1)
+    g = next(
+        g for k in range(7) if (g := E.isogeny(S + k * T, 7)).codomain().j_invariant() != E.j_invariant()
+    )
     for order in 8, 32:
         kernel = [(P, g(P)) for P in E.torsion_basis(order)]
         Phi = iso.ProductIsogeny((E, g.codomain()), kernel, 3, None, order > 8, codomain=(E, g.codomain()))
-        assert Phi((R, g(R)), lift=True) in [(sign * 8 * R, g.codomain().zero()) for sign in (1, -1)]
+        assert Phi((R, g(R)), lift=True) in [(8 * f(R), g.codomain().zero()) for f in E.automorphisms()]
 
 
 def test_a_twisted_factor_lifts_in_its_true_model():
@@ -247,3 +250,34 @@ def test_a_twisted_factor_lifts_in_its_true_model():
         images = iso.ProductIsogeny(*arguments, codomain=(E, g.codomain())).map(pairs, lift=True)
         assert [R for R, _ in images] in [(4 * f).map(points) for f in E.automorphisms()]
     assert seen["plain"] and seen["twisted"]
+
+
+def test_a_factor_with_no_montgomery_model_can_be_named():
+    """Products of two 2-isogenies on ordinary curves, against Velu's formulas."""
+    field, seen = iso.GF(97), 0
+    for E in (iso.MontgomeryCurve(field, A) for A in range(3, 95)):
+        f, zero = E.isogeny(E(0, 0), 2) if (E.A**2 - 4).is_square() else None, E.zero()
+        if f is None or not f.is_twisted():
+            continue
+        points = [E.random_point(seed) for seed in range(6)] + [zero, E(0, 0)]
+        model, change = f.codomain().weierstrass_model(morphism=True)
+        for C, g in (f.codomain(), f), (model, change * f):
+            Phi = iso.ProductIsogeny(
+                (E, E), [(E(0, 0), zero), (zero, E(0, 0))], 1, None, False, codomain=(C, C)
+            )
+            images = Phi.map([(P, zero) for P in points], lift=True)
+            assert Phi.codomain() == (C, C) and all(S.is_zero() for _, S in images)
+            assert [R for R, _ in images] in [(h * g).map(points) for h in C.automorphisms()]
+            assert [X.x() for X, _ in Phi.map([(P, zero) for P in points])] == [R.x() for R, _ in images]
+            assert pickle.loads(pickle.dumps(Phi)) == Phi
+        with pytest.raises(iso.MismatchError):
+            iso.ProductIsogeny(
+                (E, E),
+                [(E(0, 0), zero), (zero, E(0, 0))],
+                1,
+                None,
+                False,
+                codomain=(model.quadratic_twist(), C),
+            )
+        seen += 1
+    assert seen > 3

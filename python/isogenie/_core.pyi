@@ -565,7 +565,7 @@ class _PointMethods(_AbscissaMethods[_Curve], Generic[_Curve, _XOnly]):
     ) -> int: ...
     @overload
     def log(
-        self, base: Sequence[Point | EllipticPoint], N: _Integer | None = None, *, progress: _Progress = None
+        self, base: Sequence[Point | EllipticPoint | TwistedPoint], N: _Integer | None = None, *, progress: _Progress = None
     ) -> tuple[int, int]: ...
     def __add__(self, other: Point | EllipticPoint | Literal[0], /) -> Self: ...
     def __radd__(self, other: Literal[0], /) -> Self: ...
@@ -800,14 +800,14 @@ def special_bases(p: _Integer, max_e: _Integer | None) -> list[dict[str, Any]]: 
 class ProductIsogeny:
     def __new__(
         cls,
-        domain: Sequence[MontgomeryCurve | EllipticCurve],
+        domain: Sequence[_MapCurve],
         kernel: Sequence[_Pair],
         n: _Integer,
         points: Iterable[_Pair] | None = None,
         extra_torsion: bool = True,
         check: bool = True,
         *,
-        codomain: Sequence[MontgomeryCurve | EllipticCurve | None] | None = None,
+        codomain: Sequence[_MapCurve | None] | None = None,
         formulas: str | None = None,
         gluing: str | None = None,
         progress: Callable[[float], object] | None = None,
@@ -875,6 +875,8 @@ class JacobianIsogeny:
     def is_split(self) -> bool: ...
     def map(self, points: Iterable[KummerPoint]) -> list[KummerPoint | tuple[XPoint, XPoint]]: ...
     def __call__(self, point: KummerPoint) -> KummerPoint | tuple[XPoint, XPoint]: ...
+    def __eq__(self, other: object, /) -> bool: ...
+    def __hash__(self) -> int: ...
 
 # SQIsign
 

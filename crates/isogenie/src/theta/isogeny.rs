@@ -15,7 +15,7 @@ use super::models::arrange;
 use super::options::ProductOptions;
 use super::plan::Plan;
 use super::route::{Factor, Route, reserve};
-use crate::{Error, MontgomeryCurve, Point, XPoint};
+use crate::{EllipticPoint, Error, MontgomeryCurve, Point, TwistedMontgomeryCurve, XPoint};
 
 /// A (2^n, 2^n)-isogeny from a product of two curves.
 ///
@@ -148,11 +148,22 @@ impl ProductIsogeny {
         wanted: [Option<&MontgomeryCurve>; 2],
         context: &Context,
     ) -> Result<Self, Error> {
+        self.with_twisted_codomain_vartime(wanted, [false; 2], context)
+    }
+
+    /// [`ProductIsogeny::with_codomain_vartime`], where a `twisted` factor is to be the twist of its wanted curve.
+    #[doc(hidden)]
+    pub fn with_twisted_codomain_vartime(
+        &self,
+        wanted: [Option<&MontgomeryCurve>; 2],
+        twisted: [bool; 2],
+        context: &Context,
+    ) -> Result<Self, Error> {
         for curve in wanted.into_iter().flatten() {
             self.field().coerce(&curve.edwards()[0])?;
         }
         let witnesses = lift::witnesses(&self.domain, &self.route, context)?;
-        self.onto(arrange(self.route.factors()?, &witnesses, wanted, context)?, context)
+        self.onto(arrange(self.route.factors()?, &witnesses, wanted, twisted, context)?, context)
     }
 
     /// The isogeny onto other models of its factors, with the signs of their anchors.
@@ -226,6 +237,29 @@ impl ProductIsogeny {
         self.lift(&own_pairs(&self.domain, points, context)?, context)
     }
 
+    /// [`ProductIsogeny::evaluate_points`] in Weierstrass form. The images on a `twisted` factor lie on its
+    /// [`TwistedMontgomeryCurve::weierstrass`].
+    #[doc(hidden)]
+    pub fn evaluate_twisted_vartime(
+        &self,
+        points: &[[Point; 2]],
+        twisted: [bool; 2],
+        context: &Context,
+    ) -> Result<Vec<[EllipticPoint; 2]>, Error> {
+        let codomain = self.codomain()?;
+        let twists =
+            [0, 1].map(|side| twisted[side].then(|| TwistedMontgomeryCurve::new_vartime(&codomain[side])));
+        let convert = |side: usize, image: &Point| {
+            let Some(twist) = &twists[side] else { return Ok(image.weierstrass()) };
+            image.affine().map_or(Ok(twist.weierstrass().zero()), |[x, y]| twist.point(&x, &y))
+        };
+        let both = |[first, second]: &[Point; 2]| {
+            context.advance(100.0 * self.field().product_cycles())?;
+            Ok([convert(0, first)?, convert(1, second)?])
+        };
+        self.signed(&own_pairs(&self.domain, points, context)?, twisted, context)?.iter().map(both).collect()
+    }
+
     pub(super) fn anchors(&self, context: &Context) -> Result<&[Anchor; 2], Error> {
         self.anchors.get_or_try_init(|| lift::anchors(&self.domain, &self.route, context).map(Box::new))
     }
@@ -236,7 +270,17 @@ impl ProductIsogeny {
         points: &[[Point; 2]],
         context: &Context,
     ) -> Result<Vec<[Point; N]>, Error> {
-        let mut images = lift::lift(&self.route, self.anchors(context)?, points, context)?;
+        self.signed(points, [false; 2], context)
+    }
+
+    /// [`lift::lift`], with this isogeny's signs.
+    fn signed<const N: usize>(
+        &self,
+        points: &[[Point; 2]],
+        twisted: [bool; 2],
+        context: &Context,
+    ) -> Result<Vec<[Point; N]>, Error> {
+        let mut images = lift::lift(&self.route, self.anchors(context)?, twisted, points, context)?;
         for (image, _) in
             images.iter_mut().flat_map(|image| image.iter_mut().zip(self.negated)).filter(|pair| pair.1)
         {

@@ -72,6 +72,22 @@ impl JacobianIsogeny {
         self.route.null().map(Jacobian::from_null)
     }
 
+    /// Whether two isogenies have the same domain, kernel and codomain.
+    pub fn equals_vartime(&self, other: &JacobianIsogeny, context: &Context) -> Result<bool, Error> {
+        let same_codomain = self.codomain == other.codomain && self.jacobian().ok() == other.jacobian().ok();
+        if self.domain != other.domain || self.n != other.n || !same_codomain {
+            return Ok(false);
+        }
+        Ok(match self.is_split() {
+            true => self
+                .evaluate_all(&other.kernel, context)?
+                .iter()
+                .flatten()
+                .all(|image| image.is_zero().declassify()),
+            false => self.evaluate_kummer(&other.kernel, context)?.iter().all(KummerPoint::is_zero),
+        })
+    }
+
     fn own(&self, points: &[KummerPoint], context: &Context) -> Result<Vec<Kummer<Element>>, Error> {
         let field = self.domain.field();
         reserve(context, field, 10 * points.len())?.open_task(|context| {

@@ -10,6 +10,7 @@ use super::general::map_cycles;
 use super::kummer::Kummer;
 use super::route::Route;
 use crate::curve::Sampler;
+use crate::weierstrass::non_square;
 use crate::{Error, MontgomeryCurve, Point, XPoint};
 
 /// The pairs whose images have order 1 or 2 on a factor are a subgroup. If it is proper, a third of the candidates
@@ -67,8 +68,8 @@ pub(super) enum Anchor {
     Signed(Box<(Witness, Point)>),
     /// Every rational point has an image of order 1 or 2, which has no sign.
     Needless,
-    /// The images lie on the twist of the factor.
-    Twisted,
+    /// The images lie on the twist B·y² = f(x) of the factor. This is the same, with an ordinate there.
+    Twisted(Box<(Witness, Point)>),
 }
 
 pub(super) fn anchors(
@@ -79,27 +80,36 @@ pub(super) fn anchors(
     let factors = route.factors()?;
     let anchor = |witness: Option<Witness>, side: usize| {
         let Some(witness) = witness else { return Ok::<_, Error>(Anchor::Needless) };
-        let image = factors[side].abscissa(&witness.image).lift_in(context)?;
-        Ok(image.map_or(Anchor::Twisted, |image| Anchor::Signed(Box::new((witness, image)))))
+        let abscissa = factors[side].abscissa(&witness.image);
+        if let Some(image) = abscissa.lift_in(context)? {
+            return Ok(Anchor::Signed(Box::new((witness, image))));
+        }
+        let curve = &factors[side].curve;
+        let x = abscissa.x().expect("infinity has a lift");
+        let square = curve.cubic(&x) * non_square(curve.field()).invert_vartime();
+        let y = square.sqrt_vartime_in(context)?.expect("a quotient of non-squares is a square");
+        Ok(Anchor::Twisted(Box::new((witness, curve.full_point_unchecked([x, y, curve.field().one()])))))
     };
     let [first, second] = witnesses(domain, route, context)?;
     Ok([anchor(first, 0)?, anchor(second, 1)?])
 }
 
-/// The images of full points on the first N factors.
+/// The images of full points on the first N factors. Those on a factor that may be `twisted` can have the coordinates of
+/// its twist.
 pub(super) fn lift<const N: usize>(
     route: &Route,
     anchors: &[Anchor; 2],
+    twisted: [bool; 2],
     points: &[[Point; 2]],
     context: &Context,
 ) -> Result<Vec<[Point; N]>, Error> {
     let factors = route.factors()?;
     let mut shifts: Vec<&Witness> = Vec::new();
-    for anchor in &anchors[..N] {
+    for (anchor, twisted) in anchors[..N].iter().zip(twisted) {
         match anchor {
-            Anchor::Signed(signed) => shifts.push(&signed.0),
+            Anchor::Twisted(_) if !twisted => return Err(Error::TwistedCodomain),
+            Anchor::Signed(signed) | Anchor::Twisted(signed) => shifts.push(&signed.0),
             Anchor::Needless => {}
-            Anchor::Twisted => return Err(Error::TwistedCodomain),
         }
     }
     // Nearly always one witness serves both factors.
@@ -117,15 +127,21 @@ pub(super) fn lift<const N: usize>(
         let curve = &factors[side].curve;
         let own = &images[0][side];
         let mut image = match &anchors[side] {
-            Anchor::Signed(signed) => {
+            Anchor::Signed(signed) | Anchor::Twisted(signed) => {
                 let (witness, anchor) = &**signed;
                 let shift = shifts.iter().take_while(|shift| shift.index != witness.index).count();
                 let sum = &images[1 + shift][side];
                 let mut image = anchor.recover([own.record(), sum.record()]);
+                if let Anchor::Twisted(_) = anchors[side] {
+                    // On the twist, the formula gives B times the ordinate.
+                    let [x, y, z] = image.projective().clone();
+                    let constant = non_square(curve.field());
+                    image = curve.full_point_unchecked([x * &constant, y, z * constant]);
+                }
                 image.assign_if(&-anchor, sum.is_zero());
                 image
             }
-            _ => {
+            Anchor::Needless => {
                 let [x, z] = own.projective().clone();
                 curve.full_point_unchecked([x, curve.field().zero(), z])
             }

@@ -49,22 +49,22 @@ impl Factor {
     }
 }
 
-/// The factors in the order and the models that are wanted.
+/// The factors in the order and the models that are wanted, or the twists of those.
 pub(super) fn arrange(
     factors: &[Factor; 2],
     witnesses: &[Option<Witness>; 2],
     wanted: [Option<&MontgomeryCurve>; 2],
+    twisted: [bool; 2],
     context: &Context,
 ) -> Result<[Factor; 2], Error> {
-    let model = |side: usize, wanted: Option<&MontgomeryCurve>| {
-        let Some(curve) = wanted else { return Ok::<_, Error>(Some(factors[side].clone())) };
-        Ok(factors[side]
-            .maps_onto(curve, context)?
-            .into_iter()
-            .find(|model| model.holds(witnesses[side].as_ref())))
+    let model = |side: usize, place: usize| {
+        let Some(curve) = wanted[place] else { return Ok::<_, Error>(Some(factors[side].clone())) };
+        let witness = witnesses[side].as_ref();
+        let fits = |model: &Factor| witness.is_none() || model.holds(witness) != twisted[place];
+        Ok(factors[side].maps_onto(curve, context)?.into_iter().find(fits))
     };
     for [first, second] in [[0, 1], [1, 0]] {
-        if let Some(pair) = model(first, wanted[0])?.zip(model(second, wanted[1])?) {
+        if let Some(pair) = model(first, 0)?.zip(model(second, 1)?) {
             return Ok(pair.into());
         }
     }

@@ -3,7 +3,7 @@
 mod budget;
 mod construct;
 mod curves;
-mod form;
+pub mod form;
 mod isogeny;
 mod kani;
 mod map;

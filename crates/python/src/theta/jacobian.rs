@@ -7,10 +7,10 @@ use pyo3::prelude::*;
 use pyo3::types::PyTuple;
 
 use super::model::exactly;
-use crate::convert::{count, count_or, element, flag, items, wrong_type};
+use crate::convert::{count, count_or, element, index, items, wrong_type};
 use crate::curve::{PyCurve, PyXPoint, hash};
 use crate::element::PyElement;
-use crate::error::OrRaise;
+use crate::error::{OrRaise, exception};
 use crate::field::{self, PyField};
 use crate::interrupt::interruptible;
 
@@ -38,6 +38,14 @@ pub struct PyJacobianIsogeny(JacobianIsogeny);
 
 fn tuple<'py>(py: Python<'py>, elements: &[Element]) -> PyResult<Bound<'py, PyTuple>> {
     PyTuple::new(py, elements.iter().cloned().map(PyElement))
+}
+
+fn bit(value: &Bound<PyAny>) -> PyResult<bool> {
+    match index(value).map(u8::try_from) {
+        Some(Ok(bit @ 0..=1)) => Ok(bit == 1),
+        Some(_) => Err(exception("InputError", "each of signs must be the bit 0 or 1")),
+        None => Err(wrong_type("each of signs", "a bit", value)),
+    }
 }
 
 fn kummer_point(what: &str, value: &Bound<PyAny>) -> PyResult<KummerPoint> {
@@ -88,7 +96,7 @@ impl PyJacobian {
     /// The quotient by the first four points of `two_torsion()`. Three bits give the `signs` of its square roots, and so
     /// choose the kernels of the next two such steps, which never go back. Raises SplitError for a product of curves.
     fn radical_step(&self, signs: &Bound<PyAny>) -> PyResult<PyJacobian> {
-        let bits = exactly("signs", signs, flag)?;
+        let bits = exactly("signs", signs, bit)?;
         interruptible(signs.py(), None, |context| self.0.radical_step_vartime(bits, context)).map(PyJacobian)
     }
 
@@ -217,6 +225,14 @@ impl PyJacobianIsogeny {
 
     fn __call__(&self, point: &Bound<PyAny>) -> PyResult<Py<PyAny>> {
         Ok(self.evaluate(point.py(), &[kummer_point("the argument", point)?])?.swap_remove(0))
+    }
+
+    fn __eq__(&self, py: Python, other: &Self) -> PyResult<bool> {
+        interruptible(py, None, |context| self.0.equals_vartime(&other.0, context))
+    }
+
+    fn __hash__(&self) -> u64 {
+        hash((self.0.domain(), self.0.length(), self.0.codomain().ok(), self.0.jacobian().ok()))
     }
 
     fn __repr__(&self) -> String {

@@ -113,8 +113,9 @@ impl Arguments {
             let options = options.extra_torsion(self.extra_torsion).context(*context);
             let map = ProductIsogeny::new(&curves, &self.kernel, self.n, &self.points, &options)?;
             match self.wanted {
-                Some(_) => map.with_codomain_vartime(
+                Some(_) => map.with_twisted_codomain_vartime(
                     [0, 1].map(|side| wanted(side).map(|model| &model.montgomery)),
+                    [0, 1].map(|side| wanted(side).is_some_and(|model| model.twisted)),
                     context,
                 ),
                 None => Ok(map),
@@ -128,7 +129,7 @@ impl Arguments {
 }
 
 fn domain(value: &Bound<PyAny>) -> PyResult<[Model; 2]> {
-    exactly("the domain", value, |curve| Model::new("each factor", curve))
+    exactly("the domain", value, |curve| Model::new("each factor", curve)?.untwisted())
 }
 
 impl PyProductIsogeny {
@@ -137,7 +138,13 @@ impl PyProductIsogeny {
     }
 
     fn evaluate(&self, py: Python, pairs: &[[Point; 2]], lift: bool) -> PyResult<Vec<Pair>> {
-        if lift {
+        let twisted = self.factors()?.each_ref().map(|model| model.twisted);
+        if lift && twisted.contains(&true) {
+            let images = interruptible(py, None, |context| {
+                self.map.evaluate_twisted_vartime(pairs, twisted, context)
+            })?;
+            return objects(py, self.factors()?, &images, Model::general_point);
+        } else if lift {
             let images = interruptible(py, None, |context| self.map.evaluate_points(pairs, context))?;
             return objects(py, self.factors()?, &images, Model::point);
         }
@@ -265,14 +272,11 @@ impl PyProductIsogeny {
     /// `lift=True`.
     fn dual(this: &Bound<Self>) -> PyResult<Self> {
         let own = this.get();
+        let [first, second] = own.factors()?.clone().map(Model::untwisted);
+        let domain = [first?, second?];
         let map = interruptible(this.py(), None, |context| own.map.dual_vartime(context))?;
         let origin = Origin::Dual(this.clone().unbind());
-        Ok(PyProductIsogeny {
-            map,
-            domain: own.factors()?.clone(),
-            codomain: Some(own.domain.clone()),
-            origin,
-        })
+        Ok(PyProductIsogeny { map, domain, codomain: Some(own.domain.clone()), origin })
     }
 
     #[pyo3(signature = (point, *, lift=false))]
