@@ -91,7 +91,7 @@ impl IsogenyGraph {
     /// The graph with its vertices numbered in the order of elements.
     fn sorted(walk: Walk, degree: u64, ends: &[u32], context: &Context) -> Result<Self, Error> {
         let width = degree as usize + 1;
-        let order = walk.order();
+        let order = walk.order(context)?;
         let mut places = vec![0; order.len()];
         order.iter().zip(0..).for_each(|(&vertex, place)| places[vertex as usize] = place);
         let mut found: Vec<_> = walk.vertices.into_iter().map(Some).collect();

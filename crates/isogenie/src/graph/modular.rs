@@ -140,7 +140,10 @@ mod tests {
             [1, 0, 0, 0],
         ];
         let expected = classical.map(|row| row.map(|c| c.rem_euclid(p) as u32).to_vec());
-        assert_eq!(polynomial(2, &Field::new(p).unwrap(), p as u64, &Context::new()).unwrap(), expected);
+        assert_eq!(
+            polynomial(2, &Field::new(p as u64).unwrap(), p as u64, &Context::new()).unwrap(),
+            expected
+        );
     }
 
     #[test]

@@ -129,18 +129,29 @@ impl Walk {
     }
 
     /// The numbers of all vertices, in the order of [`Element::cmp_vartime`].
-    pub fn order(&self) -> Vec<u32> {
-        let mut order: Vec<_> = self.pairs.iter().copied().zip(0u32..).collect();
+    pub fn order(&self, context: &Context) -> Result<Vec<u32>, Error> {
+        // In a field of 2^16 elements or more, Fp comes first, and then the lowest coefficient counts most.
+        let key = |&[low, high]: &Pair| u64::from(high != 0) << 63 | u64::from(low) << 32 | u64::from(high);
+        let mut order: Vec<_> = self.pairs.iter().map(key).zip(0u32..).collect();
         if self.field.order().to_u16().is_some() {
             order.sort_by(|(_, a), (_, b)| {
                 self.vertices[*a as usize].cmp_vartime(&self.vertices[*b as usize])
             });
         } else {
-            // In a larger field Fp comes first, and then the lowest coefficient counts most.
-            order.sort_unstable_by_key(|&([low, high], _)| {
-                u64::from(high != 0) << 63 | u64::from(low) << 32 | u64::from(high)
-            });
+            sort(&mut order, context)?;
         }
-        order.into_iter().map(|(_, place)| place).collect()
+        Ok(order.into_iter().map(|(_, place)| place).collect())
     }
+}
+
+/// Sorts in pieces, between which the context can stop it.
+fn sort(items: &mut [(u64, u32)], context: &Context) -> Result<(), Error> {
+    if items.len() < 1 << 12 {
+        items.sort_unstable();
+        return Ok(());
+    }
+    context.advance(10.0 * items.len() as f64)?;
+    let (lower, _, upper) = items.select_nth_unstable(items.len() / 2);
+    sort(lower, context)?;
+    sort(upper, context)
 }
