@@ -9,7 +9,7 @@ from pathlib import Path
 
 import isogenie as iso
 
-DEGREES = 10_007, 100_003, 1_000_003, 10_000_019
+DEGREES = 1009, 10_007, 100_003, 1_000_003, 10_000_019
 
 
 def peak_megabytes() -> float:
@@ -32,7 +32,7 @@ def measure(p: int, degree: int) -> tuple[float, float, float]:
 
 
 def main() -> None:
-    factors = {2: 2, 3: 110} | dict.fromkeys(DEGREES, 1)
+    factors = {2: 2, 3: 104} | dict.fromkeys(DEGREES, 1)
     p = next(iso.primes(factors, cofactors="1..")).p
     print(f"{p.bit_length()} bits, on {iso.GF(p).backend}\n")
     print("| ℓ | One thread, ms | Against the last row | Two threads, ms | Memory, MB |\n" + "|--:" * 5 + "|")

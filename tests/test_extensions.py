@@ -119,3 +119,15 @@ L = iso.GF(7, 4)
 def test_refusals(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+@pytest.mark.parametrize(("p", "k"), [(2**512 - 569, 512), (2**4253 - 1, 54), (3, 512)])
+def test_products_and_inverses_at_the_limits(p, k):
+    field = iso.GF(p, k)
+    a = field.random_element(1)
+    b = field.random_element(2)
+    x, y, product, modulus = (
+        Twin.over_fp(p, [int(c) for c in f])
+        for f in (*(z.polynomial() for z in (a, b, a * b)), field.modulus())
+    )
+    assert product == x * y % modulus and a * b / b == a

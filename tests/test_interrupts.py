@@ -84,6 +84,9 @@ CALLS = {
     ),
     "a sieve on threads": lambda _: next(iso.primes({2: 16000}, cofactors="1..10^5", threads=2)),
     "the factors of a PMNS basis": lambda _: iso.pmns_bases("2^1279 - 1", max_e=2**24),
+    "a default modulus": lambda _: iso.GF("csidh-512", 509),
+    "a root in a large field": lambda _: (iso.GF("csidh-512", 512).gen() + 1).sqrt(),
+    "the factors of a polynomial": lambda E: iso.PolynomialRing(E.base_field())("x^99 + x + 3").factor(),
     "a field": lambda _: iso.GF(COMPOSITE),
     "PMNS bases": lambda _: iso.pmns_bases(COMPOSITE),
 }

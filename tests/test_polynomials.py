@@ -94,3 +94,12 @@ x = iso.GF(7)["x"].gen()
 def test_refusals(call, error, cause):
     with pytest.raises(error, match=cause):
         call()
+
+
+def test_factoring_reports_progress():
+    f = iso.PolynomialRing(iso.GF("2^255 - 19")).random_element(200, seed=1)
+    fractions = []
+    assert f.factor(progress=fractions.append) == f.factor()
+    assert fractions == sorted(fractions) and 0 < fractions[0] < fractions[-1] < 1
+    with pytest.raises(ZeroDivisionError):
+        f.roots(progress=lambda _: 1 / 0)

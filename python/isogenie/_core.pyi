@@ -227,13 +227,21 @@ class Polynomial:
     def change_ring(self, ring: GF | Embedding) -> Polynomial: ...
     @overload
     def roots(
-        self, ring: GF | Embedding | None = None, multiplicities: Literal[True] = True
+        self,
+        ring: GF | Embedding | None = None,
+        multiplicities: Literal[True] = True,
+        *,
+        progress: _Progress = None,
     ) -> _List[tuple[FieldElement, int]]: ...
     @overload
     def roots(
-        self, ring: GF | Embedding | None = None, *, multiplicities: Literal[False]
+        self,
+        ring: GF | Embedding | None = None,
+        *,
+        multiplicities: Literal[False],
+        progress: _Progress = None,
     ) -> _List[FieldElement]: ...
-    def factor(self) -> _List[tuple[Polynomial, int]]: ...
+    def factor(self, *, progress: _Progress = None) -> _List[tuple[Polynomial, int]]: ...
     def radical(self) -> Polynomial: ...
     def is_irreducible(self) -> bool: ...
     @overload

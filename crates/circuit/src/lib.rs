@@ -39,8 +39,6 @@ pub use choice::Choice;
 pub use isogenie_kernels::{Count, Mask};
 pub use machine::{Engine, Machine, Unit};
 #[doc(hidden)]
-pub use ntt::{Convolution, Residues};
-#[doc(hidden)]
 pub use ring::{Modulus, Ring, Summation};
 pub use scratch::Secret;
 pub use trace::{Flag, Selector, Tracer, Wide, Wire};

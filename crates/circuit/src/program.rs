@@ -2,11 +2,12 @@
 
 use std::sync::Arc;
 
+use isogenie_context::{Context, Interrupted};
 use isogenie_kernels::{Count, Mask};
 
 use crate::cache::Footprint;
 use crate::compile::whole::{self, Operation, Routine};
-use crate::compile::{Code, Layout, Translation, packed, rows, scalar};
+use crate::compile::{Code, Layout, Translation, cut, packed, rows, scalar};
 use crate::costs::table;
 use crate::form::Form;
 use crate::scratch::Scratch;
@@ -54,6 +55,22 @@ impl Program {
         }
         let translation = whole::translate(form, &circuit, routine);
         let count = if let Code::Whole(code) = &translation.code { code.count() } else { circuit.count() };
+        Some(Program { translation, form: form.clone(), lengths, secrets, tests: tests.into(), count })
+    }
+
+    /// A formula as tasks for so many threads, or `None` on the scalar kernels or in a degree above 2.
+    pub fn shared(
+        form: &Arc<Form>,
+        threads: usize,
+        formula: &mut dyn FnMut(&Tracer) -> Lengths,
+    ) -> Option<Program> {
+        let lanes = form.lanes.as_ref().filter(|_| form.costs.degree <= 2)?;
+        let tracer = Tracer::new(form, Grain::Coefficients);
+        let lengths = formula(&tracer);
+        let (graph, secrets, tests) = tracer.finish();
+        let circuit = graph.finish();
+        let count = circuit.count();
+        let translation = cut::translate(form, lanes, &circuit, threads);
         Some(Program { translation, form: form.clone(), lengths, secrets, tests: tests.into(), count })
     }
 
@@ -111,26 +128,31 @@ impl Program {
         (&mut words[..frame.input_words], &mut rest[..self.secrets])
     }
 
-    /// Runs on the inputs that are in the scratch.
-    pub fn execute(&self, scratch: &mut Scratch) {
-        let frame = &self.translation.frame;
-        let (words, rest) = scratch.words_mut().split_at_mut(frame.words);
+    /// The frame, and the flags that the secret inputs set.
+    #[inline]
+    fn frame_and_flags<'s>(&self, scratch: &'s mut Scratch) -> (&'s mut [u64], &'s [u64]) {
+        let (words, rest) = scratch.words_mut().split_at_mut(self.translation.frame.words);
         let (secrets, rest) = rest.split_at_mut(self.secrets);
         let flags = &mut rest[..self.tests.len()];
         for (flag, test) in flags.iter_mut().zip(&self.tests) {
             *flag = (!Mask::is_zero(secrets[test.secret] & u64::from(test.set))).word();
         }
-        if !frame.constants.is_empty() {
-            words[frame.input_words..][..frame.constants.len()].copy_from_slice(&frame.constants);
-        }
-        match &self.translation.code {
-            Code::Scalar(code) => code.run(words, flags),
-            Code::Lanes(code) => code.run(words, flags),
-            Code::Whole(code) => code.run(words, flags),
-        }
-        for &(from, to) in &frame.copies {
-            words.copy_within(from..from + frame.stride, to);
-        }
+        (words, flags)
+    }
+
+    /// Runs on the inputs that are in the scratch.
+    pub fn execute(&self, scratch: &mut Scratch) {
+        let (words, flags) = self.frame_and_flags(scratch);
+        self.translation.run(words, flags);
+    }
+
+    /// The same as a step of the context's work, on its threads if the code has tasks for them.
+    pub fn execute_shared(&self, scratch: &mut Scratch, context: &Context) -> Result<(), Interrupted> {
+        let Code::Tasks(code) = &self.translation.code else {
+            return context.advance(self.cycles()).map(|()| self.execute(scratch));
+        };
+        let (words, flags) = self.frame_and_flags(scratch);
+        code.run(&self.translation.frame, words, flags, context)
     }
 
     #[inline]
@@ -147,12 +169,6 @@ impl Program {
 
 impl Footprint for Program {
     fn heap_bytes(&self) -> usize {
-        let frame = &self.translation.frame;
-        let code = match &self.translation.code {
-            Code::Scalar(code) => code.bytes(),
-            Code::Lanes(code) => code.bytes(),
-            Code::Whole(code) => code.bytes(),
-        };
-        code + frame.constants.heap_bytes() + size_of_val(&*frame.copies) + size_of_val(&*self.tests)
+        self.translation.heap_bytes() + size_of_val(&*self.tests)
     }
 }

@@ -1,9 +1,12 @@
 //! The frames that programs run in, and the type that erases them after work on a secret.
 
 use std::cell::RefCell;
+use std::ops::{Deref, DerefMut};
 
 use isogenie_kernels::wipe::{Words, wipe, wipe_stack};
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
+
+use crate::cache::Footprint;
 
 /// The words of a cache line.
 const LINE: usize = 8;
@@ -11,6 +14,50 @@ const LINE: usize = 8;
 thread_local! {
     /// This thread's frames that are not in use. There are as many as results were ever alive at once.
     static IDLE: RefCell<Vec<Words>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The words from the start of a block to its first cache line.
+#[inline]
+fn to_line(block: &[u64]) -> usize {
+    block.as_ptr().addr().wrapping_neg() / size_of::<u64>() % LINE
+}
+
+/// Words that start on a cache line.
+pub(crate) struct Aligned(Words);
+
+impl Aligned {
+    pub fn zeros(len: usize) -> Self {
+        Aligned(Words::zeros(len + LINE))
+    }
+
+    /// The first `len` of some words.
+    pub fn collect(len: usize, words: impl Iterator<Item = u64>) -> Self {
+        let mut aligned = Aligned::zeros(len);
+        aligned.iter_mut().zip(words).for_each(|(place, word)| *place = word);
+        aligned
+    }
+}
+
+impl Deref for Aligned {
+    type Target = [u64];
+
+    fn deref(&self) -> &[u64] {
+        &self.0[to_line(&self.0)..][..self.0.len() - LINE]
+    }
+}
+
+impl DerefMut for Aligned {
+    fn deref_mut(&mut self) -> &mut [u64] {
+        let start = to_line(&self.0);
+        let len = self.0.len() - LINE;
+        &mut self.0[start..][..len]
+    }
+}
+
+impl Footprint for Aligned {
+    fn heap_bytes(&self) -> usize {
+        self.0.heap_bytes()
+    }
 }
 
 /// A frame that starts on a cache line, with whatever the last program left in it.
@@ -25,7 +72,7 @@ impl Scratch {
         let idle = IDLE.try_with(|idle| idle.borrow_mut().pop()).ok().flatten();
         let block =
             idle.filter(|block| block.len() >= words + LINE).unwrap_or_else(|| Words::zeros(words + LINE));
-        let start = block.as_ptr().addr().wrapping_neg() / size_of::<u64>() % LINE;
+        let start = to_line(&block);
         Scratch { block, start }
     }
 
@@ -44,6 +91,29 @@ impl Drop for Scratch {
     fn drop(&mut self) {
         // While the thread ends there is no list, and the block is erased and freed.
         _ = IDLE.try_with(|idle| idle.borrow_mut().push(std::mem::take(&mut self.block)));
+    }
+}
+
+/// Aligned words with any content: an idle frame, unless that would keep too much memory on this thread.
+pub(crate) enum Workspace {
+    Frame(Scratch, usize),
+    Own(Aligned),
+}
+
+impl Workspace {
+    pub fn new(len: usize) -> Self {
+        if len <= 1 << 17 {
+            Workspace::Frame(Scratch::take(len), len)
+        } else {
+            Workspace::Own(Aligned::zeros(len))
+        }
+    }
+
+    pub fn words(&mut self) -> &mut [u64] {
+        match self {
+            Workspace::Frame(scratch, len) => &mut scratch.words_mut()[..*len],
+            Workspace::Own(words) => words,
+        }
     }
 }
 

@@ -78,6 +78,24 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// Does `lead` on this thread, which is told how many threads there are, and `help` on each of the others that are
+    /// `useful` and allowed. They start sooner than a pool does, and have ended when it returns. `lead` must be able to
+    /// do all the work, since a thread may start late or not at all.
+    #[doc(hidden)]
+    pub fn with_helpers<T>(&self, useful: usize, help: impl Fn() + Sync, lead: impl FnOnce(usize) -> T) -> T {
+        let threads = if self.pooled { 1 } else { self.threads.min(MAX_THREADS).min(useful) };
+        thread::scope(|scope| {
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, &help).ok();
+            let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
+            let result = lead(helpers.len() + 1);
+            // The scope alone would not wait for the threads themselves to end.
+            for helper in helpers {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            }
+            result
+        })
+    }
+
     /// Both results, or the first error. Inside [`Context::parallel`] the two may run at once.
     pub fn join<A: Send, B: Send, E: Send>(
         &self,

@@ -4,8 +4,10 @@
 use std::hint::black_box;
 use std::time::Instant;
 
+use isogenie_context::Context;
 use isogenie_field::Field;
-use isogenie_field::circuit::{Convolution, Value, Wide, Wire};
+use isogenie_field::circuit::poly::Convolution;
+use isogenie_field::circuit::{Value, Wide, Wire};
 use num_bigint::BigUint;
 
 fn microseconds<T>(work: impl Fn() -> T) -> f64 {
@@ -43,12 +45,9 @@ fn main() {
         let field = Field::new(prime).expect("a prime");
         let engine = field.machine().widest();
         let f = [engine.load_list(&(2..n + 2).map(|k| field.element(k).invert()).collect::<Vec<_>>())];
-        let transforms = microseconds(|| {
-            let convolution = Convolution::new(engine, &f, &f, 0..2 * n - 1).expect("Montgomery form");
-            let residues: Vec<_> =
-                (0..convolution.primes()).map(|prime| convolution.residues(prime)).collect();
-            convolution.coefficients(&residues, 0..2 * n - 1)
-        });
+        let g = f.clone();
+        let convolution = Convolution::new([1, 1], [n, n], 0..2 * n - 1);
+        let transforms = microseconds(|| convolution.run(engine, [&f, &g], &Context::new()));
         let program = engine.compile::<(Vec<Value>, Vec<Value>), Vec<Value>>(&[n, n], |_, (f, g)| {
             karatsuba(&f, &g).into_iter().map(Wide::reduce).collect()
         });

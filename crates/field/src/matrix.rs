@@ -7,6 +7,9 @@ use crate::Element;
 
 type List = Stored<Vec<Value>>;
 
+/// From some sums, a block and a part of the vector to the new sums.
+type BlockProduct = Compiled<(Vec<Value>, Vec<Value>, Vec<Value>), Vec<Value>>;
+
 /// The rows of a block, which fill the widest lanes.
 const ROWS: usize = 8;
 /// The most columns of a block, which is the longest sum that a kernel reduces once.
@@ -58,7 +61,7 @@ impl Matrix {
             let rows = start..start + band.len() / self.columns;
             for (block, factors) in band.chunks(rows.len() * columns).zip(vector.chunks(columns)) {
                 let lengths = [rows.len(), block.len(), factors.len()];
-                let program: Compiled<(Vec<Value>, Vec<Value>, Vec<Value>), Vec<Value>> = engine.program(
+                let program: BlockProduct = engine.program(
                     (),
                     &lengths,
                     |t, (sums, block, factors): (Vec<Wire>, Vec<Wire>, Vec<Wire>), ()| {

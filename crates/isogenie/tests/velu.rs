@@ -147,6 +147,32 @@ fn stages_on_any_number_of_threads_and_a_small_stack() {
     std::thread::Builder::new().stack_size(512 << 10).spawn(work).unwrap().join().unwrap();
 }
 
+/// In lanes these are a formula that threads share once it has run a few times, and evaluations by a matrix.
+#[test]
+fn shared_formulas_and_matrices_on_every_backend() {
+    for (degree, bits, b, quadratic) in
+        [(1009, 2000, 8, false), (12_007, 500, 61, false), (12_007, 250, 61, true)]
+    {
+        let p = prime(degree, bits);
+        let steps = Partition::most_giant_steps(degree, IndexSystem::Final, b);
+        let plan =
+            Plan::new(Partition::new(degree, IndexSystem::Final, b, steps).unwrap(), Evaluation::Direct);
+        let mut expected = None;
+        for backend in
+            [Backend::available()[0], Backend::IfmaModel].into_iter().take(if bits > 500 { 1 } else { 2 })
+        {
+            let builder = Field::builder(&p).backend(backend);
+            let field = if quadratic { builder.quadratic() } else { builder }.build().unwrap();
+            let (kernel, points) = setting(&field, degree);
+            let expected = expected.get_or_insert_with(|| oracle(&kernel, degree, &points[..3]));
+            for _ in 0..if b < 16 { 12 } else { 3 } {
+                let options = IsogenyOptions::new().plan(plan).threads(2).check(false);
+                assert_eq!(result(&kernel, degree, &points[..3], options), *expected, "{plan} on {backend}");
+            }
+        }
+    }
+}
+
 #[test]
 fn a_monitor_stops_the_work_and_a_memory_limit_refuses_it() {
     let degree = 4_294_967_291;

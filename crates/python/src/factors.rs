@@ -40,17 +40,18 @@ impl PyPolynomial {
 
     /// The pairs of a root and its multiplicity, in the order of `factor`; with multiplicities=False, the roots alone.
     ///
-    /// `ring` is what `change_ring` takes.
-    #[pyo3(signature = (ring=None, multiplicities=true))]
+    /// `ring` is what `change_ring` takes. `progress` is called with the estimated fraction that is done.
+    #[pyo3(signature = (ring=None, multiplicities=true, *, progress=None))]
     fn roots(
         &self,
         py: Python,
         ring: Option<&Bound<PyAny>>,
         #[pyo3(from_py_with = flag)] multiplicities: bool,
+        progress: Option<&Bound<PyAny>>,
     ) -> PyResult<Py<PyAny>> {
         let lifted = ring.map(|ring| self.change_ring(ring)).transpose()?;
         let f = &lifted.as_ref().unwrap_or(self).0;
-        let mut roots = interruptible(py, None, |context| f.roots(context))?;
+        let mut roots = interruptible(py, progress.map(Bound::as_unbound), |context| f.roots(context))?;
         if multiplicities {
             return roots
                 .into_iter()
@@ -64,12 +65,13 @@ impl PyPolynomial {
     }
 
     /// The pairs of a monic irreducible factor and its multiplicity, in Sage's order. The leading coefficient is left
-    /// out.
+    /// out. `progress` is called with the estimated fraction that is done.
     ///
     /// >>> PolynomialRing(GF(7))("x^4 - 1").factor()
     /// [(x + 1, 1), (x + 6, 1), (x^2 + 1, 1)]
-    fn factor(&self, py: Python) -> PyResult<Vec<(Self, usize)>> {
-        let factors = interruptible(py, None, |context| self.0.factor(context))?;
+    #[pyo3(signature = (*, progress=None))]
+    fn factor(&self, py: Python, progress: Option<&Bound<PyAny>>) -> PyResult<Vec<(Self, usize)>> {
+        let factors = interruptible(py, progress.map(Bound::as_unbound), |context| self.0.factor(context))?;
         Ok(factors.into_iter().map(|(factor, n)| (self.like(factor), n)).collect())
     }
 

@@ -203,7 +203,7 @@ def workload(effort: Effort, prime: str = "sqale-9216", count: int = 333) -> Res
         rows,
     )
     cycles, ratios = GIGACYCLES["Total"], dict(zip(threads, _ratios(total), strict=True))
-    why = "At such small degrees one thread runs a single formula, which is less work than the stages."
+    why = "Threads share one formula, whose first and last products depend on each other."
     verdicts = [
         speed_ups(f"The total on {n} threads", [ratios[n]], [cycles[1] / cycles[n]], why) for n in compared
     ]

@@ -30,6 +30,7 @@ const REDUCED: f64 = 1.001;
 /// Most sums have at most two terms, and then need no allocation.
 type Terms = SmallVec<[[Id; 2]; 2]>;
 
+#[derive(Clone)]
 pub enum Value {
     Input(usize),
     Constant(Box<[u64]>),
@@ -58,6 +59,17 @@ impl Value {
             }
             Value::Tighten(a) | Value::Reduce(a) | Value::Hadamard(a, _) => std::slice::from_ref(a),
             Value::Products(terms) => terms.as_flattened(),
+        }
+    }
+
+    fn operands_mut(&mut self) -> &mut [Id] {
+        match self {
+            Value::Input(_) | Value::Constant(_) => &mut [],
+            Value::Linear { operands, .. } | Value::Select(_, operands) | Value::Shuffle(operands, _) => {
+                operands
+            }
+            Value::Tighten(a) | Value::Reduce(a) | Value::Hadamard(a, _) => std::slice::from_mut(a),
+            Value::Products(terms) => terms.as_flattened_mut(),
         }
     }
 }
@@ -133,6 +145,43 @@ impl<'a> Bounded<'a> {
             this.outputs.push(output);
         }
         this
+    }
+
+    /// The graph of some `own` values in ascending order, whose other operands are its `inputs`. The bounds stay what they
+    /// are, so its inputs and outputs may be wide and need not be tight.
+    pub fn part(&self, inputs: &[Id], own: &[Id], outputs: &[Id]) -> Self {
+        let all = || [ZERO].iter().chain(inputs).chain(own);
+        let names: FxHashMap<Id, Id> = all().copied().zip(0..).collect();
+        let mut offsets = vec![0; self.lanes.wide_stride];
+        let mut moved = FxHashMap::from_iter([(0, 0)]);
+        let mut values = vec![Value::Constant([].into())];
+        values.extend((0..inputs.len()).map(Value::Input));
+        for &id in own {
+            let mut value = self.values[id as usize].clone();
+            value.operands_mut().iter_mut().for_each(|operand| *operand = names[operand]);
+            if let Value::Linear { offset, .. } = &mut value {
+                *offset = *moved.entry(*offset).or_insert_with(|| {
+                    let start = offsets.len() as u32;
+                    offsets.extend_from_slice(&self.offsets[*offset as usize..][..self.words(id)]);
+                    start
+                });
+            }
+            values.push(value);
+        }
+        Bounded {
+            values,
+            bounds: all().map(|&id| self.bound(id)).collect(),
+            outputs: outputs.iter().map(|id| names[id]).collect(),
+            offsets,
+            known_offsets: FxHashMap::default(),
+            tightened: FxHashMap::default(),
+            ..*self
+        }
+    }
+
+    /// The words that a value is stored in.
+    pub fn words(&self, id: Id) -> usize {
+        if self.bound(id).wide { self.lanes.wide_stride } else { self.lanes.stride }
     }
 
     fn bound(&self, id: Id) -> Bound {

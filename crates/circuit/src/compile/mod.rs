@@ -3,6 +3,7 @@
 
 mod bounds;
 mod carries;
+pub(crate) mod cut;
 mod draft;
 mod frame;
 mod layout;
@@ -11,6 +12,7 @@ pub(crate) mod packed;
 pub(crate) mod rows;
 pub(crate) mod scalar;
 mod schedule;
+mod tasks;
 mod translation;
 pub(crate) mod whole;
 

@@ -132,6 +132,18 @@ pub fn translate(form: &Form, kernels: &Arc<Lanes>, circuit: Circuit) -> Transla
     let inputs = circuit.graph.inputs;
     let graph = Bounded::new(&form.ring.p, lanes, &circuit, false);
     drop(circuit);
+    assemble(form, kernels, graph, inputs, lanes.stride)
+}
+
+/// The code of a graph with so many `inputs`. These and the outputs are `slot` words apart.
+pub(super) fn assemble(
+    form: &Form,
+    kernels: &Arc<Lanes>,
+    graph: Bounded,
+    inputs: usize,
+    slot: usize,
+) -> Translation {
+    let lanes = kernels.geometry();
     let mut lifetimes = Lifetimes::default();
     for (id, (value, bound)) in (0..).zip(graph.values.iter().zip(&graph.bounds)) {
         let source = match value {
@@ -157,7 +169,7 @@ pub fn translate(form: &Form, kernels: &Arc<Lanes>, circuit: Circuit) -> Transla
         Item::Batch(class, ids) => builder.batch(class, ids),
     });
     let Builder { lifetimes, draft, cycles, .. } = builder;
-    let (frame, places) = lifetimes.place(lanes.stride, inputs, &graph.outputs);
+    let (frame, places) = lifetimes.place(slot, inputs, &graph.outputs);
     let code = Code::Lanes(draft.place(kernels, &places, graph.offsets, frame.words));
     Translation { code, frame, cycles, occupancy, shared_products: 0 }
 }

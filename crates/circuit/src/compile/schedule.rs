@@ -47,7 +47,7 @@ impl Class {
         products + costs.transfer + if self.wide { costs.transfer } else { costs.reduction }
     }
 
-    fn cycles(self, costs: &Costs) -> f64 {
+    pub fn cycles(self, costs: &Costs) -> f64 {
         self.arithmetic(costs) + costs.transfer * f64::from(if self.square { 1 } else { 2 * self.terms })
     }
 }

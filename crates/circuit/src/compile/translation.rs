@@ -1,15 +1,19 @@
 //! What each of the compilers makes of a graph.
 
+use isogenie_context::Context;
 use isogenie_kernels::lanes::LaneCode;
 use isogenie_kernels::scalar::ScalarCode;
 
 use super::frame::Frame;
+use super::tasks::TaskCode;
 use super::whole::WholeCode;
+use crate::cache::Footprint;
 
 pub enum Code {
     Scalar(ScalarCode),
     Lanes(LaneCode),
     Whole(WholeCode),
+    Tasks(TaskCode),
 }
 
 pub struct Translation {
@@ -21,4 +25,36 @@ pub struct Translation {
     pub occupancy: f64,
     /// The products of the graph that the code does without, by sharing a term between sums.
     pub shared_products: u64,
+}
+
+impl Translation {
+    /// Runs on a frame that holds the inputs.
+    #[inline]
+    pub fn run(&self, words: &mut [u64], flags: &[u64]) {
+        let frame = &self.frame;
+        if !frame.constants.is_empty() {
+            words[frame.input_words..][..frame.constants.len()].copy_from_slice(&frame.constants);
+        }
+        match &self.code {
+            Code::Scalar(code) => code.run(words, flags),
+            Code::Lanes(code) => code.run(words, flags),
+            Code::Whole(code) => code.run(words, flags),
+            Code::Tasks(code) => Context::uninterrupted(|context| code.run(frame, words, flags, context)),
+        }
+        for &(from, to) in &frame.copies {
+            words.copy_within(from..from + frame.stride, to);
+        }
+    }
+}
+
+impl Footprint for Translation {
+    fn heap_bytes(&self) -> usize {
+        let code = match &self.code {
+            Code::Scalar(code) => code.bytes(),
+            Code::Lanes(code) => code.bytes(),
+            Code::Whole(code) => code.bytes(),
+            Code::Tasks(code) => code.bytes(),
+        };
+        code + self.frame.constants.heap_bytes() + size_of_val(&*self.frame.copies)
+    }
 }

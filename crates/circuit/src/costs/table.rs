@@ -106,6 +106,16 @@ pub const GENERATING: Line = line(600.0, 100_000.0);
 pub const PATIENCE: f64 = 16.0;
 /// The most sums and products of such a program.
 pub const GENERATED_OPERATIONS: usize = 1 << 14;
+/// Taking a task of a program that threads share, and handing on its results.
+pub const TASK: f64 = 1500.0;
+/// Copying a value from one task to another, by its words.
+pub const IMPORT: Line = line(2.0, 40.0);
+/// Starting a thread for such tasks, and waiting for its end.
+pub const HELPER: f64 = 2.5e5;
+/// Compiling a product for such tasks.
+pub const COMPILING_FOR_THREADS: f64 = 4000.0;
+/// The longest that threads may be estimated to take, as a share of one thread's time, for them to be started.
+pub const SHARED_AT_MOST: f64 = 0.85;
 
 // Polynomials.
 
@@ -129,6 +139,20 @@ pub const RESIDUE: Line = line(1.7, 14.0);
 pub const COMBINATION: Line = line(1.9, 10.0);
 /// The rest of rebuilding it, by limbs.
 pub const REBUILDING: Line = line(26.0, 40.0);
+/// A transform in four lanes for each of its points, by its levels.
+pub const LANE_TRANSFORM: Line = line(1.75, 4.5);
+/// Starting one.
+pub const LANE_TRANSFORM_CALL: f64 = 150.0;
+/// A product of two such transforms for each point, by the columns.
+pub const LANE_POINTWISE: Line = line(0.9, 5.0);
+/// What a register of residues costs on its way from or to a coefficient, besides the products by its digits.
+pub const LANE_ROW: f64 = 3.0;
+/// The rest of those two ways, by digits.
+pub const LANE_CONVERSION: [Line; 2] = [line(2.0, 10.0), line(3.0, 20.0)];
+/// A sum of products of residues in four lanes, by its terms.
+pub const LANE_MATRIX: Line = line(0.8, 4.0);
+/// Planning a convolution, and its allocations.
+pub const CONVOLUTION_CALL: f64 = 3000.0;
 
 // Extensions.
 

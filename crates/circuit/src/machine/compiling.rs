@@ -59,6 +59,19 @@ impl Engine<'_> {
         self.build(None, |t| trace::<In, Out>(t, lengths, |inputs| formula(t, inputs)))
     }
 
+    /// [`Engine::compile`] for [`Compiled::run_shared`] on so many threads, or `None` unless the engine has lanes and the
+    /// field's degree is at most 2. Its cycles are those until the last thread is done.
+    #[doc(hidden)]
+    pub fn compile_shared<In: Input, Out: Output>(
+        self,
+        threads: usize,
+        lengths: &[usize],
+        formula: impl for<'t> Fn(&'t Tracer, In::Wires<'t>) -> Out::Wires<'t>,
+    ) -> Option<Compiled<In, Out>> {
+        let mut traced = |t: &Tracer| trace::<In, Out>(t, lengths, |inputs| formula(t, inputs));
+        Program::shared(self.form, threads, &mut traced).map(|program| Compiled::new(Arc::new(program)))
+    }
+
     /// `count` copies of a formula, written out one after another. Their products share the lanes.
     ///
     /// # Panics

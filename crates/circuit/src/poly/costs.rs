@@ -4,12 +4,13 @@
 use std::ops::Range;
 
 use crate::costs::{Costs, table};
-use crate::{Convolution, Engine, Summation};
+use crate::ntt::Convolution;
+use crate::{Engine, Summation};
 
 /// The longest factor of a product that is one formula, and so reduces each coefficient once.
 pub(crate) const FORMULA: usize = 40;
 /// Transforms never win for a factor as short as this.
-pub(super) const SHORT: usize = 20;
+pub(super) const SHORT: usize = 10;
 
 /// What one level of Karatsuba spends on each coefficient of a factor, besides its products.
 fn overhead(costs: &Costs) -> f64 {
@@ -64,7 +65,7 @@ pub fn descent_cycles(engine: Engine, n: f64, count: usize) -> f64 {
 
 fn cheaper(engine: Engine, n: f64, counts: [usize; 2], lengths: [usize; 2], range: Range<usize>) -> f64 {
     let transforms =
-        (n > SHORT as f64).then(|| Convolution::cycles(engine, counts, lengths, range)).flatten();
+        (n > SHORT as f64).then(|| Convolution::new(counts, lengths, range).cycles(engine)).flatten();
     let share = engine.costs().extension_factor() * (counts[0] * counts[1]) as f64;
     split_cycles(engine, n).min(transforms.map_or(f64::MAX, |[first, second]| (first + second) / share))
 }

@@ -16,3 +16,5 @@ pub use divisor::Divisor;
 pub(crate) use folding::Folding;
 pub use stored::{Long, StoredPolynomial};
 pub use wires::{Wires, surely};
+
+pub use crate::ntt::{Convolution, ResidueMatrix};

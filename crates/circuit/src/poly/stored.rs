@@ -4,7 +4,8 @@ use std::ops::Range;
 use std::slice::from_ref;
 
 use crate::costs::table;
-use crate::{Compiled, Convolution, Engine, Stored, Value};
+use crate::ntt::Convolution;
+use crate::{Compiled, Engine, Stored, Value};
 use isogenie_context::{Context, Interrupted};
 
 use super::algebra::{Job, Lists, Polynomials, Product};
@@ -16,20 +17,12 @@ pub type StoredPolynomial = Stored<Vec<Value>>;
 
 /// The coefficients that one formula adds.
 const CHUNK: usize = 16;
-/// The coefficients that one task rebuilds from their residues.
-const REBUILT: usize = 64;
 
 /// The algebra of stored polynomials.
 #[derive(Clone, Copy)]
 pub struct Long<'a> {
     pub engine: Engine<'a>,
     pub context: &'a Context<'a>,
-}
-
-/// The coefficients of a convolution that a product needs, and the cycles of its two phases.
-struct Transform {
-    range: Range<usize>,
-    cycles: [f64; 2],
 }
 
 fn longest(list: &[StoredPolynomial]) -> usize {
@@ -54,8 +47,8 @@ impl Long<'_> {
         let mut f = self.engine.list(len);
         f.resize(len);
         match self.transform(Product::Full, from_ref(&f), from_ref(&f)) {
-            _ if len <= FORMULA => self.formula(Product::Full, [len; 2]).occupancy(),
-            Some(_) => 1.0 / self.engine.lanes() as f64,
+            Some(convolution) => convolution.occupancy(self.engine),
+            None if len <= FORMULA => self.formula(Product::Full, [len; 2]).occupancy(),
             None => self.occupancy(len.div_ceil(2)),
         }
     }
@@ -66,7 +59,7 @@ impl Long<'_> {
         product: Product,
         fs: &[StoredPolynomial],
         gs: &[StoredPolynomial],
-    ) -> Option<Transform> {
+    ) -> Option<Convolution> {
         let [f, g] = [fs, gs].map(longest);
         // The shortest f has the longest middle product.
         let len =
@@ -84,8 +77,9 @@ impl Long<'_> {
         let squares = (fs.len() * gs.len() * sides[0].max(sides[1])) as f64 * share / short as f64;
         let split =
             squares * split_cycles(self.engine, short as f64) * self.engine.costs().extension_factor();
-        let cycles = Convolution::cycles(self.engine, [fs.len(), gs.len()], [f, g], range.clone())?;
-        (cycles[0] + cycles[1] < split).then_some(Transform { range, cycles })
+        let convolution = Convolution::new([fs.len(), gs.len()], [f, g], range);
+        let [first, second] = convolution.cycles(self.engine)?;
+        (first + second < split).then_some(convolution)
     }
 
     /// The product of each f by each g, by number-theoretic transforms.
@@ -94,28 +88,16 @@ impl Long<'_> {
         product: Product,
         fs: &[StoredPolynomial],
         gs: &[StoredPolynomial],
-        Transform { range, cycles }: Transform,
+        convolution: Convolution,
     ) -> Result<Vec<StoredPolynomial>, Interrupted> {
         // A middle product is part of the product by the reverse.
         let reverse = |f| self.reversed(self.window(f, 0..longest(fs) as isize));
         let reversed: Option<Vec<_>> = (product == Product::Middle).then(|| fs.iter().map(reverse).collect());
-        let len = range.len();
-        let convolution = Convolution::new(self.engine, reversed.as_deref().unwrap_or(fs), gs, range);
-        let convolution = convolution.expect("it has a cost");
-        let primes: Vec<_> = (0..convolution.primes()).collect();
-        let residues = self.context.map(&primes, |&prime| {
-            self.context.advance(cycles[0] / primes.len() as f64).map(|()| convolution.residues(prime))
-        })?;
-        let total = convolution.len();
-        let starts: Vec<_> = (0..total).step_by(REBUILT).collect();
-        let chunks = self.context.map(&starts, |&start| {
-            let places = start..total.min(start + REBUILT);
-            self.context
-                .advance(cycles[1] / starts.len() as f64)
-                .map(|()| convolution.coefficients(&residues, places))
-        })?;
-        let mut all = self.engine.list(total);
-        chunks.into_iter().for_each(|chunk| all.extend(&chunk));
+        let len = convolution.width();
+        let all = convolution.run(self.engine, [reversed.as_deref().unwrap_or(fs), gs], self.context)?;
+        if fs.len() * gs.len() == 1 {
+            return Ok(vec![all]);
+        }
         let lengths = fs.iter().flat_map(|f| gs.iter().map(|g| product.len(f.len(), g.len())));
         Ok(all.view().chunks(len).zip(lengths).map(|(padded, own)| padded.slice(..own).to_stored()).collect())
     }
@@ -152,11 +134,16 @@ impl Lists<StoredPolynomial> for Long<'_> {
         let [added, copied] = g.view().split_at(overlap);
         f.resize(f.len().max(shift + g.len()));
         f.slice_mut(shift + overlap..shift + g.len()).assign(copied);
+        let program = |len: usize| -> Compiled<(Vec<Value>, Vec<Value>), Vec<Value>> {
+            self.engine.program(subtract, &[len; 2], |t, (f, g): (Vec<_>, Vec<_>), &subtract| {
+                Wires::new(t).shifted_sum(f, &g, 0, subtract)
+            })
+        };
+        // Threads take turns at the cache, so it is asked once for all the whole chunks.
+        let mut sum = None;
         for (start, chunk) in (shift..).step_by(CHUNK).zip(added.chunks(CHUNK)) {
-            let sum: Compiled<(Vec<Value>, Vec<Value>), Vec<Value>> =
-                self.engine.program(subtract, &[chunk.len(); 2], |t, (f, g): (Vec<_>, Vec<_>), &subtract| {
-                    Wires::new(t).shifted_sum(f, &g, 0, subtract)
-                });
+            sum.take_if(|_| chunk.len() < CHUNK);
+            let sum = sum.get_or_insert_with(|| program(chunk.len()));
             let degrees = start..start + chunk.len();
             let sum = sum.run((f.slice(degrees.clone()), chunk));
             f.slice_mut(degrees).assign(sum.get());
@@ -186,17 +173,20 @@ impl Polynomials for Long<'_> {
         if self.substitution_wins(product, [f.len(), g.len()]) {
             return self.substituted(product, f, g);
         }
+        if let Some(convolution) = self.transform(product, from_ref(f), from_ref(g)) {
+            return Ok(self.transformed(product, from_ref(f), from_ref(g), convolution)?.swap_remove(0));
+        }
         let terms = f.len() * other;
         if f.len().max(other) <= FORMULA && (terms == 1 || self.engine.costs().is_brief(terms)) {
+            if product == Product::Full && std::ptr::eq(f, g) {
+                return self.engine.apply::<_, Vec<Value>, _>(self.context, (), f, |t, f, ()| {
+                    surely(Wires::new(t).product(&f, &f))
+                });
+            }
             let formula = self.formula(product, [f.len(), g.len()]);
             return Ok(formula.run_in((f, g), self.context)?.get().to_stored());
         }
-        match self.transform(product, from_ref(f), from_ref(g)) {
-            Some(transform) => {
-                Ok(self.transformed(product, from_ref(f), from_ref(g), transform)?.swap_remove(0))
-            }
-            None => karatsuba::split(self, product, f, g),
-        }
+        karatsuba::split(self, product, f, g)
     }
 
     fn multiply_all(&self, jobs: &[Job<StoredPolynomial>]) -> Result<Vec<StoredPolynomial>, Interrupted> {

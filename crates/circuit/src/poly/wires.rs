@@ -84,6 +84,13 @@ impl<'t> Polynomials for Wires<'t> {
             Product::Low(_) => len <= 2 * self.limit || f.len().min(g.len()) == 1,
             Product::Middle => f.len().min(len) <= self.limit,
         };
+        if product == Product::Full && f.len() <= 2 * self.limit && self.t.are_same(f, g) {
+            // The two products of different coefficients are one, so sums stay ahead of Karatsuba for longer.
+            let term = |i: usize, j: usize| Some((if i < j { f[i].times(2) } else { f[i] }, *f.get(j)?));
+            return Ok((0..len)
+                .map(|k| self.t.wide_dot((0..=k / 2).filter_map(|i| term(i, k - i))))
+                .collect());
+        }
         let partner = |k: usize, j: usize| {
             if product == Product::Middle { g.get(k + j) } else { g.get(k.checked_sub(j)?) }
         };

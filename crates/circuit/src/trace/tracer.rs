@@ -171,6 +171,12 @@ impl Tracer {
         &all[wire.start..][..self.degree()]
     }
 
+    /// Whether two lists are of the same expressions.
+    pub(crate) fn are_same(&self, f: &[Wire], g: &[Wire]) -> bool {
+        let all = &self.state.borrow().parts;
+        f.len() == g.len() && f.iter().zip(g).all(|(&a, &b)| self.parts(all, a) == self.parts(all, b))
+    }
+
     /// Applies `operation` to each coefficient of two wires.
     #[inline]
     pub(super) fn zip(&self, a: Wire, b: Wire, operation: impl Fn(&mut Graph, Id, Id) -> Id) -> Wire<'_> {

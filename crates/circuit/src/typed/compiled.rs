@@ -93,11 +93,15 @@ impl<In, Out> Compiled<In, Out> {
 
     /// Fills the inputs of each copy in turn, and runs.
     #[inline]
-    fn run_copies<A: Argument>(
-        &self,
-        count: usize,
-        mut argument: impl FnMut(usize) -> A,
-    ) -> Results<'_, Out> {
+    fn run_copies<A: Argument>(&self, count: usize, argument: impl FnMut(usize) -> A) -> Results<'_, Out> {
+        let mut results = self.fill(count, argument);
+        self.program.execute(&mut results.scratch);
+        results
+    }
+
+    /// The frame with the inputs alone.
+    #[inline]
+    fn fill<A: Argument>(&self, count: usize, mut argument: impl FnMut(usize) -> A) -> Results<'_, Out> {
         let program = &*self.program;
         let mut scratch = program.scratch();
         let (words, secrets) = program.inputs(&mut scratch);
@@ -107,7 +111,6 @@ impl<In, Out> Compiled<In, Out> {
             argument(copy).write(&mut writer);
         }
         assert!(writer.words.is_empty() && writer.secrets.is_empty(), "the types fix the number of inputs");
-        program.execute(&mut scratch);
         Results { program, scratch, types: PhantomData }
     }
 }
@@ -141,6 +144,17 @@ impl<In: Input, Out: Output> Compiled<In, Out> {
         context.advance(self.cycles())?;
         context.record(|record| record.work(self.count().products()));
         Ok(self.run(argument))
+    }
+
+    /// [`Compiled::run_in`], on the context's threads if it comes from [`crate::Engine::compile_shared`].
+    #[doc(hidden)]
+    pub fn run_shared(
+        &self,
+        argument: impl Argument<Input = In>,
+        context: &Context,
+    ) -> Result<Results<'_, Out>, Interrupted> {
+        let mut results = self.fill(1, |_| Borrowed(&argument));
+        self.program.execute_shared(&mut results.scratch, context).map(|()| results)
     }
 }
 

@@ -3,6 +3,7 @@
 use isogenie_context::{Context, Interrupted};
 
 use super::Polynomial;
+use super::half_gcd::{self, Leap, Pair};
 use super::product::add_multiple;
 use crate::Error;
 
@@ -98,27 +99,39 @@ impl Polynomial {
     }
 
     pub(super) fn common_divisor(&self, other: &Self, context: &Context) -> Result<Self, Interrupted> {
-        let mut f = self.clone();
-        let mut g = other.clone();
-        while g.len() > 1 {
-            f = f.divide(&g, context)?.1;
-            std::mem::swap(&mut f, &mut g);
-        }
-        Ok(if g.is_zero() { f.monic() } else { Polynomial::one(&self.field) })
+        let [last, rest] = euclid([self.clone(), other.clone()], 1, &mut None, context)?;
+        Ok(if rest.is_zero() { last.monic() } else { Polynomial::one(&self.field) })
     }
 
     /// The monic greatest common divisor d, and u with d = u·f modulo `other`.
     fn divisor_and_cofactor(&self, other: &Self, context: &Context) -> Result<[Self; 2], Interrupted> {
-        // Each row is a remainder r, and u with r = u·f modulo `other`.
-        let mut previous = [self.clone(), Polynomial::one(&self.field)];
-        let mut current = [other.clone(), Polynomial::zero(&self.field)];
-        while !current[0].is_zero() {
-            let [dividend, cofactor] = previous;
-            let (quotient, remainder) = dividend.divide(&current[0], context)?;
-            let next = [remainder, cofactor - quotient.product(&current[1], context)?];
-            previous = std::mem::replace(&mut current, next);
-        }
-        let scale = previous[0].leading_coefficient().invert_vartime();
-        Ok(previous.map(|f| f.scale(&scale)))
+        // Each remainder r has its u with r = u·f modulo `other`.
+        let mut cofactors = Some([Polynomial::one(&self.field), Polynomial::zero(&self.field)]);
+        let [last, _] = euclid([self.clone(), other.clone()], 0, &mut cofactors, context)?;
+        let [cofactor, _] = cofactors.expect("they were asked for");
+        let scale = last.leading_coefficient().invert_vartime();
+        Ok([last, cofactor].map(|f| f.scale(&scale)))
     }
+}
+
+/// The first two consecutive remainders of which the second has at most `len` coefficients, for a `len` of 0 or 1. Any
+/// `cofactors` take the same steps.
+fn euclid(
+    mut pair: Pair,
+    len: usize,
+    cofactors: &mut Option<Pair>,
+    context: &Context,
+) -> Result<Pair, Interrupted> {
+    while pair[1].len() > len {
+        let [a, b] = pair;
+        let (quotient, remainder) = a.divide(&b, context)?;
+        pair = [b, remainder];
+        *cofactors = cofactors.take().map(|own| half_gcd::step(own, &quotient, context)).transpose()?;
+        if pair[1].len() >= half_gcd::LONG {
+            let leap = Leap::new(pair.clone(), context)?;
+            pair = leap.apply(&pair, context)?;
+            *cofactors = cofactors.as_ref().map(|own| leap.apply(own, context)).transpose()?;
+        }
+    }
+    Ok(pair)
 }

@@ -1,5 +1,6 @@
 //! Roots, factors and irreducibility.
 
+use isogenie_circuit::poly::costs::product_cycles;
 use isogenie_context::{Context, Interrupted};
 use num_traits::ToPrimitive;
 
@@ -74,7 +75,7 @@ impl Polynomial {
             return Err(Error::ZeroPolynomial(refusal));
         }
         let mut all = Vec::new();
-        context.open_task(|context| {
+        context.task(self.factoring_cycles(limit), |context| {
             for (part, multiplicity) in self.monic().by_multiplicity(context)? {
                 let factors = part.distinct_factors(limit, context)?.into_iter();
                 all.extend(factors.filter(|f| f.len() <= limit + 1).map(|factor| (factor, multiplicity)));
@@ -83,6 +84,16 @@ impl Polynomial {
         })?;
         all.sort_by(|(f, m), (g, n)| (f.len(), m).cmp(&(g.len(), n)).then_with(|| f.cmp_vartime(g)));
         Ok(all)
+    }
+
+    /// A rough estimate for the factors up to a degree: two powers by about p, and the compositions with Frobenius.
+    fn factoring_cycles(&self, limit: usize) -> f64 {
+        let field = &self.field;
+        let engine = field.engine_for_sums();
+        let n = self.len() as f64;
+        let modular_product = 3.0 * product_cycles(engine, n) * engine.costs().extension_factor();
+        let compositions = field.degree() as f64 + 3.0 * (limit as f64).min(n / 2.0).sqrt();
+        modular_product * (2.0 * field.characteristic().bits() as f64 + 3.0 * n.sqrt() * compositions)
     }
 
     /// The factors of a monic polynomial that has no repeated one. Those above the `limit` may be missing.

@@ -4,6 +4,7 @@ mod composition;
 mod degrees;
 mod division;
 mod factor;
+mod half_gcd;
 mod product;
 mod quotient;
 

@@ -11,8 +11,8 @@ use super::product::add_multiple;
 use crate::Error;
 use crate::monoid::{MAX_WIDTH, Monoid, power};
 
-/// Up to this degree a product with its reduction is one program.
-const FORMULA: usize = 12;
+/// Up to this degree a product with its reduction is one program: over Fp and Fp², and over a larger field.
+const FORMULA: [usize; 2] = [30, 12];
 
 /// The ring of polynomials modulo one of them, with what its reductions need computed once.
 ///
@@ -68,7 +68,9 @@ impl Quotient {
         let engine = field.engine_for_sums();
         let n = modulus.len() - 1;
         let tail = &modulus.coefficients[..n];
-        let reduction = if n <= 1 || n <= FORMULA && engine.costs().is_brief(2 * n * n) {
+        let reduction = if n <= 1
+            || n <= FORMULA[usize::from(field.degree() > 2)] && engine.costs().is_brief(2 * n * n)
+        {
             let mut table: List = engine.list(n * n);
             // x^(n−1), and then each next power.
             let mut row = vec![field.zero(); n];

@@ -1,6 +1,7 @@
 //! Random formulas, as programs and as elements, against pairs of big integers.
 
-use isogenie_field::circuit::{Convolution, Flag, Tracer, Value, Wire};
+use isogenie_field::circuit::poly::Convolution;
+use isogenie_field::circuit::{Flag, Tracer, Value, Wire};
 use isogenie_field::{Backend, Element, Field, Mask, SumOfProducts};
 use num_bigint::BigInt;
 use num_integer::Integer;
@@ -208,19 +209,19 @@ fn transforms_multiply_polynomials() {
                 [n, m].map(|len| (0..len).map(|_| random_element(&field, &mut rng)).collect::<Vec<_>>());
             let engine = field.machine().widest();
             let [stored_f, stored_g] = [&f, &g].map(|factor| [engine.load_list(factor)]);
-            let Some(convolution) = Convolution::new(engine, &stored_f, &stored_g, range.clone()) else {
+            let convolution = Convolution::new([1, 1], [n, m], range.clone());
+            if convolution.cycles(engine).is_none() {
                 assert!(
                     field.backend() == isogenie_field::Backend::Pmns
                         || field.nonresidue() == Some(&(2 * 1001 * 1001u32).into())
                 );
                 continue;
-            };
-            let residues: Vec<_> =
-                (0..convolution.primes()).map(|prime| convolution.residues(prime)).collect();
+            }
             let sum = |k: usize| {
                 (0..n.min(k + 1)).filter_map(|j| Some(&f[j] * g.get(k - j)?)).fold(field.zero(), |a, b| a + b)
             };
-            let product = convolution.coefficients(&residues, 0..range.len());
+            let product =
+                convolution.run(engine, [&stored_f, &stored_g], &isogenie_context::Context::new()).unwrap();
             assert_eq!(field.read_list(&product), range.map(sum).collect::<Vec<_>>(), "{field:?}");
         }
     }

@@ -2,7 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use isogenie_field::circuit::{Choice, Leaf, Modulus, Operand, Ring, Value, record};
+use isogenie_context::Context;
+use isogenie_field::circuit::poly::{Polynomials, Wires, surely};
+use isogenie_field::circuit::{Choice, Flag, Leaf, Modulus, Operand, Ring, Tracer, Value, Wire, record};
 use isogenie_field::{Backend, Element, Field, Mask};
 use num_bigint::BigUint;
 
@@ -159,4 +161,40 @@ fn occupancy_sees_idle_and_repeated_lanes() {
     );
     let copies = engine.compile_in_lanes::<Value, Value>(8, &[], |_, x| x.square()).unwrap();
     assert_eq!([copies.occupancy(8), copies.occupancy(6)], [1.0, 0.75]);
+}
+
+/// Wide sums cross between tasks, and among the outputs are an input, a constant and a repeated value.
+#[test]
+fn threads_share_a_program() {
+    fn formula<'t>(t: &'t Tracer, (mut f, swap): (Vec<Wire<'t>>, Flag<'t>)) -> Vec<Wire<'t>> {
+        let first = f[0];
+        for _ in 0..3 {
+            let g: Vec<_> = f.iter().rev().map(|&c| c.select(c - t.constant(5), swap)).collect();
+            f = surely(Wires::new(t).product(&f, &g))[7..][..g.len()].to_vec();
+        }
+        f.extend([first, t.constant(3), t.constant(0), f[1]]);
+        f
+    }
+
+    let mut rng = Rng(9);
+    for backend in backends() {
+        for builder in [Field::builder("2^127-1").quadratic(), Field::builder("2^1279-1")] {
+            let Ok(field) = builder.backend(backend).build() else { continue };
+            let Some(engine) = field.machine().lanes() else { continue };
+            let f: Vec<_> =
+                (0..24).map(|_| field.pair(rng.bits(1300), field.degree() - 1).unwrap()).collect();
+            let argument = (&engine.load_list(&f), Mask::from(true));
+            let alone = engine.compile::<(Vec<Value>, Mask), Vec<Value>>(&[24], formula);
+            let expected = field.read_list(alone.run(argument).get());
+            for threads in [1, 2, 5] {
+                let shared =
+                    engine.compile_shared::<(Vec<Value>, Mask), Vec<Value>>(threads, &[24], formula).unwrap();
+                let context = Context::new().threads(threads);
+                assert_eq!(shared.count(), alone.count());
+                assert_eq!(field.read_list(shared.run_shared(argument, &context).unwrap().get()), expected);
+                assert_eq!(field.read_list(shared.run(argument).get()), expected);
+                assert!(shared.run_shared(argument, &context.monitor(&|_| false)).is_err());
+            }
+        }
+    }
 }

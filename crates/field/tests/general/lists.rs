@@ -2,9 +2,9 @@
 
 use isogenie_context::Context;
 use isogenie_field::circuit::poly::tree::{ProductTree, reciprocal, scaled_remainder};
-use isogenie_field::circuit::poly::{Long, Polynomials, Product, Wires, surely};
+use isogenie_field::circuit::poly::{Long, Polynomials, Product, ResidueMatrix, Wires, surely};
 use isogenie_field::circuit::{Compiled, Value};
-use isogenie_field::{Element, Field, SumOfProducts};
+use isogenie_field::{Backend, Element, Field, SumOfProducts};
 
 fn formula(
     field: &Field,
@@ -87,6 +87,63 @@ fn long_products() {
             let g = sample(&field, m, 5);
             let result = algebra.multiply(product, &engine.load_list(&f), &engine.load_list(&g)).unwrap();
             assert!(field.read_list(&result) == schoolbook(product, &f, &g), "{product:?} {n} {m} {field:?}");
+        }
+    }
+}
+
+/// A product is checked by its value at a point, and the square of −1 − x − x² − … by its counts of terms.
+#[test]
+fn transforms_of_every_shape_on_every_backend() {
+    let lengths = (11..40).chain([73, 113, 129, 150, 200, 300, 520, 1030, 2400]);
+    for backend in [Backend::available(), vec![Backend::IfmaModel]].concat() {
+        let builders = [
+            Field::builder(3),
+            Field::builder("2^127-1").quadratic(),
+            Field::builder("2^255-19").nonresidue(-8),
+            Field::builder("2^2203-1"),
+        ];
+        for field in builders.map(|builder| builder.backend(backend).build().unwrap()) {
+            let engine = field.machine().widest();
+            let algebra = Long { engine, context: &Context::new() };
+            let longest = if field.byte_len() > 100 { 40 } else { 2400 };
+            for n in lengths.clone().filter(|&n| n <= longest) {
+                let f = sample(&field, n, 2);
+                let g = sample(&field, n + 1, 5);
+                let product = algebra.product(&engine.load_list(&f), &engine.load_list(&g)).unwrap();
+                let x = field.pair(1_000_003, field.degree() - 1).unwrap();
+                let value = |f: &[Element]| f.iter().rev().fold(field.zero(), |sum, c| sum * &x + c);
+                assert_eq!(value(&field.read_list(&product)), value(&f) * value(&g), "{n} {field:?}");
+                let ones = engine.load_list(&vec![-field.one(); n]);
+                let counts: Vec<_> = (1..2 * n).map(|k| field.element(k.min(2 * n - k))).collect();
+                assert!(field.read_list(&algebra.product(&ones, &ones).unwrap()) == counts, "{n} {field:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_matrix_of_residues_multiplies_vectors() {
+    for backend in [Backend::available(), vec![Backend::IfmaModel]].concat() {
+        let builders = [
+            Field::builder(3),
+            Field::builder("2^61-1").modulus([1i64 << 40, 1, 1]),
+            Field::builder("2^127-1").quadratic(),
+            Field::builder("2^2203-1"),
+        ];
+        for field in builders.map(|builder| builder.backend(backend).build().unwrap()) {
+            let Some(engine) = field.machine().lanes() else { continue };
+            for (rows, columns, count) in [(2, 1, 1), (4, 13, 5), (6, 50, 8)] {
+                let entries = sample(&field, rows * columns, 2);
+                let vectors = sample(&field, count * columns, 5);
+                let context = &Context::new();
+                let matrix =
+                    ResidueMatrix::new(engine, &engine.load_list(&entries), columns, context).unwrap();
+                let products = matrix.times(engine, engine.load_list(&vectors).view(), context).unwrap();
+                let of_vector =
+                    |v| entries.chunks(columns).flat_map(move |row| schoolbook(Product::Middle, row, v));
+                let expected: Vec<_> = vectors.chunks(columns).flat_map(of_vector).collect();
+                assert!(field.read_list(&products) == expected, "{rows} {columns} {field:?}");
+            }
         }
     }
 }

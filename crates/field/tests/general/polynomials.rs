@@ -46,8 +46,10 @@ fn long_products_have_the_products_of_values() {
 fn quotients_agree_with_division() {
     let random = &mut Random::new();
     for field in fields(random) {
-        for n in [0, 1, 2, 5, 13] {
-            let h = random.monic(&field, n).scale(&field.element(2));
+        // The last moduli have only so many terms below the leading one.
+        for (n, terms) in [(0, 0), (1, 1), (2, 2), (5, 5), (13, 13), (33, 33), (33, 0), (34, 3), (33, 17)] {
+            let lower = random.monic(&field, n).truncate(terms);
+            let h = (Polynomial::one(&field).shift(n) + lower).scale(&field.element(2));
             let quotient = Quotient::new(&h, CONTEXT).unwrap();
             let reduced = |f: Result<Polynomial, Error>| f?.rem(&h, CONTEXT);
             for f in [0, 1, n + 1].map(|degree| random.monic(&field, degree)) {
@@ -59,6 +61,21 @@ fn quotients_agree_with_division() {
                 }
             }
         }
+    }
+}
+
+/// Over F₃ a degree often drops by more than one.
+#[test]
+fn long_common_divisors_are_found_in_leaps() {
+    let random = &mut Random::new();
+    for (p, degrees) in [("3", [5, 1400, 1399]), ("3", [700, 650, 300]), ("2^61 - 1", [40, 900, 1301])] {
+        let field = Field::new(p).unwrap();
+        let [common, f, g] = degrees.map(|degree| random.monic(&field, degree));
+        let [f, g] = [f, g].map(|factor| factor * &common);
+        let [d, u, v] = f.xgcd(&g, CONTEXT).unwrap();
+        assert!(&u * &f + v * &g == d && u.degree() < g.degree());
+        assert!([&f, &g].iter().all(|multiple| multiple.rem(&d, CONTEXT).unwrap().is_zero()));
+        assert!(f.gcd(&g, CONTEXT).unwrap() == d);
     }
 }
 

@@ -75,7 +75,15 @@ impl Trial {
     fn new(machine: &Machine, &(degree, wishes, pass): &(u64, Wishes, Pass)) -> Result<Trial, Error> {
         let scalar = Method::estimated(machine.scalar(), degree, wishes, pass)?;
         let products = scalar.cycles / machine.scalar().costs().field_product();
-        let planned = |engine: Engine| first_cycles(engine, [products.min(table::STAGED_PRODUCTS), products]);
+        // In a large degree the lanes gain more than their products do, from transforms and matrices.
+        let is_large = products > table::STAGED_PRODUCTS && machine.lanes().is_some();
+        let in_lanes =
+            is_large.then(|| Method::estimated(machine.widest(), degree, wishes, pass)).transpose()?;
+        let planned = |engine: Engine| {
+            let own = in_lanes.as_ref().filter(|lanes| lanes.unit == engine.unit());
+            let run = own.map_or(products, |lanes| lanes.cycles / engine.costs().field_product());
+            first_cycles(engine, [products.min(table::STAGED_PRODUCTS), run])
+        };
         let planned_on = machine.cheapest(planned);
         // A caller who names an algorithm gets it.
         let looped = u32::try_from(degree).ok().filter(|_| wishes == Wishes::default()).map(|bound| {

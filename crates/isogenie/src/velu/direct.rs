@@ -4,9 +4,13 @@
 //! x^m, and Horner's rule in x^m joins the segments of m coefficients. Winograd's inner product halves the products
 //! of a segment: f₁x₁ + f₂x₂ = (f₁ + x₂)(f₂ + x₁) − f₁f₂ − x₁x₂, where the last two terms are shared by all roots
 //! and by all polynomials.
+//!
+//! Where there are lanes, long segments are instead the rows of one matrix of residues, which multiplies each root's powers.
 
-use isogenie_field::circuit::Wire;
-use isogenie_field::circuit::costs::Costs;
+use isogenie_field::circuit::costs::{Costs, table};
+use isogenie_field::circuit::{Engine, Wire};
+
+use crate::poly::ResidueMatrix;
 
 /// 1, x, …, x^(len − 1), half of them by squaring.
 pub(super) fn powers(x: Wire<'_>, len: usize) -> Vec<Wire<'_>> {
@@ -72,6 +76,43 @@ impl Direct {
             let crossed = (1..paired).step_by(2).map(|k| (f[k] + x[k + 1], f[k + 1] + x[k]));
             let plain = (paired + 1..f.len()).map(|k| (f[k], x[k]));
             t.dot(crossed.chain(plain).chain([(higher, x[self.segment])])) + (f[0] - own(f)) - own(x)
+        })
+    }
+}
+
+/// Below this degree a matrix never repays its conversions.
+const LEAST_MATRIX_DEGREE: usize = 16;
+/// Above this one, remainder trees beat it.
+const MOST_MATRIX_DEGREE: usize = 1024;
+
+/// The segments of each polynomial in a [`ResidueMatrix`].
+#[derive(Clone, Copy)]
+pub(super) struct Segments {
+    pub count: usize,
+    pub len: usize,
+    /// The estimated cycles in Fp for each root.
+    pub cycles: f64,
+}
+
+impl Segments {
+    /// Those for the same arguments as [`Direct::new`], if the engine has such matrices and they are faster.
+    pub fn new(engine: Engine, degree: usize, polynomials: usize, roots: usize) -> Option<Self> {
+        if !(LEAST_MATRIX_DEGREE..=MOST_MATRIX_DEGREE).contains(&degree) {
+            return None;
+        }
+        let costs = engine.costs();
+        // A column costs a power and its residues, and a row a little less, so the matrix is about square.
+        let count = ((1.2 * (degree + 1) as f64 / polynomials as f64).sqrt().round() as usize).max(1);
+        let len = (degree + 1).div_ceil(count);
+        let rows = count * polynomials;
+        // The matrix itself costs as much as a vector for every two rows.
+        let matrix = ResidueMatrix::cycles(engine, rows, len)? * (1.0 + rows as f64 / 2.0 / roots as f64);
+        let formulas = (len + count) as f64 * costs.dot(1) + polynomials as f64 * costs.dot(count);
+        let cycles = table::UNFILLED_BATCHES * (formulas + matrix / costs.extension_factor());
+        (cycles < Direct::new(costs, degree, polynomials, roots).cycles).then_some(Segments {
+            count,
+            len,
+            cycles,
         })
     }
 }

@@ -40,10 +40,21 @@ impl<'t> KernelValues<'t> {
         points: &[Xz<Wire<'t>>],
         present: &[Flag<'t>],
     ) -> Self {
+        KernelValues::for_threads(1, plan, (curve, kernel), points, present)
+    }
+
+    /// The same, with enough independent multiples to fill the lanes of so many threads.
+    pub(super) fn for_threads(
+        threads: usize,
+        plan: &Plan,
+        (curve, kernel): (Curve<Wire<'t>>, Xz<Wire<'t>>),
+        points: &[Xz<Wire<'t>>],
+        present: &[Flag<'t>],
+    ) -> Self {
         let t = kernel.x.tracer();
         let partition = plan.partition();
         let mut multiples = FxHashMap::from_iter([(1, kernel)]);
-        for step in partition.additions(t.costs().lanes.min(4)) {
+        for step in partition.additions(threads.next_power_of_two() * t.costs().lanes.min(4)) {
             let left = multiples[&step.left];
             let right = multiples[&step.right];
             let difference = multiples.get(&(step.left - step.right));

@@ -1,5 +1,8 @@
 //! Runs a plan on elements: as one formula if it is small, else in stages.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::thread::available_parallelism;
+
 use isogenie_context::Context;
 use isogenie_field::circuit::costs::table;
 use isogenie_field::circuit::{Engine, Unit};
@@ -38,7 +41,8 @@ impl OddIsogeny {
     ) -> Result<(Self, Curve<Element>, Images), Error> {
         let field = curve.a.field();
         let (first, others) = points.split_at(points.len().min(PASS));
-        let method = Method::next(field, degree, wishes, Pass { codomain: true, points: first.len() })?;
+        let pass = Pass { codomain: true, points: first.len() };
+        let method = Method::next(field, degree, wishes, pass)?;
         let mut this = OddIsogeny {
             domain: curve.into_array().map(Element::clone).into(),
             generator: generator.into_array().map(Element::clone).into(),
@@ -47,10 +51,13 @@ impl OddIsogeny {
             unit: method.unit,
             kernel: None,
         };
-        let threads = useful_threads(field, method.cycles).min(context.thread_limit()?);
+        let threads = useful_threads(field, method.cycles, context)?;
         let (codomain, mut images) = match &method.code {
             Code::Loop => this.run_loop(method.unit, first, context)?,
-            Code::Formula(program) if threads == 1 => this.run(program, method.unit, first, context)?,
+            // Without lanes to fill, the stages do little more work than the formula.
+            Code::Formula(program) if threads == 1 || method.unit == Unit::Lanes => {
+                this.run(program, &method, pass, threads, first, context)?
+            }
             _ => {
                 let context = context.reserve(this.plan.memory(field, first.len()))?;
                 let stages = |context: &Context| -> Result<_, Error> {
@@ -83,13 +90,20 @@ impl OddIsogeny {
     fn run(
         &self,
         program: &WholeFormula,
-        unit: Unit,
+        method: &Method,
+        pass: Pass,
+        threads: usize,
         points: &[Xz<&Element>],
         context: &Context,
     ) -> Result<(Option<Curve<Element>>, Images), Error> {
         let field = self.field();
-        let points = field.machine().engine(unit).load_list(points);
-        let results = program.run_in((&self.domain, &self.generator, &points), context)?;
+        let engine = field.machine().engine(method.unit);
+        let argument = (&self.domain, &self.generator, &engine.load_list(points));
+        let shared = (threads > 1).then(|| pass.shared(engine, method.plan, threads, program)).flatten();
+        let results = match &shared {
+            Some(shared) => context.task(method.cycles, |context| shared.run_shared(argument, context))?,
+            None => program.run_in(argument, context)?,
+        };
         let (codomain, images) = results.get();
         Ok((codomain.map(|curve| field.read(curve)), field.read_list(images)))
     }
@@ -144,11 +158,17 @@ impl OddIsogeny {
         }
         let passes: Vec<_> = points.chunks(PASS).collect();
         let cycles = self.image_cycles(points.len());
-        let threads = useful_threads(self.field(), cycles).min(context.thread_limit()?);
+        let threads = useful_threads(self.field(), cycles, context)?;
+        let is_formula = || self.kernel.is_none() && self.plan.is_one_formula(self.engine(), passes[0].len());
+        let threads = match passes[..] {
+            _ if threads == 1 || !is_formula() => threads,
+            [points] => return context.task(cycles, |context| self.pass(points, threads, context)),
+            _ => threads.min(passes.len()),
+        };
         // Each thread may be in a pass of its own.
         let context =
             context.reserve(threads.min(passes.len()) as u64 * self.pass_memory(passes[0].len()))?;
-        let all = |context: &Context| context.map(&passes, |points| self.pass(points, context));
+        let all = |context: &Context| context.map(&passes, |points| self.pass(points, 1, context));
         Ok(context.task(cycles, |context| context.parallel(threads, all))?.into_iter().flatten().collect())
     }
 
@@ -177,7 +197,8 @@ impl OddIsogeny {
         if self.kernel.is_some() { self.plan.memory(self.field(), points) } else { 0 }
     }
 
-    fn pass(&self, points: &[Xz<&Element>], context: &Context) -> Result<Images, Error> {
+    /// The images of a few points. One formula may start so many `threads` of its own.
+    fn pass(&self, points: &[Xz<&Element>], threads: usize, context: &Context) -> Result<Images, Error> {
         if let Some(kernel) = &self.kernel {
             return Ok(self.evaluate(kernel, false, points, context)?.1);
         }
@@ -185,16 +206,26 @@ impl OddIsogeny {
         let method = Method::next(self.field(), self.plan.partition().degree(), self.wishes, pass)?;
         let (_, images) = match &method.code {
             Code::Loop => self.run_loop(method.unit, points, context)?,
-            Code::Formula(program) => self.run(program, method.unit, points, context)?,
+            Code::Formula(program) => self.run(program, &method, pass, threads, points, context)?,
             Code::Stages => self.evaluate(&self.prepare(&method.plan, context)?, false, points, context)?,
         };
         Ok(images)
     }
 }
 
-/// Small jobs stay on one thread.
-fn useful_threads(field: &Field, cycles: f64) -> usize {
+/// Small jobs stay on one thread, and none takes more than there are cores.
+fn useful_threads(field: &Field, cycles: f64, context: &Context) -> Result<usize, Error> {
     let [least_cycles, least_products] = table::THREAD;
     let share = least_cycles.max(least_products * field.machine().widest().costs().dot(1));
-    ((cycles / share) as usize).max(1)
+    let threads = context.thread_limit()?.min((cycles / share) as usize);
+    Ok(if threads > 1 { threads.min(cores()) } else { 1 })
+}
+
+/// Asking the system reads several files, so it is done once. A lock could be held at a fork, so there is none.
+fn cores() -> usize {
+    static CORES: AtomicUsize = AtomicUsize::new(0);
+    if CORES.load(Relaxed) == 0 {
+        CORES.store(available_parallelism().map_or(usize::MAX, usize::from), Relaxed);
+    }
+    CORES.load(Relaxed)
 }

@@ -7,7 +7,7 @@ use isogenie_field::circuit::Engine;
 use isogenie_field::circuit::costs::table;
 use isogenie_plan::partition::{IndexSystem, Partition};
 
-use super::direct::Direct;
+use super::direct::{Direct, Segments};
 use crate::Error;
 use crate::poly::costs::{descent_cycles, product_cycles};
 
@@ -44,7 +44,7 @@ pub struct Plan {
 
 /// The most products in a plan that is compiled as one formula; a larger one runs in stages.
 const FORMULA_PRODUCTS: f64 = 9000.0;
-/// The most baby steps of a direct evaluation, whose formulas grow with them.
+/// The most baby steps of a direct evaluation by formulas, which grow with them.
 const DIRECT_STEPS: usize = 128;
 
 /// How many linear factors to multiply out before evaluating. One is Costello and Hisil's formula, at 4M
@@ -84,7 +84,14 @@ impl Plan {
 
     /// [`Plan::best`] for one of the field's engines.
     pub fn best_on(engine: Engine, degree: u64, points: usize, algorithm: Algorithm) -> Result<Plan, Error> {
-        let rated = Plan::candidates(degree, algorithm)?.map(|plan| (plan.cycles_on(engine, points), plan));
+        let by_matrix = |plan: Plan| {
+            let direct = Plan { evaluation: Evaluation::Direct, trees: 1, ..plan };
+            (plan.partition.sizes().0 > DIRECT_STEPS && direct.segments(engine, points).is_some())
+                .then_some(direct)
+        };
+        let plans =
+            Plan::candidates(degree, algorithm)?.flat_map(|plan| [plan].into_iter().chain(by_matrix(plan)));
+        let rated = plans.map(|plan| (plan.cycles_on(engine, points), plan));
         Ok(rated.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there is always a candidate").1)
     }
 
@@ -102,7 +109,9 @@ impl Plan {
             .peekable();
         let velu = (algorithm == Algorithm::Automatic || partitions.peek().is_none()).then_some(velu);
         let plans = |partition| {
-            [Evaluation::Direct, Evaluation::RemainderTree].map(|evaluation| Plan::new(partition, evaluation))
+            let [direct, tree] =
+                [Evaluation::Direct, Evaluation::RemainderTree].map(|how| Plan::new(partition, how));
+            (direct != tree).then_some(direct).into_iter().chain([tree])
         };
         Ok(velu.into_iter().chain(partitions.flat_map(plans)))
     }
@@ -120,6 +129,12 @@ impl Plan {
     /// The independent resultants that I is split into when the plan runs in stages.
     pub(super) fn trees(&self) -> usize {
         self.trees
+    }
+
+    /// How a direct evaluation uses a matrix, if it does.
+    fn segments(&self, engine: Engine, points: usize) -> Option<Segments> {
+        let (b, b_prime) = self.partition.sizes();
+        (self.evaluation == Evaluation::Direct).then(|| Segments::new(engine, b, 2 + 2 * points, b_prime))?
     }
 
     fn rest(&self) -> usize {
@@ -168,7 +183,8 @@ impl Plan {
         let polynomials = 2 + 2 * points;
         let evaluation = match self.evaluation {
             Evaluation::Direct => {
-                giant * Direct::new(engine.costs(), baby_steps, polynomials, giant_steps).cycles
+                let by_formulas = || Direct::new(engine.costs(), baby_steps, polynomials, giant_steps).cycles;
+                giant * self.segments(engine, points).map_or_else(by_formulas, |segments| segments.cycles)
             }
             Evaluation::RemainderTree => {
                 let leaves = giant / self.trees as f64;
@@ -187,6 +203,7 @@ impl Plan {
     /// Whether it is small enough to compile as one formula.
     pub(super) fn is_one_formula(&self, engine: Engine, points: usize) -> bool {
         self.cycles_on(engine, points) <= FORMULA_PRODUCTS * engine.costs().dot(1)
+            && self.segments(engine, points).is_none()
     }
 
     /// An upper estimate of the bytes that it needs for `points` images at a time.

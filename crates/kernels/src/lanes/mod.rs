@@ -21,6 +21,7 @@ mod neon;
 mod run;
 mod simd;
 mod strips;
+pub mod transform;
 mod transpose;
 mod unrolled;
 #[cfg(target_arch = "x86_64")]
@@ -32,6 +33,7 @@ pub use code::{LaneCode, LaneInstruction, Sum, Tuple};
 use num_bigint::BigUint;
 use num_traits::{One, ToPrimitive};
 use simd::{Model, Simd};
+use transform::Transforms;
 
 use crate::scalar::Scalar;
 use crate::wipe::with_words;
@@ -113,6 +115,7 @@ const SPARE_BITS: u64 = 6;
 /// The lane arithmetic of one prime.
 pub struct Lanes {
     run: run::Runner,
+    transforms: &'static dyn Transforms,
     geometry: Geometry,
     /// The digits of a strip.
     width: usize,
@@ -227,6 +230,12 @@ impl Lanes {
         &self.geometry
     }
 
+    /// The number-theoretic transforms on the same instructions.
+    #[inline]
+    pub fn transforms(&self) -> &'static dyn Transforms {
+        self.transforms
+    }
+
     fn on<S: Simd, Half: Simd>(backend: LaneBackend, p: &BigUint, scalar: &Arc<Scalar>) -> Self {
         let digit = u64::from(S::DIGIT);
         let word_bits = S::DIGIT * S::SPLIT as u32;
@@ -275,6 +284,8 @@ impl Lanes {
         };
         Lanes {
             run: run::runner::<S, Half>(digits),
+            // SAFETY: `new` has checked that the CPU runs the backend.
+            transforms: unsafe { transform::transforms::<S>() },
             geometry,
             width: even_width(digits, S::WIDTH),
             wide_words,

@@ -11,7 +11,7 @@ pub type Block = [u64; 4];
 /// # Safety
 /// Every method needs the CPU features of its type, and is fast only when inlined into [`Simd::enter`].
 /// Pointers need no alignment and hold what the method reads or writes.
-pub trait Simd: Copy {
+pub trait Simd: Copy + 'static {
     const LANES: usize;
     /// The bits of a digit, which is what the multiplier takes.
     const DIGIT: u32;
@@ -54,6 +54,16 @@ pub trait Simd: Copy {
     unsafe fn add_low(self, a: Self, b: Self) -> Self;
     /// Adds the part of a·b that belongs to the next column, which with AVX2 is nothing.
     unsafe fn add_high(self, a: Self, b: Self) -> Self;
+    /// `self − bound`, or `self` if that is negative. Both fit the multiplier.
+    #[inline(always)]
+    unsafe fn below(self, bound: Self) -> Self {
+        // SAFETY: the features are those of the caller.
+        unsafe {
+            let difference = self.sub(bound);
+            // Of a negative difference either shift leaves ones wherever the bound has bits.
+            difference.add(bound.and(difference.shift_right(if Self::SIGNED { 63 } else { 32 })))
+        }
+    }
     /// `out = a + (b ^ flip) + offset` on four consecutive words of one value.
     unsafe fn linear(out: *mut Block, a: *const Block, b: *const Block, flip: u64, offset: *const Block);
     /// Four words from each lane's pointer, transposed.

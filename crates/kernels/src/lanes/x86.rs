@@ -137,6 +137,7 @@ impl Simd for Avx2 {
             Self(_mm256_blendv_epi8(a, b, _mm256_cmpgt_epi32(choice.0, _mm256_set1_epi32(7))))
         }
         fn add_high(self, _a: Self, _b: Self) -> Self { self }
+        fn below(self, bound: Self) -> Self { Self(_mm256_min_epu32(self.0, _mm256_sub_epi32(self.0, bound.0))) }
         fn shift_right(self, bits: u32) -> Self { Self(_mm256_srl_epi64(self.0, _mm_cvtsi32_si128(bits as i32))) }
     }
 }
@@ -208,5 +209,6 @@ impl Simd for Ifma8 {
         fn shuffle(self, other: Self, choice: Self) -> Self { Self(_mm512_permutex2var_epi32(self.0, choice.0, other.0)) }
         fn add_low(self, a: Self, b: Self) -> Self { Self(_mm512_madd52lo_epu64(self.0, a.0, b.0)) }
         fn add_high(self, a: Self, b: Self) -> Self { Self(_mm512_madd52hi_epu64(self.0, a.0, b.0)) }
+        fn below(self, bound: Self) -> Self { Self(_mm512_min_epu64(self.0, _mm512_sub_epi64(self.0, bound.0))) }
     }
 }

@@ -8,6 +8,9 @@ use crate::poly::Long;
 /// The steps that one formula takes.
 pub(super) const BLOCK: usize = 16;
 
+/// What the halves of a tree of polynomials are cut at. Whole blocks would make them too uneven.
+pub(super) const BRANCH: usize = 4;
+
 /// The engine and the context of one run.
 #[derive(Clone, Copy)]
 pub(in crate::velu) struct Stages<'a> {
@@ -15,9 +18,14 @@ pub(in crate::velu) struct Stages<'a> {
     pub context: &'a Context<'a>,
 }
 
-/// The two halves of a list that is longer than `block`.
-pub(super) fn halves<R: Record<Leaf = Value>>(list: View<Vec<R>>, block: usize) -> Option<[View<Vec<R>>; 2]> {
-    (list.len() > block).then(|| list.split_at(list.len() / 2))
+/// The two halves of a list that is longer than `block`. The first is a multiple of `unit`, which is at most a block, so
+/// that the lanes are full and few lengths need a formula.
+pub(super) fn halves<R: Record<Leaf = Value>>(
+    list: View<Vec<R>>,
+    block: usize,
+    unit: usize,
+) -> Option<[View<Vec<R>>; 2]> {
+    (list.len() > block).then(|| list.split_at((list.len() + unit) / (2 * unit) * unit))
 }
 
 impl<'a> Stages<'a> {

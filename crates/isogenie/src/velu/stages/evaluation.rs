@@ -3,12 +3,12 @@
 use isogenie_context::Interrupted;
 use isogenie_field::circuit::{Compiled, Stored, Tracer, Value, View, Wire};
 
-use super::blocks::{BLOCK, Stages, halves};
+use super::blocks::{BLOCK, BRANCH, Stages, halves};
 use super::kernel::{Kernel, Resultant};
 use crate::curve::formula::{Curve, Xz};
 use crate::poly::tree::{ProductTree, descend, scaled_remainder};
-use crate::poly::{Polynomials, StoredPolynomial, Wires, surely};
-use crate::velu::direct::Direct;
+use crate::poly::{Polynomials, ResidueMatrix, StoredPolynomial, Wires, surely};
+use crate::velu::direct::{Direct, Segments, powers};
 use crate::velu::formula::{self, Biquadratic, KernelValues, Pair, squares_tree};
 use crate::velu::pass::Mapped;
 
@@ -41,6 +41,16 @@ fn block_of_resultants<'t>(
         let powers: Vec<_> = ys.iter().map(|y| direct.powers(y.square())).collect();
         polynomials.iter().map(|f| powers.iter().map(|powers| direct.value(f, powers)).collect()).collect()
     };
+    block_of_values(t, &ys, &values, codomain)
+}
+
+/// The same, from the value of each polynomial at each giant step.
+fn block_of_values<'t>(
+    t: &'t Tracer,
+    ys: &[Wire<'t>],
+    values: &[Vec<Wire<'t>>],
+    codomain: bool,
+) -> Vec<Pair<'t>> {
     let over_block = |(index, [first, second]): (usize, &[Vec<Wire<'t>>; 2])| {
         // The codomain's two values are its pair; a point's are the even and the odd part of one polynomial.
         let factor = |k: usize| match [first[k], second[k]] {
@@ -61,7 +71,7 @@ impl Stages<'_> {
     ) -> Result<StoredPolynomial, Interrupted> {
         // The codomain's factors have half the degree of a point's.
         let block = if matches!(purpose, Purpose::Codomain(_)) { 2 * BLOCK } else { BLOCK };
-        if let Some([left, right]) = halves(biquadratics, block) {
+        if let Some([left, right]) = halves(biquadratics, block, BRANCH) {
             let (left, right) =
                 self.context.join(|| self.over_j(left, purpose), || self.over_j(right, purpose))?;
             return self.algebra().product(&left, &right);
@@ -101,7 +111,7 @@ impl Stages<'_> {
         codomain: bool,
         points: View<Vec<Xz>>,
     ) -> Result<Values, Interrupted> {
-        if let Some([left, right]) = halves(rest, 2 * BLOCK) {
+        if let Some([left, right]) = halves(rest, 2 * BLOCK, 2 * BLOCK) {
             let half = |half| self.linear(half, codomain, points);
             return self.times(self.context.join(|| half(left), || half(right))?);
         }
@@ -125,7 +135,7 @@ impl Stages<'_> {
         polynomials: &[StoredPolynomial],
         codomain: bool,
     ) -> Result<Values, Interrupted> {
-        let Some([left, right]) = halves(ys, BLOCK) else {
+        let Some([left, right]) = halves(ys, BLOCK, if tree.is_some() { BRANCH } else { BLOCK }) else {
             let polynomials: Vec<_> = polynomials.iter().collect();
             return self.engine.apply::<_, Vec<[Value; 2]>, _>(
                 self.context,
@@ -143,6 +153,71 @@ impl Stages<'_> {
             self.at_giant_steps(ys, children.map(|children| &children[side]), polynomials, codomain)
         };
         self.times(self.context.join(|| half(left, 0), || half(right, 1))?)
+    }
+
+    /// The values of some giant steps, without a tree.
+    fn directly(
+        self,
+        ys: View<Vec<Value>>,
+        polynomials: &[StoredPolynomial],
+        codomain: bool,
+    ) -> Result<Values, Interrupted> {
+        let Some(segments) =
+            Segments::new(self.engine, polynomials[0].len() - 1, polynomials.len(), ys.len())
+        else {
+            return self.at_giant_steps(ys, None, polynomials, codomain);
+        };
+        let mut entries = self.engine.list(polynomials.len() * segments.count * segments.len);
+        for (index, f) in polynomials.iter().enumerate() {
+            entries.extend(f);
+            entries.resize((index + 1) * segments.count * segments.len);
+        }
+        let matrix = ResidueMatrix::new(self.engine, &entries, segments.len, self.context)?;
+        self.by_matrix(ys, &matrix, segments, codomain)
+    }
+
+    /// The same, from the matrix of the polynomials' segments.
+    fn by_matrix(
+        self,
+        ys: View<Vec<Value>>,
+        matrix: &ResidueMatrix,
+        segments: Segments,
+        codomain: bool,
+    ) -> Result<Values, Interrupted> {
+        if let Some([left, right]) = halves(ys, BLOCK / 2, BLOCK / 2) {
+            let half = |half| self.by_matrix(half, matrix, segments, codomain);
+            return self.times(self.context.join(|| half(left), || half(right))?);
+        }
+        // For each x = y², the powers below x^len, and that one.
+        let program: Compiled<Vec<Value>, (Vec<Value>, Vec<Value>)> =
+            self.engine.program(segments.len, &[ys.len()], |_, ys: Vec<Wire>, &len| {
+                let all: Vec<_> = ys.iter().map(|y| powers(y.square(), len + 1)).collect();
+                (
+                    all.iter().flat_map(|own| &own[..len]).copied().collect(),
+                    all.iter().map(|own| own[len]).collect(),
+                )
+            });
+        let results = program.run_in(ys, self.context)?;
+        let (vectors, strides) = results.get();
+        let parts = matrix.times(self.engine, vectors, self.context)?;
+        self.engine.apply::<_, Vec<[Value; 2]>, _>(
+            self.context,
+            (segments.count, codomain),
+            (ys, strides, &parts),
+            |t, (ys, strides, parts), &(count, codomain)| {
+                let rows = parts.len() / ys.len();
+                let mut values = vec![Vec::new(); rows / count];
+                for (&stride, parts) in strides.iter().zip(parts.chunks(rows)) {
+                    let weights = powers(stride, count);
+                    let value = |parts: &[_]| t.dot(parts.iter().copied().zip(weights.iter().copied()));
+                    values
+                        .iter_mut()
+                        .zip(parts.chunks(count))
+                        .for_each(|(own, parts)| own.push(value(parts)));
+                }
+                block_of_values(t, &ys, &values, codomain)
+            },
+        )
     }
 
     /// The polynomials in y² of J: the codomain's two, then the even and odd part of each point's.
@@ -179,7 +254,7 @@ impl Stages<'_> {
         let polynomials = &self.polynomials(kernel, codomain, points)?;
         self.context.map(&kernel.resultants, |Resultant { ys, tree }| {
             let Some((tree, inverse)) = tree else {
-                return self.at_giant_steps(ys.view(), None, polynomials, codomain);
+                return self.directly(ys.view(), polynomials, codomain);
             };
             let remainders =
                 self.context.map(polynomials, |f| scaled_remainder(&self.algebra(), f, inverse, ys.len()))?;

@@ -2,12 +2,9 @@
 
 use isogenie_context::Interrupted;
 use isogenie_field::Field;
-use isogenie_field::circuit::costs::table;
 use isogenie_field::circuit::{Compiled, Stored, Value, View};
-use isogenie_plan::partition::Addition;
-use rustc_hash::FxHashMap;
 
-use super::blocks::{BLOCK, Stages, halves};
+use super::blocks::{BLOCK, BRANCH, Stages, halves};
 use crate::curve::formula::{Curve, Xz};
 use crate::poly::StoredPolynomial;
 use crate::poly::tree::{ProductTree, reciprocal};
@@ -33,73 +30,7 @@ pub(super) struct Resultant {
     pub tree: Option<(ProductTree<StoredPolynomial>, StoredPolynomial)>,
 }
 
-/// The differential additions and the doublings whose operands are all known after the levels before.
-type Level = [Vec<Addition>; 2];
-
 impl Stages<'_> {
-    /// The additions of a plan by their depth in its chain, and a map with room for every multiple.
-    fn levels(self, plan: &Plan) -> Result<(Vec<Level>, FxHashMap<u64, usize>), Interrupted> {
-        let additions = plan.partition().additions_in(2 * BLOCK, self.context)?;
-        let mut levels = Vec::<Level>::new();
-        let mut depths = FxHashMap::with_capacity_and_hasher(additions.len() + 2, Default::default());
-        depths.extend([(0, 0), (1, 0)]);
-        for step in additions {
-            self.context.advance(table::LISTED_ADDITION)?;
-            let depth = depths[&step.left].max(depths[&step.right]).max(depths[&(step.left - step.right)]);
-            depths.insert(step.left + step.right, depth + 1);
-            levels.resize_with(levels.len().max(depth + 1), Default::default);
-            levels[depth][usize::from(step.left == step.right)].push(step);
-        }
-        Ok((levels, depths))
-    }
-
-    /// Some additions, or some doublings, given the multiples that they need.
-    fn add<'v>(
-        self,
-        curve: &Stored<Curve>,
-        steps: &[Addition],
-        multiple: impl Fn(u64) -> View<'v, Xz>,
-    ) -> Result<Stored<Vec<Xz>>, Interrupted> {
-        if steps[0].left == steps[0].right {
-            let points: Vec<_> = steps.iter().map(|step| multiple(step.left)).collect();
-            return self.engine.apply::<_, Vec<Xz>, _>(
-                self.context,
-                (),
-                (curve, &points[..]),
-                |_, (curve, points), ()| points.into_iter().map(|point| curve.double(point)).collect(),
-            );
-        }
-        let operands =
-            |step: &Addition| (multiple(step.left), multiple(step.right), multiple(step.left - step.right));
-        let triples: Vec<_> = steps.iter().map(operands).collect();
-        self.engine.apply::<_, Vec<Xz>, _>(self.context, (), &triples[..], |_, triples, ()| {
-            triples.into_iter().map(|(left, right, difference)| left.add(right, difference)).collect()
-        })
-    }
-
-    /// The points of I, of J and of the rest. Additions at the same depth of the chain run together.
-    fn multiples(
-        self,
-        plan: &Plan,
-        curve: &Stored<Curve>,
-        generator: View<Xz>,
-    ) -> Result<[Stored<Vec<Xz>>; 3], Interrupted> {
-        // Each multiple's depth gives way to its place in the table. Both are 0 for the generator itself.
-        let (levels, mut places) = self.levels(plan)?;
-        let mut table = self.engine.list(places.len());
-        table.push(generator);
-        for level in &levels {
-            let batches: Vec<_> = level.iter().flat_map(|steps| steps.chunks(BLOCK / 2)).collect();
-            let sums =
-                self.context.map(&batches, |steps| self.add(curve, steps, |m| table.get(places[&m])))?;
-            places.extend(level.iter().flatten().map(|step| step.left + step.right).zip(table.len()..));
-            sums.iter().for_each(|batch| table.extend(batch));
-        }
-        let pick = |set: &mut dyn Iterator<Item = u64>| self.collect(set.map(|m| table.get(places[&m])));
-        let partition = plan.partition();
-        Ok([pick(&mut partition.i()), pick(&mut partition.j()), pick(&mut partition.rest())])
-    }
-
     /// The affine ordinates of points, with one inversion.
     fn ordinates(self, field: &Field, points: View<Vec<Xz>>) -> Result<Stored<Vec<Value>>, Interrupted> {
         let blocks: Vec<_> = points.chunks(BLOCK).collect();
@@ -132,7 +63,7 @@ impl Stages<'_> {
 
     /// The product tree of the x − y².
     fn tree(self, ys: View<Vec<Value>>) -> Result<ProductTree<StoredPolynomial>, Interrupted> {
-        let Some([left, right]) = halves(ys, BLOCK) else {
+        let Some([left, right]) = halves(ys, BLOCK, BRANCH) else {
             let product = self
                 .engine
                 .apply::<_, Vec<Value>, _>(self.context, (), ys, |t, ys, ()| squares_tree(t, &ys).product);

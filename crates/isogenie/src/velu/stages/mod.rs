@@ -7,6 +7,7 @@
 mod blocks;
 mod evaluation;
 mod kernel;
+mod multiples;
 
 pub(super) use blocks::Stages;
 pub(super) use kernel::Kernel;

@@ -2,9 +2,10 @@
 //!
 //! Values are reduced only as far as 2m or 4m. As 4m < 2^62, no sum overflows and a difference shows its sign.
 
+use isogenie_kernels::Mask;
 use isogenie_kernels::limbs::negated_inverse;
-use isogenie_kernels::{Mask, is_prime};
-use num_bigint::BigUint;
+
+use super::prime::Prime;
 
 pub const PRIME_BITS: u32 = 60;
 /// log₂ of the longest transform.
@@ -30,28 +31,12 @@ pub fn below(x: u64, bound: u64) -> u64 {
 }
 
 impl Modulus {
-    /// The primes from the largest down.
-    pub fn all() -> impl Iterator<Item = Modulus> {
-        let candidates = (1..1u64 << (PRIME_BITS - MAX_ORDER)).rev().map(|c| c << MAX_ORDER | 1);
-        candidates
-            .filter(|&m| is_prime(&BigUint::from(m)))
-            .map(|m| Modulus { m, inverse: negated_inverse(m) })
-    }
-
-    /// For public values.
-    pub fn product(self, a: u64, b: u64) -> u64 {
-        (u128::from(a) * u128::from(b) % u128::from(self.m)) as u64
-    }
-
-    /// For public values.
-    pub fn power(self, base: u64, exponent: u64) -> u64 {
-        (0..64).rev().fold(1, |power, bit| {
-            self.product(self.product(power, power), if exponent >> bit & 1 == 1 { base } else { 1 })
-        })
+    pub fn new(Prime(m): Prime) -> Self {
+        Modulus { m, inverse: negated_inverse(m) }
     }
 
     pub fn factor(self, w: u64) -> Factor {
-        Factor(w, ((u128::from(w) << 64) / u128::from(self.m)) as u64)
+        Factor(w, Prime(self.m).quotient(w, 64))
     }
 
     /// x·w, below 2m, for any word x. The estimate ⌊x·quotient/2^64⌋ is less than 2 below x·w/m, so the remainder fits
@@ -67,21 +52,7 @@ impl Modulus {
         ((x + u128::from((x as u64).wrapping_mul(self.inverse)) * u128::from(self.m)) >> 64) as u64
     }
 
-    /// The roots that a transform of `size` points multiplies by, in bit-reversed order. Block k of any layer
-    /// holds a residue modulo X^(2h) − roots\[k\]², and splits it by X^h ∓ roots\[k\] into the blocks 2k and 2k + 1.
-    pub fn roots(self, size: usize) -> Vec<Factor> {
-        // Each m/2^k rounds down to (m − 1)/2^k. A non-residue has the full power of two in its order, so each `root`
-        // has the order 4·len, and its square is the one before.
-        let generator = (2..).find(|&g| self.power(g, self.m / 2) != 1).unwrap_or(0);
-        let mut roots = vec![1];
-        while 2 * roots.len() < size {
-            let root = self.power(generator, self.m / (4 * roots.len() as u64));
-            roots.extend(roots.clone().into_iter().map(|w| self.product(w, root)));
-        }
-        roots.into_iter().map(|w| self.factor(w)).collect()
-    }
-
-    /// Evaluates at the roots of unity. Values stay below 4m.
+    /// Evaluates at the roots of unity, given the [`Prime::roots`]. Values stay below 4m.
     pub fn forward(self, values: &mut [u64], roots: &[Factor]) {
         let butterfly = |a: u64, b: u64, root| {
             // Both are brought below 2m, so the sum and the difference plus 2m are in [0, 4m).
@@ -132,7 +103,7 @@ fn layer(values: &mut [u64], root: Factor, butterfly: impl Fn(u64, u64, Factor) 
 }
 
 /// Two layers in one pass over memory: `step` takes a value from each quarter of a block of `size`, the root of the
-/// block /// and those of its halves.
+/// block and those of its halves.
 #[inline(always)]
 fn two_layers(
     values: &mut [u64],

@@ -1,0 +1,102 @@
+//! The multiples of the kernel's generator. Additions at the same depth of their chain run together.
+
+use isogenie_context::{Context, Interrupted};
+use isogenie_field::circuit::costs::table;
+use isogenie_field::circuit::{Footprint, Stored, View};
+use rustc_hash::FxHashMap;
+
+use super::blocks::{BLOCK, Stages};
+use crate::curve::formula::{Curve, Xz};
+use crate::velu::plan::Plan;
+
+/// The places of two multiples and of their difference in a table that starts with the generator.
+type Operands = [usize; 3];
+
+/// A partition's chain of additions, whose results are appended to that table in their order.
+struct Schedule {
+    /// For each depth, the differential additions and then the doublings.
+    levels: Vec<[Vec<Operands>; 2]>,
+    /// The places of I, of J and of the rest.
+    sets: [Vec<usize>; 3],
+}
+
+impl Footprint for Schedule {
+    fn heap_bytes(&self) -> usize {
+        self.levels.heap_bytes() + self.sets.heap_bytes()
+    }
+}
+
+impl Schedule {
+    fn new(context: &Context, plan: &Plan) -> Result<Self, Interrupted> {
+        let partition = plan.partition();
+        let additions = partition.additions_in(2 * BLOCK, context)?;
+        let mut by_depth = Vec::<[Vec<_>; 2]>::new();
+        // Each multiple's depth, until its place takes over. Both are 0 for the generator itself.
+        let mut known =
+            FxHashMap::<u64, usize>::with_capacity_and_hasher(additions.len() + 2, Default::default());
+        known.extend([(0, 0), (1, 0)]);
+        for step in additions {
+            context.advance(table::LISTED_ADDITION)?;
+            let multiples = [step.left, step.right, step.left - step.right];
+            let depth = multiples.iter().fold(0, |depth, m| known[m].max(depth));
+            known.insert(step.left + step.right, depth + 1);
+            by_depth.resize_with(by_depth.len().max(depth + 1), Default::default);
+            by_depth[depth][usize::from(step.left == step.right)].push(multiples);
+        }
+        let mut places = 1..;
+        let mut levels = Vec::new();
+        for level in by_depth {
+            context.advance(table::LISTED_ADDITION * level[0].len() as f64)?;
+            known.extend(level.iter().flatten().map(|[left, right, _]| left + right).zip(&mut places));
+            levels.push(level.map(|steps| steps.into_iter().map(|step| step.map(|m| known[&m])).collect()));
+        }
+        let places = |set: &mut dyn Iterator<Item = u64>| set.map(|m| known[&m]).collect();
+        let sets = [places(&mut partition.i()), places(&mut partition.j()), places(&mut partition.rest())];
+        Ok(Schedule { levels, sets })
+    }
+}
+
+impl Stages<'_> {
+    /// Some additions, or some doublings.
+    fn add(
+        self,
+        curve: &Stored<Curve>,
+        steps: &[Operands],
+        table: &Stored<Vec<Xz>>,
+    ) -> Result<Stored<Vec<Xz>>, Interrupted> {
+        if steps[0][0] == steps[0][1] {
+            let points: Vec<_> = steps.iter().map(|step| table.get(step[0])).collect();
+            return self.engine.apply::<_, Vec<Xz>, _>(
+                self.context,
+                (),
+                (curve, &points[..]),
+                |_, (curve, points), ()| points.into_iter().map(|point| curve.double(point)).collect(),
+            );
+        }
+        let operands = |&[left, right, difference]: &Operands| {
+            (table.get(left), table.get(right), table.get(difference))
+        };
+        let triples: Vec<_> = steps.iter().map(operands).collect();
+        self.engine.apply::<_, Vec<Xz>, _>(self.context, (), &triples[..], |_, triples, ()| {
+            triples.into_iter().map(|(left, right, difference)| left.add(right, difference)).collect()
+        })
+    }
+
+    /// The points of I, of J and of the rest.
+    pub(super) fn multiples(
+        self,
+        plan: &Plan,
+        curve: &Stored<Curve>,
+        generator: View<Xz>,
+    ) -> Result<[Stored<Vec<Xz>>; 3], Interrupted> {
+        let schedule = self.engine.try_remember(self.context, *plan, Schedule::new)?;
+        let mut table = self.engine.list(1 + schedule.levels.iter().flatten().map(Vec::len).sum::<usize>());
+        table.push(generator);
+        for level in &schedule.levels {
+            let batches: Vec<_> = level.iter().flat_map(|steps| steps.chunks(BLOCK / 2)).collect();
+            let sums = self.context.map(&batches, |steps| self.add(curve, steps, &table))?;
+            sums.iter().for_each(|batch| table.extend(batch));
+        }
+        Ok(schedule.sets.each_ref().map(|set| self.collect(set.iter().map(|&place| table.get(place)))))
+    }
+}
