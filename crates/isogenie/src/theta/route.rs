@@ -138,7 +138,8 @@ impl Route {
         let jacobian = Rebased::new(null, context)?;
         let rebase = Link::Rebase(jacobian.basis.clone());
         let generators = generators.map(|point| Kummer::from_theta(jacobian.basis.apply(point)));
-        let mut walker = SurfaceWalker::new(null.0[0].field(), Surface::Jacobian(jacobian), generators, n);
+        let mut walker =
+            SurfaceWalker::new(null.0[0].field(), Surface::Jacobian(Box::new(jacobian)), generators, n);
         walker.links.push(rebase);
         walker.walk_alone(n, 0, context)?;
         Route::ending_where(walker, context)
@@ -275,6 +276,7 @@ fn resume(
     let jacobian = Rebased::new(&null.normalised_vartime(), context)?;
     let steps = segment.steps();
     let links = vec![Link::Fast(Box::new(segment)), Link::Rebase(jacobian.basis.clone())];
-    context.open_task(|context| walker.follow(links, steps, Surface::Jacobian(jacobian), context))?;
+    context
+        .open_task(|context| walker.follow(links, steps, Surface::Jacobian(Box::new(jacobian)), context))?;
     Ok(true)
 }

@@ -17,7 +17,7 @@ use crate::theta::splitting::Splitting;
 #[derive(Clone)]
 pub(in crate::theta) enum Surface {
     Product(Product),
-    Jacobian(Rebased),
+    Jacobian(Box<Rebased>),
 }
 
 /// One map of a chain.
@@ -158,7 +158,7 @@ impl Surface {
         let Some(splitting) = Splitting::new(&null, context)? else {
             let jacobian = Rebased::new(&null, context)?;
             let link = Link::Rebase(jacobian.basis.clone());
-            return Ok((Surface::Jacobian(jacobian), link));
+            return Ok((Surface::Jacobian(Box::new(jacobian)), link));
         };
         let mut product = Product::new(&splitting.curves);
         // With w = 1, the splitting shows the factor that it applies to w.
