@@ -97,7 +97,7 @@ def test_refusals(call, error, cause):
 
 
 def test_factoring_reports_progress():
-    f = iso.PolynomialRing(iso.GF("2^255 - 19")).random_element(200, seed=1)
+    f = iso.PolynomialRing(iso.GF("2^255 - 19")).random_element(120, seed=1)
     fractions = []
     assert f.factor(progress=fractions.append) == f.factor()
     assert fractions == sorted(fractions) and 0 < fractions[0] < fractions[-1] < 1

@@ -4,6 +4,7 @@ use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use isogenie_circuit::costs::table;
+use isogenie_circuit::poly::costs::product_cycles;
 use isogenie_circuit::{Engine, Machine, Modulus, Ring};
 use isogenie_kernels::scalar::{Counter, Representation, Scalar};
 use isogenie_kernels::wipe::Words;
@@ -230,6 +231,16 @@ impl Field {
     /// The engine for long sums of independent products.
     pub(crate) fn engine_for_sums(&self) -> Engine<'_> {
         self.machine().cheapest(|engine| engine.costs().dot(8))
+    }
+
+    /// The engine for products of polynomials of this length, each of which converts so many coefficients.
+    pub(crate) fn engine_for_products(&self, len: usize, conversions: usize) -> Engine<'_> {
+        // Transforms are rated over Fp, where Kronecker's substitution takes the polynomials.
+        let k = self.degree();
+        let cycles = |engine: Engine| {
+            product_cycles(engine, (len * k) as f64) + engine.conversion_cycles(conversions * k)
+        };
+        self.machine().engine(self.prime_subfield().machine().cheapest(cycles).unit())
     }
 
     /// The programs for a product of elements, which converts two of them and the result.

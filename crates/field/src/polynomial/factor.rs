@@ -89,7 +89,7 @@ impl Polynomial {
     /// A rough estimate for the factors up to a degree: two powers by about p, and the compositions with Frobenius.
     fn factoring_cycles(&self, limit: usize) -> f64 {
         let field = &self.field;
-        let engine = field.engine_for_sums();
+        let engine = field.engine_for_products(self.len(), 0);
         let n = self.len() as f64;
         let modular_product = 3.0 * product_cycles(engine, n) * engine.costs().extension_factor();
         let compositions = field.degree() as f64 + 3.0 * (limit as f64).min(n / 2.0).sqrt();

@@ -132,7 +132,7 @@ impl Polynomial {
             }
             return Ok(Polynomial::new(&self.field, sum));
         }
-        let engine = self.field.engine_for_sums();
+        let engine = self.field.engine_for_products(short.len(), 4 * short.len());
         let algebra = Long { engine, context };
         let f = engine.load_list(short);
         let other = (!std::ptr::eq(short, long)).then(|| engine.load_list(long));

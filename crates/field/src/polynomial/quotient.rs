@@ -65,12 +65,11 @@ impl Quotient {
 
     pub(crate) fn of_monic(modulus: Polynomial, context: &Context) -> Result<Self, Interrupted> {
         let field = &modulus.field;
-        let engine = field.engine_for_sums();
         let n = modulus.len() - 1;
+        let is_short = n <= FORMULA[usize::from(field.degree() > 2)];
+        let engine = if is_short { field.engine_for_sums() } else { field.engine_for_products(n, 0) };
         let tail = &modulus.coefficients[..n];
-        let reduction = if n <= 1
-            || n <= FORMULA[usize::from(field.degree() > 2)] && engine.costs().is_brief(2 * n * n)
-        {
+        let reduction = if n <= 1 || is_short && engine.costs().is_brief(2 * n * n) {
             let mut table: List = engine.list(n * n);
             // x^(n−1), and then each next power.
             let mut row = vec![field.zero(); n];

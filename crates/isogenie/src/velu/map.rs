@@ -1,12 +1,12 @@
 //! Runs a plan on elements: as one formula if it is small, else in stages.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::thread::available_parallelism;
 
 use isogenie_context::Context;
 use isogenie_field::circuit::costs::table;
 use isogenie_field::circuit::{Engine, Unit};
 use isogenie_field::{Element, Field};
+use isogenie_plan::search::every_core;
 
 use super::choice::{Code, Method, Wishes};
 use super::looped;
@@ -225,7 +225,7 @@ fn useful_threads(field: &Field, cycles: f64, context: &Context) -> Result<usize
 fn cores() -> usize {
     static CORES: AtomicUsize = AtomicUsize::new(0);
     if CORES.load(Relaxed) == 0 {
-        CORES.store(available_parallelism().map_or(usize::MAX, usize::from), Relaxed);
+        CORES.store(every_core(), Relaxed);
     }
     CORES.load(Relaxed)
 }
