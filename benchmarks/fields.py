@@ -1,4 +1,4 @@
-"""Milliseconds for elements of extensions and for polynomials, beside PARI's on the same input. Needs cypari2."""
+"""Milliseconds for elements of extensions and for polynomials, beside those of PARI. Needs cypari2."""
 
 import random
 import timeit
@@ -34,14 +34,13 @@ def polynomials(p: int, degree: int) -> Iterator[Row]:
     if degree >= 1000:
         yield f"{name}: a product", lambda: f * g, lambda: u * v
         yield f"{name}: a gcd", lambda: f.gcd(g), lambda: u.gcd(v)
-    if degree <= 1000:
+    else:
         yield f"{name}: roots", f.roots, u.polrootsmod
-    if degree <= 100:
         yield f"{name}: factors", f.factor, u.factormod
 
 
 def main() -> None:
-    large = 2**255 - 19
+    large = 2**250 - 207
     print(f"On {iso.backends()[0]}\n\n| Job | Isogenie, ms | PARI, ms | Ratio |\n|---|--:|--:|--:|")
     groups = [elements(2**64 - 59, 40), elements(large, 12)] + [
         polynomials(large, n) for n in (24, 100, 1000)
