@@ -158,6 +158,21 @@ def test_duals_of_supersingular_montgomery_curves_over_larger_fields(p, k):
         assert phi.dual()(phi(R)) == phi.degree() * R and phi.dual().dual() == phi
 
 
+def test_a_twisted_curve_is_not_its_model():
+    E = iso.MontgomeryCurve(iso.GF(97), 76)
+    phi, P = E.isogeny(E(0, 0)), E.random_point(1)
+    C, R = phi.codomain(), phi(P)
+    assert C(*R[:]) == C(R[:]) == R and C(0, 1, 0) == 0 and R.has_order(R.order())
+    with pytest.raises(iso.MismatchError, match="model"):
+        R + C.weierstrass_model(morphism=True)[1](R)
+    assert E.identity_morphism().x_rational_map() == iso.PolynomialRing(E.base_field()).gen()
+    for L in iso.GF(97, 3), iso.GF(97, 4):
+        far = E.change_ring(L)(P)
+        assert phi(far) == R != phi(2 * far)
+        assert phi(far.x_point()).x() == L(R.x())
+        assert phi.dual()(phi(far.x_point())) == 2 * far.x_point()
+
+
 def test_a_twisted_curve_has_conjugates():
     K = iso.GF(13, 2, nonresidue=2)
     C = iso.TwistedMontgomeryCurve(iso.MontgomeryCurve(K, (3, 1)))

@@ -26,7 +26,7 @@ class CurvePolynomial:
 
 
 class RationalFunction:
-    """One coordinate of an image, in lowest terms and with a monic denominator. Call it with x, or with x and y.
+    """A coordinate of an image, in lowest terms with a monic denominator. Call it with x, or x and y.
 
     >>> E = EllipticCurve(GF(103), [1, 0])
     >>> X = E.isogeny(E(0, 0)).x_rational_map()
@@ -56,12 +56,14 @@ class RationalFunction:
         return _function_value(self._numerator.constant, self._numerator.linear, self._denominator, x, y)
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, Polynomial):
+            return self._denominator.degree() == 0 and self._numerator == other
         if not isinstance(other, RationalFunction):
             return NotImplemented
         return (self._numerator, self._denominator) == (other._numerator, other._denominator)
 
     def __hash__(self) -> int:
-        return hash((self._numerator, self._denominator))
+        return hash((self._numerator, self._denominator) if self._denominator.degree() else self._numerator)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return RationalFunction, (self._numerator, self._denominator)

@@ -18,7 +18,7 @@ from ._core import (
     XPoint,
     _Twist,
 )
-from .errors import InputError, InputTypeError
+from .errors import InputError, InputTypeError, MismatchError
 
 
 def _unwrap(value: Any) -> Any:
@@ -27,11 +27,17 @@ def _unwrap(value: Any) -> Any:
     return getattr(value, "_isogenie_model", value)
 
 
+def _is_on_model(curve: "TwistedMontgomeryCurve", value: Any) -> bool:
+    return isinstance(value, EllipticPoint) and value.curve() == curve._isogenie_model
+
+
 def _on_model(owner: type, name: str) -> Callable[..., Any]:
     """The method of the Weierstrass model, for one that neither takes nor gives coordinates."""
 
     def method(self: Any, *arguments: Any, **options: Any) -> Any:
         curve = self if isinstance(self, TwistedMontgomeryCurve) else self.curve()
+        if owner is EllipticPoint and any(_is_on_model(curve, value) for value in arguments):
+            raise MismatchError("the point lies on the Weierstrass model, not on the twisted curve")
         options = {key: _unwrap(value) for key, value in options.items()}
         return curve._wrap(getattr(self._isogenie_model, name)(*map(_unwrap, arguments), **options))
 
@@ -41,7 +47,7 @@ def _on_model(owner: type, name: str) -> Callable[..., Any]:
 
 
 class TwistedMontgomeryCurve:
-    """The quadratic twist B*y^2 = x^3 + A*x^2 + x of a MontgomeryCurve. B is a non-square that depends only on
+    """The quadratic twist B*y^2 = x^3 + A*x^2 + x of a MontgomeryCurve. The non-square B depends only on
     the field. It has the same A, j-invariant and x-only points.
 
     >>> E = MontgomeryCurve(GF(1013), 5)
@@ -78,7 +84,7 @@ class TwistedMontgomeryCurve:
         return self._line
 
     def weierstrass_model(self, *, morphism: bool = False) -> Any:
-        """The EllipticCurve in the coordinates B*x and B^2*y, or with morphism=True it and the map onto it."""
+        """The EllipticCurve in the coordinates B*x and B^2*y, with the map onto it if morphism=True."""
         model = self._isogenie_model
         return (model, model.identity_morphism()._between(self, model)) if morphism else model
 
@@ -94,9 +100,13 @@ class TwistedMontgomeryCurve:
             return value._between(self, codomain, () if isinstance(value, Isogeny) else None)
         return value
 
-    def __call__(self, x: Any, y: Any = None) -> "TwistedPoint":
-        if y is None and isinstance(x, list | tuple) and len(x) == 2:
-            x, y = x
+    def __call__(self, x: Any, y: Any = None, z: Any = 1) -> "TwistedPoint":
+        if y is None and isinstance(x, list | tuple) and len(x) in (2, 3):
+            return self(*x)
+        if self.base_field()(z) != 1:
+            if self.base_field()(z) != 0:
+                raise InputError("the third coordinate of a point of a twisted curve is 0 or 1")
+            return TwistedPoint(self, self._isogenie_model(x, y, z))
         if y is not None:
             return TwistedPoint(self, self._twist.point(x, y))
         if isinstance(x, TwistedPoint) or x == 0:
@@ -170,6 +180,7 @@ class TwistedMontgomeryCurve:
         return self._isogenie_model.isomorphism_to(other)._between(self, other)
 
     automorphisms = _on_model(EllipticCurve, "automorphisms")
+    cardinality = _on_model(EllipticCurve, "cardinality")
     frobenius_endomorphism = _on_model(EllipticCurve, "frobenius_endomorphism")
     frobenius_isogeny = _on_model(EllipticCurve, "frobenius_isogeny")
     gens = _on_model(EllipticCurve, "gens")
@@ -241,6 +252,7 @@ class TwistedPoint:
     __rsub__ = _on_model(EllipticPoint, "__rsub__")
     __sub__ = _on_model(EllipticPoint, "__sub__")
     division_points = _on_model(EllipticPoint, "division_points")
+    has_order = _on_model(EllipticPoint, "has_order")
     is_zero = _on_model(EllipticPoint, "is_zero")
     log = _on_model(EllipticPoint, "log")
     order = _on_model(EllipticPoint, "order")
@@ -254,8 +266,11 @@ class TwistedPoint:
     def __eq__(self, other: object) -> bool:
         if isinstance(other, XPoint):
             return self.x_point() == other
-        if isinstance(other, EllipticPoint):
+        if _is_on_model(self._curve, other):
             return False
+        if isinstance(other, EllipticPoint) and other.curve().base_field() != self._curve.base_field():
+            # Over an extension the model's points stand for the twisted curve's.
+            return self._isogenie_model in other.curve() and other.curve()(self._isogenie_model) == other
         return bool(self._isogenie_model == _unwrap(other))
 
     def __hash__(self) -> int:

@@ -35,7 +35,7 @@ pub enum Error {
     NotADifference,
     #[error("the degree has a prime factor above the limit of 2^32")]
     DegreeTooLarge,
-    #[error("this isogeny needs about {} MB, above the memory limit of {} MB", needed >> 20, limit >> 20)]
+    #[error("this isogeny needs about {} MB, above the memory limit of {limit} bytes", needed.div_ceil(1 << 20))]
     MemoryLimit { needed: u64, limit: u64 },
     #[error("the number of threads must be from 1 to {limit}, not {0}", limit = isogenie_context::MAX_THREADS)]
     Threads(usize),

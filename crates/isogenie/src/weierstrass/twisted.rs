@@ -86,8 +86,21 @@ impl TwistedMontgomeryCurve {
         Ok(self.model.own_point(point)?.affine().map(|[x, y]| [x * &inverse, y * inverse.square()]))
     }
 
-    /// An abscissa of the curve with B = 1, as one of the model.
+    /// The same equation over the larger field of `curve`, where B may be a square.
+    fn over(&self, curve: &EllipticCurve) -> Result<Self, Error> {
+        let embedding = curve.embedding_from(self.model.field()).ok_or(Error::DifferentCurves)?;
+        Ok(TwistedMontgomeryCurve {
+            untwisted: self.untwisted.base_change(&embedding)?,
+            constant: embedding.image(&embedding.domain().coerce(&self.constant)?),
+            model: self.model.base_change(&embedding)?,
+        })
+    }
+
+    /// An abscissa of the curve with B = 1, or of a base change of it, as one of the model.
     pub fn x_point_on_model(&self, point: &XPoint) -> Result<EllipticXPoint, Error> {
+        if point.curve().field() != self.model.field() {
+            return self.over(&point.curve().weierstrass())?.x_point_on_model(point);
+        }
         let point = self.untwisted.own(point)?;
         let [x, z] = point.projective();
         Ok(self.model.x_point_unchecked([x * &self.constant, z.clone()]))
@@ -95,7 +108,9 @@ impl TwistedMontgomeryCurve {
 
     /// The inverse of [`TwistedMontgomeryCurve::x_point_on_model`].
     pub fn x_point_from_model(&self, point: &EllipticXPoint) -> Result<XPoint, Error> {
-        if *point.curve() != self.model {
+        if point.curve().field() != self.model.field() {
+            return self.over(point.curve())?.x_point_from_model(point);
+        } else if *point.curve() != self.model {
             return Err(Error::DifferentCurves);
         }
         let [x, z] = point.projective().each_ref().map(|value| self.model.field().coerce(value));

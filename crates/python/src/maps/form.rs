@@ -81,8 +81,8 @@ impl Form {
         self.twist(curve).map(|twist| twist.constant().clone())
     }
 
-    /// The objects for points of `curve`, or of a base change of it. The latter stay in Weierstrass form if
-    /// the curve is twisted. A twisted curve shares its x-only points with the one whose B is 1.
+    /// The objects for points of `curve`, or of a base change of it. A twisted curve shares its x-only points
+    /// with the one whose B is 1, and its full points over an extension stay on its Weierstrass model.
     pub fn points(
         self,
         py: Python,
