@@ -243,13 +243,36 @@ def test_a_twisted_factor_lifts_in_its_true_model():
         if g.codomain().j_invariant() == E.j_invariant():
             continue  # Either factor may then come first.
         pairs = [(P, g(P)) for P in points]
-        try:
-            seen["plain"] += bool(Phi.map(pairs, lift=True))
-        except iso.NoMontgomeryFormError:
-            seen["twisted"] += 1
+        for C, image in zip(Phi.codomain(), Phi(pairs[0], lift=True), strict=True):
+            assert C.order() == E.order() and image in C
+            seen["plain" if isinstance(C, iso.MontgomeryCurve) else "twisted"] += 1
         images = iso.ProductIsogeny(*arguments, codomain=(E, g.codomain())).map(pairs, lift=True)
         assert [R for R, _ in images] in [(4 * f).map(points) for f in E.automorphisms()]
     assert seen["plain"] and seen["twisted"]
+
+
+@pytest.mark.parametrize("q", [13, 17, 19, 23, 25, 97])
+def test_the_factors_of_a_codomain_are_not_their_twists(q):
+    """Isogenous products have factors with equally many points."""
+    field, kinds = iso.GF(q), set()
+    for A in range(field.characteristic()):
+        if field(A * A - 4) == 0:
+            continue
+        E = iso.MontgomeryCurve(field, A)
+        zero, halves = E.zero(), [P for P in E.points() if P.order() == 2]
+        kernels = [[(P, zero), (zero, Q)] for P in halves for Q in halves]
+        kernels += [[(P, P), (Q, Q)] for P in halves for Q in halves if P != Q]
+        for kernel in kernels:
+            try:
+                Phi = iso.ProductIsogeny((E, E), kernel, 1, extra_torsion=False)
+            except iso.IsogenieError:
+                continue
+            assert [C.order() for C in Phi.codomain()] == [E.order()] * 2, (A, kernel)
+            pair = E.random_point(1), E.random_point(2)
+            for C, image, abscissa in zip(Phi.codomain(), Phi(pair, lift=True), Phi(pair), strict=True):
+                assert image in C and (image.is_zero() or image.x() == abscissa.x())
+                kinds.add(type(C))
+    assert iso.MontgomeryCurve in kinds and (q != 97 or iso.TwistedMontgomeryCurve in kinds)
 
 
 def test_a_factor_with_no_montgomery_model_can_be_named():

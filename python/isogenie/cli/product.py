@@ -27,10 +27,15 @@ def pair(what: str, curves: list[MontgomeryCurve], value: Any) -> list[Point]:
     return list(map(point, ("first", "second"), curves, two(what, value, "a list of two points")))
 
 
+def factor(curve: Any) -> dict[str, Any]:
+    twisted = {} if isinstance(curve, MontgomeryCurve) else {"twisted": True}
+    return {"A": curve.A, "j": curve.j_invariant(), **twisted}
+
+
 def describe(answer: Answer) -> list[str]:
     lines = []
-    for number, factor in enumerate(answer["codomain"], 1):
-        lines += [f"codomain {number}: {name} = {value}" for name, value in factor.items()]
+    for number, curve in enumerate(answer["codomain"], 1):
+        lines += [f"codomain {number}: {name} = {value}" for name, value in curve.items()]
     for number, image in enumerate(answer["images"], 1):
         for side, x in enumerate(image, 1):
             text = "the point at infinity" if x is None else f"x = {x}"
@@ -64,7 +69,7 @@ def product(file: BinaryIO, as_json: bool, backend: str | None) -> None:
         with progress_bar(case.label) as progress:
             phi = ProductIsogeny(curves, kernel, case["n"], points, extra_torsion, progress=progress)
         return {
-            "codomain": [{"A": curve.A, "j": curve.j_invariant()} for curve in phi.codomain()],
+            "codomain": [factor(curve) for curve in phi.codomain()],
             "images": [[component.x() for component in image] for image in phi.images],
         }
 

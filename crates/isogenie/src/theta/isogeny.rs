@@ -19,8 +19,9 @@ use crate::{EllipticPoint, Error, MontgomeryCurve, Point, TwistedMontgomeryCurve
 
 /// A (2^n, 2^n)-isogeny from a product of two curves.
 ///
-/// The codomain's factors come in no particular order, and each is determined up to a quadratic twist, on
-/// which images may then lie. Supersingular curves over Fp² with p ≡ 3 (mod 4) are never twisted.
+/// The codomain's factors come in no particular order. A factor may be the quadratic twist of its Montgomery curve,
+/// which [`ProductIsogeny::twisted_factors_vartime`] tells; for supersingular curves over Fp² with
+/// p ≡ 3 (mod 4) it never is.
 /// [`ProductIsogeny::with_codomain_vartime`] chooses the order and the models.
 ///
 /// ```

@@ -35,6 +35,7 @@ mod programs;
 mod route;
 mod segment;
 mod splitting;
+mod twist;
 mod verdict;
 
 #[doc(hidden)]

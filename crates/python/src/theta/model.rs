@@ -83,6 +83,16 @@ impl Model {
         Ok(Model { montgomery, twisted, outer: Some(Outer { curve, form, changes }) })
     }
 
+    /// The factor whose x-line is that of `montgomery`.
+    pub fn of_factor(montgomery: &MontgomeryCurve, twisted: bool) -> Model {
+        let outer = twisted.then(|| Outer {
+            curve: TwistedMontgomeryCurve::new_vartime(montgomery).weierstrass().clone(),
+            form: Form::Twisted,
+            changes: [(); 2].map(|()| CoordinateChange::identity(montgomery.field())),
+        });
+        Model { montgomery: montgomery.clone(), twisted, outer }
+    }
+
     /// The model, if a chain can start from it.
     pub fn untwisted(self) -> PyResult<Model> {
         if self.twisted { Err(Error::NoMontgomeryModel).or_raise() } else { Ok(self) }

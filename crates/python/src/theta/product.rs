@@ -108,21 +108,25 @@ impl Arguments {
         progress: Option<&Py<PyAny>>,
     ) -> PyResult<PyProductIsogeny> {
         let wanted = |side: usize| self.wanted.as_ref().and_then(|wanted| wanted[side].as_ref());
-        let map = interruptible(py, progress, |context| {
+        let (map, twisted) = interruptible(py, progress, |context| {
             let curves = domain.each_ref().map(|model| model.montgomery.clone());
             let options = options.extra_torsion(self.extra_torsion).context(*context);
             let map = ProductIsogeny::new(&curves, &self.kernel, self.n, &self.points, &options)?;
-            match self.wanted {
+            let map = match self.wanted {
                 Some(_) => map.with_twisted_codomain_vartime(
                     [0, 1].map(|side| wanted(side).map(|model| &model.montgomery)),
                     [0, 1].map(|side| wanted(side).is_some_and(|model| model.twisted)),
                     context,
-                ),
-                None => Ok(map),
-            }
+                )?,
+                None => map,
+            };
+            let twisted = if map.is_split() { map.twisted_factors_vartime(context)? } else { [false; 2] };
+            Ok::<_, Error>((map, twisted))
         })?;
         let codomain = map.codomain().ok().map(|curves| {
-            [0, 1].map(|side| wanted(side).cloned().unwrap_or_else(|| curves[side].clone().into()))
+            [0, 1].map(|side| {
+                wanted(side).cloned().unwrap_or_else(|| Model::of_factor(&curves[side], twisted[side]))
+            })
         });
         Ok(PyProductIsogeny { map, domain, codomain, origin: Origin::Kernel(Box::new(self)) })
     }
