@@ -14,10 +14,10 @@ from typing import (
     type_check_only,
 )
 
+from typing_extensions import Self, disjoint_base
+
 from ._rational import RationalFunction
 from ._twisted import TwistedMontgomeryCurve, TwistedPoint
-
-from typing_extensions import Self
 
 __all__ = [
     "AdditionChain",
@@ -35,6 +35,7 @@ __all__ = [
     "GF",
     "Isogeny",
     "IsogenyGraph",
+    "KaniIsogeny",
     "Jacobian",
     "JacobianIsogeny",
     "KummerPoint",
@@ -736,6 +737,7 @@ class Isogeny(_MapMethods):
     def _with_images(self, images: Iterable[_MapPoint]) -> Isogeny: ...
     def _twist(self, points: Iterable[_MapPoint] | None = None) -> Isogeny | None: ...
 
+@disjoint_base
 class Morphism(_MapMethods):
     def factors(self) -> list[Isogeny | Morphism]: ...
     def tuple(self) -> builtins.tuple[FieldElement, FieldElement, FieldElement, FieldElement]: ...

@@ -29,7 +29,8 @@ def _kani(curve: EllipticCurve, degree: int, data: Any, is_dual: bool) -> Morphi
 
 def _verschiebung(curve: EllipticCurve, n: int) -> Morphism:
     conjugate = curve.frobenius_isogeny(-n % curve.base_field().degree()).codomain()
-    return conjugate.frobenius_isogeny(n).dual()
+    dual: Morphism = conjugate.frobenius_isogeny(n).dual()
+    return dual
 
 
 _BUILDERS: dict[str, Any] = {
@@ -51,7 +52,7 @@ def _weierstrass(curve: Any) -> EllipticCurve:
 
 
 def compose(curve: EllipticCurve, pieces: Pieces) -> Isogeny | Morphism:
-    whole = None
+    whole: Isogeny | Morphism | None = None
     for kind, *data in pieces:
         if kind not in _BUILDERS:
             raise InputError(f"a map has no piece of the kind {kind!r}")

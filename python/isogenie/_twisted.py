@@ -103,8 +103,8 @@ class TwistedMontgomeryCurve:
     def __call__(self, x: Any, y: Any = None, z: Any = 1) -> "TwistedPoint":
         if y is None and isinstance(x, list | tuple) and len(x) in (2, 3):
             return self(*x)
-        if self.base_field()(z) != 1:
-            if self.base_field()(z) != 0:
+        if (z := self.base_field()(z)) != self.base_field()(1):
+            if z:
                 raise InputError("the third coordinate of a point of a twisted curve is 0 or 1")
             return TwistedPoint(self, self._isogenie_model(x, y, z))
         if y is not None:
@@ -139,7 +139,7 @@ class TwistedMontgomeryCurve:
 
     def three_point_ladder(self, *arguments: Any, **options: Any) -> XPoint:
         """As `MontgomeryCurve.three_point_ladder`."""
-        abscissas = (value.x_point() if isinstance(value, TwistedPoint) else value for value in arguments)
+        abscissas: list[Any] = [P.x_point() if isinstance(P, TwistedPoint) else P for P in arguments]
         return self._line.three_point_ladder(*abscissas, **options)
 
     def isogeny(
