@@ -1,4 +1,4 @@
-"""Rebuilds a map from the plain pieces that its `_pieces()` gives. Each piece is checked like any other input."""
+"""Rebuilds a map from the plain pieces that its `_pieces()` gives. Each is checked like any other input."""
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
