@@ -17,7 +17,7 @@ T = TypeVar("T")
 # An executor gets this many jobs at a time, and each this often.
 _JOBS_AHEAD = 512
 _ATTEMPTS = 4
-# The seconds that jobs on threads get to end once they are cancelled. Only code outside Isogenie takes longer.
+# The seconds that jobs on threads get to end once cancelled. Only code outside Isogenie takes longer.
 _GRACE = 0.25
 
 
@@ -90,7 +90,7 @@ def map(
 
     The calls run on the executor, `chunksize` to a job, or by default on a thread for each core. A job whose
     worker is lost runs again, up to four times in all. The first exception of the function is raised here,
-    and cancels the jobs that wait. On threads it also stops Isogenie's work in those that run, as Ctrl-C does.
+    and cancels the jobs that wait. On threads it also stops Isogenie's work in running ones, as Ctrl-C does.
 
     >>> curves = [MontgomeryCurve(GF(83), A) for A in (0, 1, 6)]
     >>> isogenie.map(MontgomeryCurve.is_supersingular, curves)

@@ -14,7 +14,7 @@ pub(crate) use lift::anchor_candidates;
 
 use crate::curve::formula::{Curve, Xz};
 use crate::smooth::{self, SmoothIsogeny};
-use crate::velu::{OddIsogeny, Plan};
+use crate::velu::{Images, OddIsogeny, Plan};
 use crate::weierstrass::trace::twist_order;
 use crate::{
     Context, Element, Error, Field, IsogenyOptions, Monitor, MontgomeryCurve, XPoint, degree, factors,
@@ -132,7 +132,7 @@ impl Map {
         degree: &BigUint,
         points: &[Xz<&Element>],
         options: &IsogenyOptions,
-    ) -> Result<(Map, Curve<Element>, Vec<Xz<Element>>), Error> {
+    ) -> Result<(Map, Curve<Element>, Images), Error> {
         let IsogenyOptions { check, wishes, ref context } = *options;
         let curve = kernel.curve();
         if let Some(odd) =

@@ -9,7 +9,7 @@ use super::programs::Departure;
 use super::step::StepKind;
 use super::walk::{Convoy, Detour, SmoothWalk, Trail};
 use crate::curve::formula::{Curve, Xz};
-use crate::velu::OddIsogeny;
+use crate::velu::{Images, OddIsogeny};
 use crate::{Error, IsogenyOptions};
 
 /// The steps of an isogeny, and for an even degree a last change of model.
@@ -28,7 +28,7 @@ impl SmoothIsogeny {
         kernel: Xz<&Element>,
         points: &[Xz<&Element>],
         options: &IsogenyOptions,
-    ) -> Result<(Self, Curve<Element>, Vec<Xz<Element>>), Error> {
+    ) -> Result<(Self, Curve<Element>, Images), Error> {
         let context = &options.context.reserve(plan.memory())?;
         let convoy = Convoy::new(&plan.field, &plan.route, points);
         // A large step's own memory is part of the plan's.

@@ -27,7 +27,7 @@ pub(crate) struct OddIsogeny {
     kernel: Option<Kernel>,
 }
 
-type Images = Vec<Xz<Element>>;
+pub(crate) type Images = Vec<Xz<Element>>;
 
 impl OddIsogeny {
     /// The isogeny, its codomain and the images. The kernel's order is not checked.

@@ -25,6 +25,6 @@ pub use count::{fewest_operations, operations};
 #[doc(hidden)]
 pub use count::{fewest_operations_in, longest_path, paper_model};
 pub use isogenie_plan::partition::{IndexSystem, Partition};
-pub(crate) use map::OddIsogeny;
+pub(crate) use map::{Images, OddIsogeny};
 pub(crate) use pass::{Mapped, MappedWires, PASS, Pass};
 pub use plan::{Algorithm, Evaluation, Plan};
