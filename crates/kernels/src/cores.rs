@@ -1,12 +1,12 @@
 //! What the CPU's features do not tell: which of its multipliers is the faster one.
 
-/// Whether this is an Arm core that takes seven cycles or more for the two halves of a 64-bit product, where later ones
+/// Whether this is an Arm core that takes seven cycles for the two halves of a 64-bit product, where later ones
 /// take one. Its vector lanes then beat its scalar kernels. Only Linux tells a process which core it has.
 pub fn has_slow_multiplier() -> bool {
     cfg_select! {
         all(target_arch = "aarch64", target_os = "linux", not(miri)) => {
-            // Arm's Cortex-A57, A72 and A76, and its Neoverse N1, by implementer and part.
-            const SLOW: [u64; 4] = [0x4100_d070, 0x4100_d080, 0x4100_d0b0, 0x4100_d0c0];
+            // Arm's Neoverse N1, and the Cortex-A76 from which it derives, by implementer and part.
+            const SLOW: [u64; 2] = [0x4100_d0c0, 0x4100_d0b0];
             // Asked once: it traps, and a thread may move to a core of another kind.
             static MAIN_ID: std::sync::LazyLock<u64> = std::sync::LazyLock::new(main_id);
             SLOW.contains(&(*MAIN_ID & 0xff00_fff0))

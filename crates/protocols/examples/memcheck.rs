@@ -1,31 +1,19 @@
 //! Runs the protocols on secrets that valgrind takes for undefined, each job followed by two planted leaks.
 //! See `.ci/constant-time`, which expects Memcheck to report those and nothing else.
 
-use std::error::Error;
-use std::hint::black_box;
+mod secrets;
 
 use isogenie::field::memcheck;
 use isogenie::theta::{Formulas, Gluing, ProductIsogeny, ProductOptions};
-use isogenie::{Backend, BigUint, Context, Element, Field, IsogenyOptions, MontgomeryCurve, Point};
+use isogenie::{Backend, BigUint, Context, Element, Field, MontgomeryCurve};
 use isogenie_protocols::csidh::{Csidh, Options, Style};
 use isogenie_protocols::ctidh::Ctidh;
 use isogenie_protocols::insecure::sike::Sike;
-
-#[inline(never)]
-fn planted_branch(secret: u8) {
-    if secret & 1 == 1 {
-        black_box("odd");
-    }
-}
-
-#[inline(never)]
-fn planted_index(secret: u8) {
-    black_box(black_box(&[0u8; 256])[usize::from(secret)]);
-}
+use secrets::{Fallible, STEPS, planted_branch, planted_index, theta_elements, theta_field, theta_kernel};
 
 /// Generation marks the key as secret, and each action marks its points and coins. The job is the set's first action
 /// if it is `looped`, and else an unrolled one on so many keys.
-fn ctidh(name: &str, backend: Backend, job: &str) -> Result<u8, Box<dyn Error>> {
+fn ctidh(name: &str, backend: Backend, job: &str) -> Fallible<u8> {
     let scheme = Ctidh::with_backend(name, backend)?;
     let key = scheme.private_key(scheme.generate()?.as_bytes())?;
     // A = 6 is supersingular. It is marked too, as a blinded key would be.
@@ -45,7 +33,7 @@ fn ctidh(name: &str, backend: Backend, job: &str) -> Result<u8, Box<dyn Error>> 
 }
 
 /// Two steps of a few primes, among them the largest, which takes √élu.
-fn csidh(name: &str, backend: Backend, style: Style) -> Result<u8, Box<dyn Error>> {
+fn csidh(name: &str, backend: Backend, style: Style) -> Fallible<u8> {
     let count = isogenie::plan::named::find(name).ok_or("unknown set")?.factors().len() - 1;
     let bounds: Vec<_> = (0..count).map(|k| if k < 5 || k == count - 1 { 2 } else { 0 }).collect();
     let scheme = Csidh::new(name, &Options::new().backend(backend).style(style).bounds(bounds))?;
@@ -64,7 +52,7 @@ fn secret_bytes(len: usize) -> Vec<u8> {
 }
 
 /// SIKE is broken, but its chains are those of every smooth degree.
-fn sike(name: &str, backend: Backend) -> Result<u8, Box<dyn Error>> {
+fn sike(name: &str, backend: Backend) -> Fallible<u8> {
     let scheme = Sike::with_backend(name, backend)?;
     let (public, private) = scheme.keygen(Some(&secret_bytes(scheme.seed_len())))?;
     let (ciphertext, _) = scheme.encapsulate(&public, Some(&secret_bytes(scheme.secret_len())))?;
@@ -73,7 +61,7 @@ fn sike(name: &str, backend: Backend) -> Result<u8, Box<dyn Error>> {
 }
 
 /// Inverses, roots and the group law, in Fp and Fp².
-fn arithmetic(p: &str, backend: Backend) -> Result<u8, Box<dyn Error>> {
+fn arithmetic(p: &str, backend: Backend) -> Fallible<u8> {
     let mut result = 0;
     let base = Field::builder(p).backend(backend);
     let prime_field = base.clone().build()?;
@@ -90,30 +78,16 @@ fn arithmetic(p: &str, backend: Backend) -> Result<u8, Box<dyn Error>> {
     Ok(result)
 }
 
-/// Chains of eight steps on the fast path, whose curves, generators and point are all secret. The kernel is the
-/// graph of an isogeny of degree 2^8 − 1, so the chain splits.
-fn theta(backend: Backend) -> Result<u8, Box<dyn Error>> {
-    let p = (1u32..).map(|k| (BigUint::from(255 * k) << 248u32) - 1u32).find(isogenie::field::is_prime);
-    let field = Field::builder(p.ok_or("no prime")?).quadratic().backend(backend).build()?;
-    let curve = MontgomeryCurve::new(&field.element(6))?;
-    let [kernel, _] = curve.torsion_basis_vartime(&255u32.into(), None)?;
-    let basis = curve.torsion_basis_vartime(&1024u32.into(), None)?;
-    let phi = curve.isogeny(&kernel.x_point(), 255u32, &[], &IsogenyOptions::new())?;
-    let images = phi.evaluate_points(&basis, None)?;
-
+/// Chains of eight steps on the fast path, whose curves, generators and point are all secret.
+fn theta(backend: Backend) -> Fallible<u8> {
+    let field = theta_field(backend)?;
     let secret = |element: &Element| {
         let mut bytes = element.to_bytes();
         memcheck::classify(&mut bytes);
         field.from_bytes(&bytes)
     };
-    let domain = [&curve, phi.codomain()].map(MontgomeryCurve::coefficient);
-    let domain = [MontgomeryCurve::new(&secret(&domain[0])?)?, MontgomeryCurve::new(&secret(&domain[1])?)?];
-    let component = |side: usize, point: &Point| -> Result<Point, Box<dyn Error>> {
-        let [x, y] = point.affine().ok_or("a generator is zero")?;
-        Ok(domain[side].point(&secret(&x)?, &secret(&y)?)?)
-    };
-    let pair = |k: usize| Ok::<_, Box<dyn Error>>([component(0, &basis[k])?, component(1, &images[k])?]);
-    let lifts = [pair(0)?, pair(1)?];
+    let elements = theta_elements(&MontgomeryCurve::new(&field.element(6))?)?;
+    let (domain, lifts) = theta_kernel(&elements.iter().map(secret).collect::<Result<Vec<_>, _>>()?)?;
     let default = ProductOptions::new();
     let mut byte = 0;
     let exact = lifts.each_ref().map(|pair| pair.each_ref().map(|point| point.multiply(&4u32.into())));
@@ -123,13 +97,13 @@ fn theta(backend: Backend) -> Result<u8, Box<dyn Error>> {
         (&lifts, default.formulas(Formulas::Inverting).gluing(Gluing::Ladder)),
         (&exact, default.extra_torsion(false)),
     ] {
-        let image = ProductIsogeny::new(&domain, generators, 8, &[], &options)?.evaluate(&point)?;
+        let image = ProductIsogeny::new(&domain, generators, STEPS, &[], &options)?.evaluate(&point)?;
         byte ^= image[0].projective()[0].to_bytes()[0];
     }
     Ok(byte)
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
+fn main() -> Fallible<()> {
     if !memcheck::is_active() {
         return Err("run this under valgrind with ISOGENIE_MEMCHECK set; see .ci/constant-time".into());
     }
