@@ -1,7 +1,7 @@
 //! Every fitted constant of the cost model, in CPU cycles.
 //!
-//! The figures are those of an AMD Zen 4, and for generated code of a Zen 3.
-//! `scripts/fit-costs` refits the rows of the kernels, which all other costs are made of, and says how well they
+//! The figures were fitted on an AMD Zen 4 or Zen 3. The AArch64 rows are not measured: they repeat those of ADX and
+//! AVX2. `scripts/fit-costs` refits the rows of the kernels, which all other costs are made of, and says how well they
 //! predict.
 
 /// `each`·n + `fixed` cycles for n items.
