@@ -222,12 +222,17 @@ impl Point {
     }
 
     /// An a and b with `self` = a·P + b·Q, where n kills P and Q, as in [`Pairing::coordinates_vartime_in`].
+    /// If there are none, it is [`Error::Torsion`].
     pub fn coordinates_vartime(
         &self,
         basis: [&Point; 2],
         n: &BigUint,
         monitor: Option<&dyn Monitor>,
     ) -> Result<[BigUint; 2], Error> {
-        self.coordinates_vartime_in(basis, Some(n), &monitor.into())
+        self.coordinates_vartime_in(basis, Some(n), &monitor.into()).map_err(|error| match error {
+            // A basis would reach every point that n kills.
+            Error::NoLogarithm => Error::Torsion("the two points are not a basis of the N-torsion"),
+            other => other,
+        })
     }
 }
