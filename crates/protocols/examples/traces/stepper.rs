@@ -118,7 +118,7 @@ impl Child {
     fn vector(&self, memory: &File, registers: Registers, vector: Register) -> Fallible<Vec<u8>> {
         const BELOW: u64 = 256;
         let place = MemoryOperand::with_base_displ(Register::RSP, -(BELOW as i64));
-        let store = if is_x86_feature_detected!("avx512f") {
+        let store = if vector.is_zmm() || vector.number() >= 16 {
             Instruction::with2(Code::EVEX_Vmovdqu64_zmmm512_k1z_zmm, place, vector.full_register())
         } else {
             Instruction::with2(Code::VEX_Vmovdqu_ymmm256_ymm, place, Register::YMM0 + vector.number() as u32)
