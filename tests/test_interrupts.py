@@ -15,6 +15,8 @@ pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 
 BITS = 9689
 ORDINARY = iso.EllipticCurve(iso.GF(2**521 - 1), [3, 1])
+# A square root takes seconds there.
+EXTENDED = iso.MontgomeryCurve(iso.GF(2**2203 - 1, 36), 0)
 COMPOSITE = "2^16381 - 1"  # Like every Mersenne number with a prime exponent, it passes the test to base 2.
 
 
@@ -51,12 +53,14 @@ CALLS = {
     "a basis": lambda E: E.torsion_basis(2**BITS),
     "a curve for j": lambda E: iso.MontgomeryCurve.from_j_invariant(E.base_field(), 5),
     "a count": lambda E: E.order(),
-    "a random point": lambda E: E.random_point(1),
+    "a random point": lambda _: EXTENDED.random_point(1),
     "a Weierstrass multiple": lambda E: 3**20000 * iso.EllipticCurve(E.base_field(), [2, 1])(0, 1),
     "a search for a logarithm": lambda E: iso.discrete_log(E.base_field()(3), 7, bounds=(0, 2**48)),
     "factoring an order": lambda _: iso.GF("2^521 - 1", 3).gen().multiplicative_order(),
     "division points": lambda E: point(E).division_points(3),
-    "the first full image": lambda E: E.isogeny(E.x_point(1), 4, [point(E)], check=False),
+    "the first full image": lambda _: EXTENDED.isogeny(
+        EXTENDED.x_point(1), 4, [EXTENDED(1, 2**1102)], check=False
+    ),
     "all isogenies of a degree": lambda _: ORDINARY.isogenies_prime_degree(251),
     "the same in a small field": lambda _: iso.EllipticCurve(iso.GF(101), [1, 3]).isogenies_prime_degree(251),
     "an isogeny from its curves": lambda _: ORDINARY.isogeny(
@@ -66,7 +70,7 @@ CALLS = {
     "rational maps": lambda _: ORDINARY.scalar_multiplication(255).rational_maps(),
     "many Weierstrass images": lambda _: ORDINARY.scalar_multiplication(3**999).map([ORDINARY(0, 1)] * 10**4),
     "a list of points": lambda _: iso.MontgomeryCurve(iso.GF(2**20 - 3), 0).points(),
-    "a power": lambda E: E.base_field()((3, 5)) ** 3**12000,
+    "a power": lambda _: (EXTENDED.base_field().gen() + 3) ** 3**40000,
     "many inverses": lambda E: E.base_field().inverses([E.base_field()((3, 5))] * 10**4),
     "a long list": lambda _: iso.GF(83).inverses(itertools.repeat("3^41000", 10**4)),
     "counting": lambda _: iso.isogeny_cost(1999, 64),
@@ -83,7 +87,7 @@ CALLS = {
         {3: "4000..4700", 5: "3000..3700"}, bits=15000, cofactors="1.."
     ),
     "a sieve on threads": lambda _: next(iso.primes({2: 16000}, cofactors="1..10^5", threads=2)),
-    "the factors of a PMNS basis": lambda _: iso.pmns_bases("2^1279 - 1", max_e=2**24),
+    "the factors of a PMNS basis": lambda _: iso.pmns_bases("2^4423 - 1", max_e=2**24),
     "a default modulus": lambda _: iso.GF("csidh-512", 509),
     "a root in a large field": lambda _: (iso.GF("csidh-512", 512).gen() + 1).sqrt(),
     "the factors of a polynomial": lambda E: iso.PolynomialRing(E.base_field())("x^99 + x + 3").factor(),

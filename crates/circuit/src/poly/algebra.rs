@@ -19,7 +19,7 @@ pub enum Product {
     Full,
     /// The lowest coefficients of f·g.
     Low(usize),
-    /// The sums Σⱼ f[j]·g[j + t] for t ≤ len g − len f.
+    /// The sums Σⱼ f\[j\]·g\[j + t\] for t ≤ len g − len f.
     Middle,
 }
 
