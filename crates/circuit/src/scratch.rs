@@ -13,7 +13,7 @@ const LINE: usize = 8;
 
 thread_local! {
     /// This thread's frames that are not in use. There are as many as results were ever alive at once.
-    static IDLE: RefCell<Vec<Words>> = const { RefCell::new(Vec::new()) };
+    static IDLE: RefCell<Vec<Block>> = const { RefCell::new(Vec::new()) };
 }
 
 /// The words from the start of a block to its first cache line.
@@ -60,30 +60,45 @@ impl Footprint for Aligned {
     }
 }
 
+/// The memory of a frame.
+#[derive(Default)]
+struct Block {
+    words: Words,
+    /// How many have been lent since it was erased. After one large program, that is mostly a small part.
+    used: usize,
+}
+
+impl Block {
+    fn erase(&mut self) {
+        wipe(&mut self.words[..std::mem::take(&mut self.used)]);
+    }
+}
+
 /// A frame that starts on a cache line, with whatever the last program left in it.
 pub(crate) struct Scratch {
-    block: Words,
+    block: Block,
     start: usize,
 }
 
 impl Scratch {
     /// One of at least so many words.
     pub fn take(words: usize) -> Self {
+        let needed = words + LINE;
         let idle = IDLE.try_with(|idle| idle.borrow_mut().pop()).ok().flatten();
-        let block =
-            idle.filter(|block| block.len() >= words + LINE).unwrap_or_else(|| Words::zeros(words + LINE));
-        let start = to_line(&block);
-        Scratch { block, start }
+        let idle = idle.filter(|block| block.words.len() >= needed);
+        let mut block = idle.unwrap_or_else(|| Block { words: Words::zeros(needed), used: 0 });
+        block.used = block.used.max(needed);
+        Scratch { start: to_line(&block.words), block }
     }
 
     #[inline]
     pub fn words(&self) -> &[u64] {
-        &self.block[self.start..]
+        &self.block.words[self.start..self.block.used]
     }
 
     #[inline]
     pub fn words_mut(&mut self) -> &mut [u64] {
-        &mut self.block[self.start..]
+        &mut self.block.words[self.start..self.block.used]
     }
 }
 
@@ -149,7 +164,7 @@ fn without_traces<R>(work: impl FnOnce() -> R) -> R {
 
     impl Drop for Eraser {
         fn drop(&mut self) {
-            _ = IDLE.try_with(|idle| idle.borrow_mut().iter_mut().for_each(|block| wipe(block)));
+            _ = IDLE.try_with(|idle| idle.borrow_mut().iter_mut().for_each(Block::erase));
             wipe_stack();
         }
     }
