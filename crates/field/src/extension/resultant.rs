@@ -16,7 +16,7 @@ struct Pair {
 }
 
 /// What a step has decided.
-struct Step<'a> {
+struct DivisionStep<'a> {
     swap: Mask,
     /// m − n and m, before the swap.
     difference: i64,
@@ -54,7 +54,7 @@ fn reversed(words: &[u64], width: usize, len: usize) -> Words {
 
 impl Element {
     /// Shows each step and its number to `follow`, and returns the last f₀.
-    fn division_steps(&self, mut follow: impl FnMut(usize, Step)) -> Element {
+    fn division_steps(&self, mut follow: impl FnMut(usize, DivisionStep)) -> Element {
         let field = &self.field;
         let k = field.degree();
         let width = field.kernels().words();
@@ -81,7 +81,12 @@ impl Element {
             pair.second[..len].rotate_left(width);
             follow(
                 index,
-                Step { swap, difference, degree: (total as i64).wrapping_add(difference) >> 1, factors },
+                DivisionStep {
+                    swap,
+                    difference,
+                    degree: (total as i64).wrapping_add(difference) >> 1,
+                    factors,
+                },
             );
             let sign = swap.word() as i64;
             difference = (difference ^ sign).wrapping_sub(sign).wrapping_add(1);

@@ -9,7 +9,7 @@ use super::{algebra, leading};
 use crate::{Context, Error, Isogeny, IsogenyOptions, MontgomeryCurve, XPoint};
 
 /// Vélu's map on abscissas is `entry`, the isogeny, and the inverse of `exit`. Either change may twist.
-pub(crate) struct Chain {
+pub(crate) struct MontgomeryChain {
     pub domain: Cubic,
     pub codomain: Cubic,
     pub isogeny: Isogeny,
@@ -74,7 +74,7 @@ pub(super) fn model(
     algebra::roots(&curve.polynomial(), context)?.iter().find_map(|root| at(root).transpose()).transpose()
 }
 
-impl Chain {
+impl MontgomeryChain {
     /// The isogeny whose kernel the point `x` of this order generates, run on a [`model`]. The order is
     /// checked, and must not be twice an odd number.
     pub fn from_point(
@@ -83,10 +83,10 @@ impl Chain {
         x: &Ratio,
         degree: BigUint,
         context: &Context,
-    ) -> Result<Chain, Error> {
+    ) -> Result<MontgomeryChain, Error> {
         let Ratio { x, z } = entry.image(x);
         let options = IsogenyOptions::new().context(*context);
-        Chain::new(
+        MontgomeryChain::new(
             domain,
             entry,
             curve.isogeny(&curve.point_unchecked([x, z]), degree, &[], &options)?,
@@ -95,7 +95,12 @@ impl Chain {
     }
 
     /// The isogeny on `domain`, which `entry` takes to the isogeny's own.
-    pub fn new(domain: &Cubic, entry: Affine, isogeny: Isogeny, context: &Context) -> Result<Chain, Error> {
+    pub fn new(
+        domain: &Cubic,
+        entry: Affine,
+        isogeny: Isogeny,
+        context: &Context,
+    ) -> Result<MontgomeryChain, Error> {
         let links = links(&isogeny, context)?;
         let models = isogeny.models().into_iter().map(|[root, scale]| Affine { scale, root });
         let last = Cubic::from(isogeny.codomain());
@@ -115,13 +120,13 @@ impl Chain {
             Affine { root: (&last.a2 * &scale - &domain.a2) * below * inverse, scale }
         };
         let codomain = last.moved(&exit.inverse());
-        Ok(Chain { domain: domain.clone(), codomain, isogeny, entry, exit })
+        Ok(MontgomeryChain { domain: domain.clone(), codomain, isogeny, entry, exit })
     }
 
     /// The same isogeny, after the same change of coordinates on both curves.
-    pub fn moved(&self, change: &Affine) -> Chain {
+    pub fn moved(&self, change: &Affine) -> MontgomeryChain {
         let back = change.inverse();
-        Chain {
+        MontgomeryChain {
             domain: self.domain.moved(change),
             codomain: self.codomain.moved(change),
             isogeny: self.isogeny.clone(),

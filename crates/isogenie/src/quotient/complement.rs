@@ -7,9 +7,9 @@ use isogenie_field::Element;
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use super::chain::Chain;
+use super::chain::MontgomeryChain;
 use super::cubic::{Affine, Germ};
-use super::step::Step;
+use super::step::VeluStep;
 use super::walk::walk;
 use crate::curve::Sampler;
 use crate::factors::{Factors, product};
@@ -67,18 +67,18 @@ impl Search<'_> {
         // With the odd part first, Vélu's steps of degree 2 end on a known model of the codomain.
         let curve = self.map.domain();
         let identity = Affine::identity(curve.field());
-        let whole = Chain::new(&curve.into(), identity.clone(), self.map.clone(), context)?;
+        let whole = MontgomeryChain::new(&curve.into(), identity.clone(), self.map.clone(), context)?;
         let odd_kernel = self.map.kernel().multiply_in(&(BigUint::from(1u32) << exponent), self.context)?;
         let first =
             curve.isogeny(&odd_kernel, odd.clone(), &[], &IsogenyOptions::new().context(*self.context))?;
-        let first = Chain::new(&whole.domain, identity, first, context)?;
+        let first = MontgomeryChain::new(&whole.domain, identity, first, context)?;
         let Some(x) = first.images(vec![self.map.kernel().x()], context)?.swap_remove(0) else {
             return Ok(None);
         };
         let mut points: Vec<_> =
             candidates.iter().map(|point| point.x().map(|x| whole.exit.preimage(&x))).collect();
         for step in walk(&first.codomain, &x, &vec![2; exponent as usize], context)?.iter().rev() {
-            let back = Step::from_point(&step.codomain, &step.dual_root(context)?, 2, context)?;
+            let back = VeluStep::from_point(&step.codomain, &step.dual_root(context)?, 2, context)?;
             let ending = Germ::of_multiplication(&step.domain, &2u32.into()).affine().inverse();
             points =
                 back.images(points, context)?.into_iter().map(|x| x.map(|x| ending.preimage(&x))).collect();

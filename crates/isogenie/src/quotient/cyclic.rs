@@ -3,11 +3,11 @@
 
 use isogenie_field::Element;
 
-use super::chain::{Chain, model};
+use super::chain::{MontgomeryChain, model};
 use super::cubic::is_zero;
 use super::line::{Cubic, Ratio};
 use super::part::Part;
-use super::step::Step;
+use super::step::VeluStep;
 use super::walk::walk;
 use crate::factors::product;
 use crate::{Context, Error, degree};
@@ -51,15 +51,16 @@ pub(super) fn parts(
     }
     let Some(model) = model(domain, root.as_ref(), context)? else { return walking() };
     let Some(root) = root.filter(|_| order[0] == (2, 1)) else {
-        return Ok(vec![Chain::from_point(domain, model, &point, product(order), context)?.into()]);
+        return Ok(vec![MontgomeryChain::from_point(domain, model, &point, product(order), context)?.into()]);
     };
     // A single step of degree 2 may end on a curve with no Montgomery model, so it comes last and by itself.
-    let chain = Chain::from_point(domain, model, &domain.double(&point), half, context)?;
+    let chain = MontgomeryChain::from_point(domain, model, &domain.double(&point), half, context)?;
     let image = match root == chain.entry.root {
         // An odd degree fixes (0, 0).
         true => Some(chain.exit.root.clone()),
         false => chain.images(vec![Some(root)], context)?.swap_remove(0),
     };
-    let last = Step::from_point(&chain.codomain, &image.ok_or_else(|| degree::too_small(2))?, 2, context)?;
+    let last =
+        VeluStep::from_point(&chain.codomain, &image.ok_or_else(|| degree::too_small(2))?, 2, context)?;
     Ok(vec![chain.into(), last.into()])
 }

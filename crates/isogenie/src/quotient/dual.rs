@@ -9,13 +9,13 @@ use num_bigint::BigUint;
 use num_integer::Integer;
 
 use super::algebra::{self, Algebra, Term};
-use super::chain::Chain;
+use super::chain::MontgomeryChain;
 use super::complement::dual_chain;
 use super::cubic::{Germ, is_zero};
 use super::elkies::{Integers, largest_divisor, shifted};
 use super::line::{Cubic, Ratio, Ring};
 use super::sequence::dot;
-use super::step::{MAX_POLYNOMIAL_DEGREE, Step};
+use super::step::{MAX_POLYNOMIAL_DEGREE, VeluStep};
 use super::{Kernel, Part, Quotient};
 use crate::curve::Sampler;
 use crate::{Context, Error, factors};
@@ -55,12 +55,12 @@ impl Quotient {
 }
 
 /// Appends the dual if it runs on Montgomery chains too.
-fn chain_dual(chain: &Chain, moves: &mut Vec<Move>, context: &Context) -> Result<bool, Error> {
+fn chain_dual(chain: &MontgomeryChain, moves: &mut Vec<Move>, context: &Context) -> Result<bool, Error> {
     let Some(isogenies) = dual_chain(&chain.isogeny, context)? else { return Ok(false) };
     let mut curve = chain.codomain.clone();
     let mut entry = chain.exit.clone();
     for isogeny in isogenies {
-        let next = Chain::new(&curve, entry, isogeny, context)?;
+        let next = MontgomeryChain::new(&curve, entry, isogeny, context)?;
         curve = next.codomain.clone();
         entry = next.exit.clone();
         moves.push(Move::Velu(Quotient::from_chain(next, context)?));
@@ -69,7 +69,7 @@ fn chain_dual(chain: &Chain, moves: &mut Vec<Move>, context: &Context) -> Result
     Ok(true)
 }
 
-fn step_dual(step: &Step, moves: &mut Vec<Move>, context: &Context) -> Result<(), Error> {
+fn step_dual(step: &VeluStep, moves: &mut Vec<Move>, context: &Context) -> Result<(), Error> {
     context.poll()?;
     let field = step.domain.field();
     if let Some(p) = u64::try_from(field.characteristic()).ok().filter(|p| step.degree.is_multiple_of(*p)) {
@@ -95,7 +95,7 @@ fn step_dual(step: &Step, moves: &mut Vec<Move>, context: &Context) -> Result<()
 
 /// A generator of the dual's kernel: for the degree 2, and for a larger prime that divides the exponent of a
 /// supersingular curve's group or of its twist's.
-fn generator(step: &Step, context: &Context) -> Result<Option<Element>, Error> {
+fn generator(step: &VeluStep, context: &Context) -> Result<Option<Element>, Error> {
     let prime = BigUint::from(step.degree);
     if step.degree == 2 {
         return step.dual_root(context).map(Some);
@@ -125,7 +125,7 @@ fn generator(step: &Step, context: &Context) -> Result<Option<Element>, Error> {
 }
 
 /// The kernel polynomial of the dual, in time about quadratic.
-fn polynomial(step: &Step, context: &Context) -> Result<Polynomial, Error> {
+fn polynomial(step: &VeluStep, context: &Context) -> Result<Polynomial, Error> {
     if step.degree > MAX_POLYNOMIAL_DEGREE {
         return Err(Error::MapLimit(
             "a dual whose kernel has no rational abscissa needs steps of degree up to 2^16",
@@ -157,7 +157,7 @@ fn polynomial(step: &Step, context: &Context) -> Result<Polynomial, Error> {
 /// E\[N\] is the preimage of the dual's kernel, so for an odd N the division polynomial is N·h^N·ĥ(X). For an
 /// even N the same holds for its square, with N² and the denominators of the two maps in place of h and ĥ.
 /// Since X = x + O(1/x), the leading coefficients determine ĥ, and nothing is divided by an integer but N.
-fn from_division_polynomial(step: &Step, context: &Context) -> Result<Polynomial, Error> {
+fn from_division_polynomial(step: &VeluStep, context: &Context) -> Result<Polynomial, Error> {
     let field = step.domain.field();
     let odd = step.degree % 2 == 1;
     let map = step.fraction(context)?;

@@ -6,7 +6,7 @@
 use isogenie_field::{Element, Embedding};
 
 use super::algebra;
-use super::chain::{Chain, model};
+use super::chain::{MontgomeryChain, model};
 use super::cubic::{Finite, is_zero};
 use super::line::{Cubic, Ratio};
 use crate::{Context, Error};
@@ -14,7 +14,7 @@ use crate::{Context, Error};
 pub(super) struct Large {
     pub generator: Element,
     /// Over the extension, if one is needed.
-    chain: Chain,
+    chain: MontgomeryChain,
     embedding: Option<Embedding>,
 }
 
@@ -23,7 +23,8 @@ impl Large {
     pub fn new(domain: &Cubic, x: &Element, degree: u64, context: &Context) -> Result<Option<Large>, Error> {
         let on = |curve: &Cubic, point: &Element, embedding: Option<&Embedding>| -> Result<_, Error> {
             let Some(model) = model(curve, None, context)? else { return Ok(None) };
-            let chain = Chain::from_point(curve, model, &Ratio::finite(point), degree.into(), context)?;
+            let chain =
+                MontgomeryChain::from_point(curve, model, &Ratio::finite(point), degree.into(), context)?;
             Ok(Some(Large { generator: x.clone(), chain, embedding: embedding.cloned() }))
         };
         if let Some(found) = on(domain, x, None)? {
@@ -56,7 +57,7 @@ impl Large {
 
     /// The image of a point.
     pub fn image(&self, point: Finite, context: &Context) -> Result<Option<Finite>, Error> {
-        let Chain { isogeny, entry, exit, .. } = &self.chain;
+        let MontgomeryChain { isogeny, entry, exit, .. } = &self.chain;
         let x = entry.inverse().preimage(&self.up(&point.x));
         let field = x.field();
         let mut points = vec![[x.clone(), field.one()]];

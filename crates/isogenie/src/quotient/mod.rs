@@ -27,7 +27,7 @@ mod walk;
 use isogenie_field::{Element, Embedding, Polynomial};
 use num_bigint::BigUint;
 
-use chain::Chain;
+use chain::MontgomeryChain;
 pub(crate) use compare::same_kernel;
 pub(crate) use complement::dual_chain;
 pub(crate) use cubic::{Abscissa, Affine, Finite, Germ, invert_all, is_zero};
@@ -35,7 +35,7 @@ pub(crate) use dual::Move;
 use kohel::Kohel;
 pub(crate) use line::{Cubic, Ratio, Ring};
 use part::Part;
-use step::Step;
+use step::VeluStep;
 pub(crate) use step::{MAX_POLYNOMIAL_DEGREE, TOO_LONG};
 
 use crate::factors::{Factors, product};
@@ -71,7 +71,7 @@ impl Quotient {
                 Ok(Quotient { degree: product(order), kernel, parts })
             }
             Kernel::Polynomial(h) => {
-                let step = Step::from_polynomial(domain, h, context)?;
+                let step = VeluStep::from_polynomial(domain, h, context)?;
                 Ok(Quotient { degree: step.degree.into(), kernel, parts: vec![step.into()] })
             }
         }
@@ -83,7 +83,7 @@ impl Quotient {
         Ok(quotient.parts[0].steps(context)?[0].is_isogeny(context)?.then_some(quotient))
     }
 
-    fn from_chain(chain: Chain, context: &Context) -> Result<Quotient, Error> {
+    fn from_chain(chain: MontgomeryChain, context: &Context) -> Result<Quotient, Error> {
         let degree = chain.isogeny.degree().clone();
         let x = chain
             .isogeny
@@ -106,7 +106,7 @@ impl Quotient {
         if isogeny.degree().bits() == 1 {
             return Ok((None, entry));
         }
-        let chain = Chain::new(domain, entry, isogeny.clone(), context)?;
+        let chain = MontgomeryChain::new(domain, entry, isogeny.clone(), context)?;
         let exit = chain.exit.clone();
         Ok((Some(Quotient::from_chain(chain, context)?), exit))
     }
@@ -166,7 +166,7 @@ impl Quotient {
         Ok(point[0].take().map(|point| point.x))
     }
 
-    fn steps(&self, context: &Context) -> Result<Vec<&Step>, Error> {
+    fn steps(&self, context: &Context) -> Result<Vec<&VeluStep>, Error> {
         let lists = self.parts.iter().map(|part| part.steps(context)).collect::<Result<Vec<_>, _>>()?;
         Ok(lists.into_iter().flatten().collect())
     }
@@ -197,7 +197,7 @@ impl Quotient {
     /// The isogeny as a composition whose degrees are prime, but for kernels that hold all the points of an
     /// order.
     pub fn prime_factors(&self, context: &Context) -> Result<Vec<Quotient>, Error> {
-        let mut pending: Vec<Step> = self.steps(context)?.into_iter().rev().cloned().collect();
+        let mut pending: Vec<VeluStep> = self.steps(context)?.into_iter().rev().cloned().collect();
         let mut found = vec![];
         while let Some(step) = pending.pop() {
             let order = factors::factor(&step.degree.into(), Some(context))?;

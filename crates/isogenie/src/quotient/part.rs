@@ -5,34 +5,34 @@ use std::sync::Arc;
 use isogenie_field::Element;
 use once_cell::race::OnceBox;
 
-use super::chain::Chain;
+use super::chain::MontgomeryChain;
 use super::cubic::{Finite, invert_all, is_zero};
 use super::line::{Cubic, Ring};
-use super::step::Step;
+use super::step::VeluStep;
 use crate::{Context, Error};
 
 /// A chain, and what is found out when more than its map on abscissas is needed.
 pub(super) struct Fast {
-    pub chain: Chain,
-    steps: OnceBox<Vec<Step>>,
+    pub chain: MontgomeryChain,
+    steps: OnceBox<Vec<VeluStep>>,
     /// (x, y) of a point R and of its image, which does not have order 2.
     anchor: OnceBox<[[Element; 2]; 2]>,
 }
 
 #[derive(Clone)]
 pub(super) enum Part {
-    Step(Arc<Step>),
+    Step(Arc<VeluStep>),
     Chain(Arc<Fast>),
 }
 
-impl From<Step> for Part {
-    fn from(step: Step) -> Self {
+impl From<VeluStep> for Part {
+    fn from(step: VeluStep) -> Self {
         Part::Step(Arc::new(step))
     }
 }
 
-impl From<Chain> for Part {
-    fn from(chain: Chain) -> Self {
+impl From<MontgomeryChain> for Part {
+    fn from(chain: MontgomeryChain) -> Self {
         Part::Chain(Arc::new(Fast { chain, steps: OnceBox::new(), anchor: OnceBox::new() }))
     }
 }
@@ -47,7 +47,7 @@ impl Part {
     }
 
     /// The same map as a list of Vélu's steps.
-    pub fn steps(&self, context: &Context) -> Result<&[Step], Error> {
+    pub fn steps(&self, context: &Context) -> Result<&[VeluStep], Error> {
         match self {
             Part::Step(step) => Ok(std::slice::from_ref(step)),
             Part::Chain(fast) => fast.steps(context),
@@ -64,12 +64,12 @@ impl Part {
 }
 
 impl Fast {
-    fn steps(&self, context: &Context) -> Result<&[Step], Error> {
+    fn steps(&self, context: &Context) -> Result<&[VeluStep], Error> {
         let list = || -> Result<_, Error> {
-            let mut steps: Vec<Step> = vec![];
+            let mut steps: Vec<VeluStep> = vec![];
             for (degree, x) in self.chain.kernels(context)? {
                 let curve = steps.last().map_or(&self.chain.domain, |step| &step.codomain);
-                steps.push(Step::from_point(curve, &x, degree, context)?);
+                steps.push(VeluStep::from_point(curve, &x, degree, context)?);
             }
             Ok(Box::new(steps))
         };

@@ -30,17 +30,17 @@ enum Method {
 }
 
 #[derive(Clone)]
-pub(super) struct Step {
+pub(super) struct VeluStep {
     pub domain: Cubic,
     pub codomain: Cubic,
     pub degree: u64,
     method: Method,
 }
 
-impl Step {
-    fn new(domain: &Cubic, kernel: Kohel) -> Step {
+impl VeluStep {
+    fn new(domain: &Cubic, kernel: Kohel) -> VeluStep {
         let codomain = kernel.codomain(domain);
-        Step {
+        VeluStep {
             domain: domain.clone(),
             codomain,
             degree: kernel.degree,
@@ -49,22 +49,27 @@ impl Step {
     }
 
     /// The step whose kernel a point of this order, at least 2, generates. Any other order is refused.
-    pub fn from_point(domain: &Cubic, x: &Element, degree: u64, context: &Context) -> Result<Step, Error> {
+    pub fn from_point(
+        domain: &Cubic,
+        x: &Element,
+        degree: u64,
+        context: &Context,
+    ) -> Result<VeluStep, Error> {
         let large = (degree > LARGE_DEGREE).then(|| Large::new(domain, x, degree, context)).transpose()?;
         Ok(match large.flatten() {
-            Some(map) => Step {
+            Some(map) => VeluStep {
                 domain: domain.clone(),
                 codomain: map.codomain(),
                 degree,
                 method: Method::Large(Arc::new(map)),
             },
-            None => Step::new(domain, Kohel::from_point(domain, x, degree, context)?),
+            None => VeluStep::new(domain, Kohel::from_point(domain, x, degree, context)?),
         })
     }
 
     /// The step with this kernel polynomial, which is monic and not constant. It is not checked.
-    pub fn from_polynomial(domain: &Cubic, h: &Polynomial, context: &Context) -> Result<Step, Error> {
-        Kohel::from_polynomial(domain, h, context).map(|kernel| Step::new(domain, kernel))
+    pub fn from_polynomial(domain: &Cubic, h: &Polynomial, context: &Context) -> Result<VeluStep, Error> {
+        Kohel::from_polynomial(domain, h, context).map(|kernel| VeluStep::new(domain, kernel))
     }
 
     /// Whether the abscissas of a step from a polynomial are those of a subgroup. They are if the formulas
@@ -112,15 +117,15 @@ impl Step {
     }
 
     /// The same step over an extension.
-    pub fn base_change(&self, embedding: &Embedding, context: &Context) -> Result<Step, Error> {
+    pub fn base_change(&self, embedding: &Embedding, context: &Context) -> Result<VeluStep, Error> {
         let image = |a: &Element| embedding.image(a);
         let domain = self.domain.map(image);
         match &self.method {
             Method::Kohel(kernel) => {
                 let method = Method::Kohel(Box::new(kernel.map(image)));
-                Ok(Step { domain, codomain: self.codomain.map(image), degree: self.degree, method })
+                Ok(VeluStep { domain, codomain: self.codomain.map(image), degree: self.degree, method })
             }
-            Method::Large(map) => Step::from_point(&domain, &image(&map.generator), self.degree, context),
+            Method::Large(map) => VeluStep::from_point(&domain, &image(&map.generator), self.degree, context),
         }
     }
 
@@ -188,7 +193,7 @@ impl Step {
     }
 
     /// The step whose kernel is the part of this one's that `prime` kills, and the rest, if there is any.
-    pub fn split(&self, prime: u64, context: &Context) -> Result<Option<[Step; 2]>, Error> {
+    pub fn split(&self, prime: u64, context: &Context) -> Result<Option<[VeluStep; 2]>, Error> {
         if self.degree == prime {
             return Ok(None);
         }
@@ -200,8 +205,8 @@ impl Step {
         if part == h {
             return Ok(None);
         }
-        let first = Step::from_polynomial(&self.domain, &part, context)?;
-        let rest = Step::from_polynomial(&first.codomain, &first.image_of(&h, context)?, context)?;
+        let first = VeluStep::from_polynomial(&self.domain, &part, context)?;
+        let rest = VeluStep::from_polynomial(&first.codomain, &first.image_of(&h, context)?, context)?;
         Ok(Some([first, rest]))
     }
 }

@@ -7,14 +7,14 @@ use isogenie_plan::strategy::CurveChain;
 
 use super::cubic::{Abscissa, cycles};
 use super::line::{Cubic, Ratio};
-use super::step::Step;
+use super::step::VeluStep;
 use crate::walker::{Stop, Walker};
 use crate::{Context, Error, degree};
 
 struct Walk<'a> {
     domain: &'a Cubic,
     primes: &'a [u64],
-    steps: Vec<Step>,
+    steps: Vec<VeluStep>,
     stack: Vec<Abscissa>,
 }
 
@@ -39,7 +39,7 @@ impl Walker for Walk<'_> {
     fn isogeny(&mut self, stop: Stop, context: &Context) -> Result<(), Error> {
         let prime = self.primes[stop.index];
         let x = self.stack.pop().flatten().ok_or_else(|| degree::too_small(prime))?;
-        let step = Step::from_point(self.curve(), &x, prime, context)?;
+        let step = VeluStep::from_point(self.curve(), &x, prime, context)?;
         self.stack = step.images(std::mem::take(&mut self.stack), context)?;
         self.steps.push(step);
         Ok(())
@@ -53,9 +53,9 @@ pub(super) fn walk(
     x: &Element,
     primes: &[u64],
     context: &Context,
-) -> Result<Vec<Step>, Error> {
+) -> Result<Vec<VeluStep>, Error> {
     if let [prime] = *primes {
-        return Ok(vec![Step::from_point(domain, x, prime, context)?]);
+        return Ok(vec![VeluStep::from_point(domain, x, prime, context)?]);
     }
     let price = |products: u64| cycles(domain.field(), products as usize) as u64;
     let chain = primes.chunk_by(u64::eq).fold(CurveChain::new(0), |chain, run| {

@@ -11,7 +11,7 @@ use crate::secrets::{Fallible, planted_branch, planted_index};
 
 /// Some consecutive instructions.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Step {
+pub struct Observation {
     /// What determines their addresses.
     pub code: u64,
     /// A digest of what determines those of their memory operands.
@@ -20,7 +20,7 @@ pub struct Step {
 
 #[derive(Default)]
 pub struct Trace {
-    pub steps: Vec<Step>,
+    pub steps: Vec<Observation>,
     pub instructions: u64,
     /// The instructions that multiply in vector lanes.
     pub lane_products: u64,

@@ -6,7 +6,7 @@ use std::io::{self, Read, Write};
 
 use fork::Fork;
 
-use crate::compare::{Step, Trace};
+use crate::compare::{Observation, Trace};
 use crate::secrets::Fallible;
 
 /// A trace is one step, whose digests do not say where it differs.
@@ -40,7 +40,7 @@ pub fn traces<T>(prepare: impl Fn(usize) -> T, work: impl Fn(&T) -> Fallible<()>
             .read_exact(words.as_flattened_mut())
             .map_err(|_| "no trace: the job failed, or qemu lacks the plugin")?;
         let [code, data, instructions, lane_products] = words.map(u64::from_le_bytes);
-        Ok(Trace { steps: vec![Step { code, data }], instructions, lane_products })
+        Ok(Trace { steps: vec![Observation { code, data }], instructions, lane_products })
     };
     Ok([trace()?, trace()?])
 }

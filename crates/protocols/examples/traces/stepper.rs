@@ -18,7 +18,7 @@ use nix::sys::signal::{Signal, kill, raise};
 use nix::sys::wait::{WaitStatus, waitpid};
 use nix::unistd::Pid;
 
-use crate::compare::{Step, Trace};
+use crate::compare::{Observation, Trace};
 use crate::secrets::Fallible;
 use crate::stretch::Stretch;
 
@@ -163,7 +163,7 @@ impl Child {
             if let Some(vector) = stretch.vector {
                 digest.write(&self.vector(&memory, registers, vector)?);
             }
-            trace.steps.push(Step { code: address, data: digest.finish() });
+            trace.steps.push(Observation { code: address, data: digest.finish() });
             trace.instructions += stretch.instructions;
             trace.lane_products += stretch.lane_products;
             registers = if stretch.is_step { self.step()? } else { self.run_to(stretch.end)? };

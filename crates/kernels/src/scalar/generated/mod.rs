@@ -22,7 +22,7 @@ use super::{Scalar, ScalarInstruction};
 use crate::limbs;
 use encoder::Mnemonic::{Lea, Mov, Store};
 use encoder::{Encoder, Operand, RAX, RBP, RBX, RDI, RSI, RSP, Register};
-use plan::{Argument, Bound, MAX_SPARE_BITS, ONE, Setting, Step, TEMPORARIES};
+use plan::{Argument, Bound, MAX_SPARE_BITS, ONE, RoutineCall, Setting, TEMPORARIES};
 pub(super) use routines::MAX_LIMBS;
 use routines::{ARGUMENTS, FRAME, FRAME_LIMBS};
 
@@ -76,7 +76,7 @@ impl Library {
 
     /// The function `(frame, flags)` that takes these steps, for the address `origin`.
     /// Its stack holds the addresses of the frame and of the flags, the caller's registers, and the temporaries.
-    fn program(&self, setting: &Setting, steps: &[Step], origin: usize) -> Vec<u8> {
+    fn program(&self, setting: &Setting, steps: &[RoutineCall], origin: usize) -> Vec<u8> {
         let saved = [RBX, RBP, Register(12), Register(13), Register(14), Register(15)];
         let temporaries = RSP.word(2 + saved.len());
         // Less than a page, so it cannot step over a guard.
@@ -161,14 +161,15 @@ impl Generated {
         scalar: &Scalar,
         setting: &Setting,
         room: usize,
-        plan: impl FnOnce() -> Vec<Step>,
+        plan: impl FnOnce() -> Vec<RoutineCall>,
     ) -> Option<Self> {
         let generator = scalar.generator.as_ref().filter(|_| setting.frame_words <= MAX_FRAME)?;
         let library =
             generator.library.get_or_init(|| Box::new(Library::new(scalar, generator.limit))).as_ref()?;
         let steps = plan();
-        let flag =
-            |step: &Step| if let Argument::Flag(flag) = step.arguments[3] { flag as usize + 1 } else { 0 };
+        let flag = |step: &RoutineCall| {
+            if let Argument::Flag(flag) = step.arguments[3] { flag as usize + 1 } else { 0 }
+        };
         let flags = steps.iter().map(flag).max().filter(|&flags| flags <= MAX_FRAME)?;
         Some(Generated { pages: pages(room, |origin| library.program(setting, &steps, origin))?, flags })
     }

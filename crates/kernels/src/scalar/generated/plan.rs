@@ -33,7 +33,7 @@ pub(super) enum Argument {
 }
 use Argument::{Flag, Multiple, Place, Unused};
 
-pub(super) struct Step {
+pub(super) struct RoutineCall {
     pub routine: Routine,
     pub arguments: [Argument; 4],
 }
@@ -64,7 +64,7 @@ struct Planner<'a> {
     remembered: [Option<[u32; 2]>; REMEMBERED],
     /// How many were computed. The next one replaces the oldest.
     butterflies: usize,
-    steps: Vec<Step>,
+    steps: Vec<RoutineCall>,
 }
 
 /// The least k with bound ≤ 2^k.
@@ -83,7 +83,7 @@ impl Planner<'_> {
 
     fn push(&mut self, routine: Routine, out: u32, [a, b, c]: [Argument; 3], bound: Bound) {
         assert!(bound <= self.setting.limit, "a value could overflow");
-        self.steps.push(Step { routine, arguments: [Place(out), a, b, c] });
+        self.steps.push(RoutineCall { routine, arguments: [Place(out), a, b, c] });
         self.bounds[out as usize] = bound;
         if self.butterflies > 0 {
             for parts in &mut self.remembered {
@@ -96,8 +96,10 @@ impl Planner<'_> {
     fn tighten(&mut self, place: u32, wide: bool) {
         let k = exponent(self.bound(place)).checked_sub(1).expect("reduced operands always fit");
         let high = place + if wide { self.setting.limbs as u32 } else { 0 };
-        self.steps
-            .push(Step { routine: Routine::Tighten, arguments: [Place(high), Unused, Unused, Multiple(k)] });
+        self.steps.push(RoutineCall {
+            routine: Routine::Tighten,
+            arguments: [Place(high), Unused, Unused, Multiple(k)],
+        });
         self.bounds[place as usize] = ONE << k;
     }
 
@@ -253,7 +255,7 @@ impl Planner<'_> {
 }
 
 /// The steps under one policy.
-pub(super) fn plan(setting: &Setting, instructions: &[ScalarInstruction], eager: Eager) -> Vec<Step> {
+pub(super) fn plan(setting: &Setting, instructions: &[ScalarInstruction], eager: Eager) -> Vec<RoutineCall> {
     let bounds = vec![ONE; setting.frame_words + TEMPORARIES * setting.limbs];
     let steps = Vec::with_capacity(2 * instructions.len());
     let mut planner =
@@ -266,9 +268,9 @@ pub(super) fn plan(setting: &Setting, instructions: &[ScalarInstruction], eager:
 }
 
 /// The steps under the policy whose sums and corrections take the fewest instructions.
-pub(super) fn cheapest(setting: &Setting, instructions: &[ScalarInstruction]) -> Vec<Step> {
+pub(super) fn cheapest(setting: &Setting, instructions: &[ScalarInstruction]) -> Vec<RoutineCall> {
     // The instructions for each limb, and one for the call.
-    let weight = |step: &Step| match step.routine {
+    let weight = |step: &RoutineCall| match step.routine {
         Routine::Add => 4,
         Routine::Sub | Routine::Tighten => 5,
         Routine::AddModulo | Routine::SubModulo => 7,
