@@ -107,8 +107,13 @@ def test_ctrl_c_stops_long_work(threads):
         reports.append(fraction)
         threading.Thread(target=signal.raise_signal, args=[signal.SIGINT]).start()
 
-    with pytest.raises(KeyboardInterrupt):
-        curve.isogeny(kernel, 2**32 - 5, threads=threads, progress=lambda x: reports or press_ctrl_c(x))
+    # The handler that cypari2 installs does nothing once another test has replaced and restored it.
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            curve.isogeny(kernel, 2**32 - 5, threads=threads, progress=lambda x: reports or press_ctrl_c(x))
+    finally:
+        signal.signal(signal.SIGINT, previous)
     assert 0 <= reports[0] < 1
 
 
